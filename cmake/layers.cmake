@@ -1,0 +1,32 @@
+# layer(NAME [USES layer...] [LIBRARIES target...]) builds the current folder as the library bellek_NAME.
+#
+# A layer can include only its own headers and those of the layers that it uses: each one exports
+# an include folder that holds nothing but a link to itself.
+function(layer name)
+  cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(bellek_${name} STATIC ${sources})
+
+  set(exported ${PROJECT_BINARY_DIR}/layers/${name}/src)
+  file(MAKE_DIRECTORY ${exported})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${exported}/${name} SYMBOLIC)
+  target_include_directories(bellek_${name} PUBLIC ${exported})
+
+  list(TRANSFORM ARG_USES PREPEND bellek_)
+  target_link_libraries(bellek_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LIBRARIES})
+endfunction()
+
+# embed(SOURCE FILE...) rebuilds SOURCE when a file that it names with EMBED_FILE changes.
+# Files are relative to the project's root.
+function(embed source)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  # A compiler cache cannot see what the assembler reads, so the contents go into a definition.
+  set(digests "")
+  foreach(file ${files})
+    file(MD5 ${file} digest)
+    string(APPEND digests ${digest})
+  endforeach()
+  set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS
+               EMBED_ROOT="${PROJECT_SOURCE_DIR}/" EMBED_DIGEST="${digests}")
+endfunction()

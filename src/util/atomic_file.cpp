@@ -1,0 +1,95 @@
+#include "util/atomic_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+
+namespace bellek::util {
+namespace {
+
+constexpr std::string_view k_temporary_suffix = ".partial";
+
+// Unlike resolved(), this also follows a link whose target does not exist yet.
+fs::path final_target(fs::path path) {
+  std::error_code error;
+  for (int depth = 0; depth < 40 && fs::is_symlink(path, error); ++depth) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return resolved(path);
+}
+
+fs::path temporary_beside(const fs::path& target) {
+  static std::atomic<int> serial = 0;
+  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
+  return target.parent_path() / fmt::format(".{}-{:x}-{}{}", getpid(), now, serial++, k_temporary_suffix);
+}
+
+}  // namespace
+
+AtomicFile::AtomicFile(fs::path target, fs::path temporary, File file, bool durable)
+    : m_target(std::move(target)),
+      m_temporary(std::move(temporary)),
+      m_file(std::move(file)),
+      m_durable(durable) {}
+
+AtomicFile::AtomicFile(AtomicFile&& other) noexcept
+    : m_target(std::move(other.m_target)),
+      m_temporary(std::exchange(other.m_temporary, {})),
+      m_file(std::move(other.m_file)),
+      m_durable(other.m_durable) {}
+
+AtomicFile::~AtomicFile() {
+  if (!m_temporary.empty()) unlink(m_temporary.c_str());
+}
+
+Result<AtomicFile> AtomicFile::create(const fs::path& path, WriteOptions options) {
+  fs::path target = final_target(path);
+  TRY(make_directories(target.parent_path()));
+  struct stat existing{};
+  const bool replaces = stat(target.c_str(), &existing) == 0;
+  fs::path temporary = temporary_beside(target);
+  File file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : options.mode));
+  if (file.descriptor() < 0) return fail_with_errno("write", target);
+  AtomicFile created(std::move(target), std::move(temporary), std::move(file), options.durable);
+  if (replaces && fchmod(created.m_file.descriptor(), existing.st_mode & 07777U) != 0) {
+    return fail_with_errno("write", created.m_target);
+  }
+  return created;
+}
+
+Result<> AtomicFile::write(std::string_view bytes) {
+  return write_all(m_file.descriptor(), m_target, bytes);
+}
+
+Result<> AtomicFile::commit() {
+  if (m_durable && fsync(m_file.descriptor()) != 0) return fail_with_errno("write", m_target);
+  if (rename(m_temporary.c_str(), m_target.c_str()) != 0) return fail_with_errno("replace", m_target);
+  m_temporary.clear();
+  if (!m_durable) return {};
+  // Some file systems cannot sync a folder, and the file is in place either way.
+  if (const auto folder = File::open(m_target.parent_path(), O_RDONLY)) fsync(folder->descriptor());
+  return {};
+}
+
+Result<> write_file(const fs::path& path, std::string_view bytes, WriteOptions options) {
+  AtomicFile file = TRY(AtomicFile::create(path, options));
+  TRY(file.write(bytes));
+  return file.commit();
+}
+
+void remove_abandoned_temporaries(const fs::path& folder) {
+  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::minutes(10);
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with('.') && name.ends_with(k_temporary_suffix) &&
+        entry.last_write_time(error) < long_ago) {
+      fs::remove(entry.path(), error);
+    }
+  }
+}
+
+}  // namespace bellek::util
