@@ -1,0 +1,27 @@
+layer(encoder USES util LIBRARIES dep::json dep::utf8proc)
+
+# kernels(NAME [DEFINITION...]) compiles simd/kernels.cpp for one instruction set, as k_NAME_kernels.
+# No -m flag is passed: the file switches instructions on for its own functions alone, so an inline
+# function that it shares with the rest of the program stays fit for every processor.
+function(kernels name)
+  add_library(bellek_kernels_${name} OBJECT simd/kernels.cpp)
+  target_compile_definitions(bellek_kernels_${name} PRIVATE
+                             KERNELS=k_${name}_kernels HWY_COMPILE_ONLY_STATIC ${ARGN})
+  target_include_directories(bellek_kernels_${name} PRIVATE
+                             $<TARGET_PROPERTY:bellek_encoder,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(bellek_kernels_${name} PRIVATE dep::highway)
+  # Without these, GCC spills a tile's sums to memory.
+  target_compile_options(bellek_kernels_${name} PRIVATE
+                         $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc -fno-tree-ter>)
+  target_sources(bellek_encoder PRIVATE $<TARGET_OBJECTS:bellek_kernels_${name}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  kernels(ssse3 HWY_BASELINE_TARGETS=HWY_SSSE3)
+  kernels(avx2 HWY_BASELINE_TARGETS=HWY_AVX2)
+  kernels(avx512 HWY_BASELINE_TARGETS=HWY_AVX3 KERNELS_USE_VNNI)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  kernels(neon)
+else()
+  message(FATAL_ERROR "The encoder has kernels for x86-64 and aarch64, not for ${CMAKE_SYSTEM_PROCESSOR}")
+endif()

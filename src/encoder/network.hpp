@@ -1,0 +1,13 @@
+#pragma once
+
+#include "encoder/encoder.hpp"
+#include "encoder/kernels.hpp"
+#include "encoder/model_file.hpp"
+
+namespace bellek::encoder {
+
+// The forward pass over 1 to token_limit tokens. The result is the same on any number of threads.
+Vector run_network(const ModelFile& model, const Kernels& kernels, std::span<const std::uint32_t> tokens,
+                   unsigned threads);
+
+}  // namespace bellek::encoder
