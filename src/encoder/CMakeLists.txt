@@ -10,9 +10,6 @@ function(kernels name)
   target_include_directories(bellek_kernels_${name} PRIVATE
                              $<TARGET_PROPERTY:bellek_encoder,INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(bellek_kernels_${name} PRIVATE dep::highway)
-  # Without these, GCC spills a tile's sums to memory.
-  target_compile_options(bellek_kernels_${name} PRIVATE
-                         $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc -fno-tree-ter>)
   target_sources(bellek_encoder PRIVATE $<TARGET_OBJECTS:bellek_kernels_${name}>)
 endfunction()
 
@@ -22,6 +19,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
   kernels(avx512 HWY_BASELINE_TARGETS=HWY_AVX3 KERNELS_USE_VNNI)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   kernels(neon)
+  # Under GCC, Highway marks its NEON functions +crypto, and std::array could not construct its
+  # vectors without the same. A compiler never picks those instructions by itself.
+  target_compile_options(bellek_kernels_neon PRIVATE $<$<CXX_COMPILER_ID:GNU>:-march=armv8-a+crypto>)
 else()
   message(FATAL_ERROR "The encoder has kernels for x86-64 and aarch64, not for ${CMAKE_SYSTEM_PROCESSOR}")
 endif()

@@ -21,6 +21,10 @@ struct PairSums {
 #else
     first = hn::ReorderWidenMulAccumulate(k_i32, a, b, first, second);
 #endif
+#if HWY_ARCH_X86 && !defined(__clang__)
+    // Left to itself, GCC 12 keeps a tile's sums on the stack.
+    __asm__("" : "+v"(first.raw));
+#endif
   }
   HWY_INLINE Floats total() const { return hn::ConvertTo(k_f32, hn::RearrangeToOddPlusEven(first, second)); }
 };

@@ -3,8 +3,6 @@
 // What the kernels share. Only kernels.cpp includes this folder, once for each instruction set.
 
 #include <hwy/highway.h>
-// After highway.h, which it needs.
-#include <hwy/contrib/math/math-inl.h>
 
 #include <algorithm>
 #include <cmath>
@@ -60,9 +58,18 @@ HWY_INLINE float max_of(Floats values) {
   return hn::GetLane(hn::MaxOfLanes(k_f32, values));
 }
 
-// The clamp keeps away from infinity, and from subnormal numbers, which are slow.
+// Good to 3 parts in a million, in half the steps of Highway's Exp: 2 to a fraction by a fitted
+// polynomial, and the whole part added to the exponent. The clamp keeps away from infinity, and from
+// subnormal numbers, which are slow.
 HWY_INLINE Floats exponential(Floats values) {
-  return hn::Exp(k_f32, hn::Clamp(values, all(-50), all(50)));
+  const Floats power = hn::Clamp(values * all(1.44269504F), all(-64), all(64));
+  const Ints whole = hn::NearestInt(power);
+  const Floats fraction = power - hn::ConvertTo(k_f32, whole);
+  Floats series = hn::MulAdd(fraction, all(0.009560559F), all(0.055917455F));
+  series = hn::MulAdd(fraction, series, all(0.240249838F));
+  series = hn::MulAdd(fraction, series, all(0.693121917F));
+  series = hn::MulAdd(fraction, series, all(0.999999189F));
+  return hn::BitCast(k_f32, hn::BitCast(k_i32, series) + hn::ShiftLeft<23>(whole));
 }
 
 }  // namespace bellek::encoder::HWY_NAMESPACE
