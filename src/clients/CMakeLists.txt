@@ -1,0 +1,2 @@
+layer(clients USES util LIBRARIES dep::json dep::rapidjson dep::toml)
+embed(skills.cpp skills/consult/SKILL.md)

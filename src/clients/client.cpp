@@ -1,0 +1,66 @@
+#include "clients/client.hpp"
+
+#include <array>
+
+#include "clients/dialect.hpp"
+#include "util/process.hpp"
+
+namespace bellek::clients {
+namespace {
+
+constexpr Client k_claude_client(k_claude);
+constexpr Client k_codex_client(k_codex);
+constexpr Client k_gemini_client(k_gemini);
+constexpr std::array k_clients{&k_claude_client, &k_codex_client, &k_gemini_client};
+
+}  // namespace
+
+std::string_view Client::name() const {
+  return m_dialect->name;
+}
+
+std::string_view Client::title() const {
+  return m_dialect->title;
+}
+
+std::string_view Client::instruction_file() const {
+  return m_dialect->instruction_file;
+}
+
+bool Client::is_present() const {
+  return util::is_directory(m_dialect->user_folder()) || util::find_program(name());
+}
+
+std::span<const Client* const> all_clients() {
+  return k_clients;
+}
+
+const Client* find_client(std::string_view name) {
+  for (const Client* client : k_clients) {
+    if (client->name() == name) return client;
+  }
+  return nullptr;
+}
+
+fs::path settings_folder(const Dialect& dialect, Scope scope, const fs::path& project_root) {
+  return scope == Scope::user ? dialect.user_folder() : project_root / dialect.project_folder;
+}
+
+std::vector<fs::path> settings_files(const Dialect& dialect, const fs::path& project_root) {
+  std::vector<fs::path> files;
+  for (const Scope scope : {Scope::project, Scope::user}) {
+    if (scope == Scope::project && project_root.empty()) continue;
+    files.push_back(settings_folder(dialect, scope, project_root) / dialect.settings_file);
+  }
+  return files;
+}
+
+bool stays_in_project(const fs::path& path, const fs::path& project_root) {
+  std::error_code ignored;
+  for (fs::path part = path; part.has_relative_path() && !util::exists(part); part = part.parent_path()) {
+    if (fs::is_symlink(part, ignored)) return false;
+  }
+  return util::is_within(util::resolved(path), util::resolved(project_root));
+}
+
+}  // namespace bellek::clients

@@ -1,0 +1,116 @@
+#include <toml++/toml.h>
+
+#include <array>
+
+#include "clients/hook_entries.hpp"
+#include "util/environment.hpp"
+#include "util/hash.hpp"
+#include "util/text.hpp"
+
+namespace bellek::clients {
+namespace {
+
+using State = Binding::State;
+
+constexpr auto k_events = std::to_array<HookEvent>({
+    {EventKind::session_start, "SessionStart"},
+    {EventKind::prompt, "UserPromptSubmit"},
+    {EventKind::after_tool, "PostToolUse", "Bash"},
+});
+
+constexpr int k_default_timeout_seconds = 600;
+
+fs::path user_folder() {
+  const auto chosen = util::environment("CODEX_HOME");
+  return chosen ? util::resolved(*chosen) : util::home_directory() / ".codex";
+}
+
+// The override hides AGENTS.md, but is often one person's own and not in git.
+std::vector<fs::path> project_instructions(const fs::path& project_root) {
+  const fs::path override = "AGENTS.override.md";
+  if (!util::exists(project_root / override)) return {k_shared_instructions};
+  if (!util::exists(project_root / k_shared_instructions)) return {override};
+  return {k_shared_instructions, override};
+}
+
+Result<toml::table> read_config(const fs::path& file) {
+  if (!util::exists(file)) return toml::table();
+  const std::string text = TRY(util::read_text(file));
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    return fail(Fault::invalid, "{}, line {}: {}", file.string(), error.source().begin.line,
+                error.description());
+  }
+}
+
+std::string snake_case(std::string_view name) {
+  std::string spaced;
+  for (const char letter : name) {
+    if (letter >= 'A' && letter <= 'Z' && !spaced.empty()) spaced += '_';
+    spaced += letter;
+  }
+  return util::ascii_lower(spaced);
+}
+
+// What Codex stores when a person trusts a hook: a hash of the entry with defaults filled in and
+// keys sorted. It is only ever compared here; trusting is the person's act.
+std::string trust_hash(const InstalledHook& hook, const JsonText& settings) {
+  const JsonNode& written = *settings.find(handler_path(hook));
+  const Json timeout = Json::parse(written.text_of("timeout"), nullptr, false);
+  Json handler = {{"async", written.text_of("async") == "true"}, {"command", written.text_of("command")}};
+  if (written.member("statusMessage") != nullptr) handler["statusMessage"] = written.text_of("statusMessage");
+  handler["timeout"] = timeout.is_number() ? timeout : Json(k_default_timeout_seconds);
+  handler["type"] = "command";
+  Json identity = {{"event_name", snake_case(hook.event)}, {"hooks", Json::array({handler})}};
+  if (!hook.matcher.empty()) identity["matcher"] = hook.matcher;
+  return "sha256:" + util::sha256(to_text(identity));
+}
+
+std::optional<Binding> find_obstacle(const Installation& installed) {
+  const fs::path file = user_folder() / "config.toml";
+  const auto config = read_config(file);
+  if (!config) return Binding{State::unreadable, file, config.error().message, "mend the file"};
+  if (!(*config)["features"]["hooks"].value_or(true)) {
+    return Binding{State::disabled, file, "the hooks feature is off", "codex features enable hooks"};
+  }
+  for (const InstalledHook& hook : installed.hooks) {
+    const std::string key =
+        fmt::format("{}:{}:{}:{}", installed.file.string(), snake_case(hook.event), hook.group, hook.handler);
+    const auto state = (*config)["hooks"]["state"][key];
+    if (!state["enabled"].value_or(true)) {
+      return Binding{State::disabled, file, fmt::format("the {} hook is turned off", hook.event),
+                     "turn it on under /hooks in codex"};
+    }
+    if (state["trusted_hash"].value_or(std::string()) != trust_hash(hook, *installed.settings)) {
+      return Binding{State::awaiting_review, installed.file, "Codex skips the hooks until you review them",
+                     "start codex and trust bellek's hooks when it asks, or under /hooks"};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+// No permissions are written. Reading commands need no approval inside Codex's sandbox, and a rule
+// that allowed them would run them outside it.
+constexpr Dialect k_codex{
+    .name = "codex",
+    .title = "Codex",
+    .instruction_file = k_shared_instructions,
+    .project_instructions = project_instructions,
+    .events = k_events,
+    .shell_tool = "Bash",
+    .user_folder = user_folder,
+    .project_folder = ".codex",
+    .settings_file = "hooks.json",
+    .hook_timeout = k_hook_timeout_seconds,
+    .shared_skills_home = util::home_directory,
+    .project_note = "Codex loads a project's hooks only in a folder that you have trusted.",
+    .new_hooks_note =
+        "Codex skips hooks until you review them: start codex and trust bellek's when it "
+        "asks, or under /hooks.",
+    .find_obstacle = find_obstacle,
+};
+
+}  // namespace bellek::clients

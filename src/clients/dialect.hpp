@@ -1,0 +1,105 @@
+#pragma once
+
+#include <optional>
+
+#include "clients/event.hpp"
+#include "clients/json_tree.hpp"
+#include "clients/setup.hpp"
+
+namespace bellek::clients {
+
+// An event that bellek hooks.
+struct HookEvent {
+  EventKind kind;
+  std::string_view name;
+  std::string_view matcher;  // which tools; empty for events that concern none
+};
+
+// One of bellek's own handlers in a settings file.
+struct InstalledHook {
+  std::string event;
+  size_t group;    // its group's place in the event's list
+  size_t handler;  // its place in that group
+  std::string matcher;
+  std::string program;  // a path, or a name to find on PATH
+};
+
+struct AllowedCommand {
+  std::string words;  // "bellek retrieve"
+  bool takes_arguments;
+};
+
+// What an agent may do without asking.
+struct Grants {
+  std::vector<AllowedCommand> commands;
+  std::vector<std::string> skills;
+};
+
+class JsonText;
+
+// A settings file that holds bellek's hooks.
+struct Installation {
+  fs::path project_root;  // may be empty
+  fs::path file;
+  const JsonText* settings;
+  std::vector<InstalledHook> hooks;
+};
+
+// All that differs between clients. Each is defined in the file of its name; a null function or an
+// empty string means that the client has no such thing.
+struct Dialect {
+  std::string_view name;
+  std::string_view title;
+
+  // Instructions.
+  std::string_view instruction_file;
+  // The files of a project, relative to its root, that it reads or would read once created.
+  std::vector<fs::path> (*project_instructions)(const fs::path& project_root);
+  bool expands_imports;  // of the form @path
+
+  // Events.
+  std::span<const HookEvent> events;
+  std::string_view read_tool;
+  std::string_view shell_tool;
+  std::string_view shell_folder_field;  // where the shell tool's input names its working folder
+  std::string_view compaction_record;   // marks a compaction in the transcript, if no event does
+
+  // Settings. Files are relative to the user's or the project's folder.
+  fs::path (*user_folder)();
+  std::string_view project_folder;
+  std::string_view settings_file;
+  JsonExtensions settings_syntax;
+  int hook_timeout;
+  std::string_view hook_name;        // shown in place of the command
+  fs::path (*shared_skills_home)();  // where it finds the user's .agents/skills, if it reads those
+  // Permissions are either entries of permissions.allow in the settings, or a file of the user's.
+  std::vector<std::string> (*allow_rules)(const Grants&);
+  std::string_view policy_file;
+  std::string (*policy)(const Grants&);
+
+  // What to tell the person after an installation: in a project, and when hooks were written.
+  std::string_view project_note;
+  std::string_view new_hooks_note;
+  // Why installed hooks would still not run.
+  std::optional<Binding> (*find_obstacle)(const Installation&);
+};
+
+extern const Dialect k_claude;
+extern const Dialect k_codex;
+extern const Dialect k_gemini;
+
+// The instruction file that is not any one client's.
+inline constexpr std::string_view k_shared_instructions = "AGENTS.md";
+// No hook of bellek's takes this long; it bounds the wait if the machine stalls.
+inline constexpr int k_hook_timeout_seconds = 10;
+
+// The folder that holds the client's settings and skills in a scope.
+fs::path settings_folder(const Dialect& dialect, Scope scope, const fs::path& project_root);
+// The settings files of both scopes, the one that prevails first. `project_root` may be empty.
+std::vector<fs::path> settings_files(const Dialect& dialect, const fs::path& project_root);
+
+// Whether a path stays inside the project when its links are followed. A cloned repository chooses
+// its own links, so one that leads nowhere yet does not count as inside.
+bool stays_in_project(const fs::path& path, const fs::path& project_root);
+
+}  // namespace bellek::clients

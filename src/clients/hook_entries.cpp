@@ -1,0 +1,75 @@
+#include "clients/hook_entries.hpp"
+
+#include "clients/shell.hpp"
+#include "util/text.hpp"
+
+namespace bellek::clients {
+namespace {
+
+std::optional<std::string> program_in(const Dialect& dialect, std::string_view command) {
+  const std::vector<ShellCommand> commands = split_commands(command);
+  if (commands.empty()) return std::nullopt;
+  const std::string& program = commands[0].words[0].text;
+  return command == hook_command(dialect, program) ? std::optional(program) : std::nullopt;
+}
+
+std::span<const JsonNode> list_items(const JsonNode* node) {
+  return node != nullptr && node->kind == JsonNode::Kind::array ? node->items : std::span<const JsonNode>();
+}
+
+}  // namespace
+
+// If the binary is gone or cannot start, `cat` turns that into success (Gemini CLI blocks the prompt
+// on status 127) and takes the payload, so that the client does not write into a closed pipe.
+std::string hook_command(const Dialect& dialect, std::string_view program) {
+  return fmt::format("{} hook --client {} 2>/dev/null || cat >/dev/null", util::shell_quote(program),
+                     dialect.name);
+}
+
+Json hook_group(const Dialect& dialect, const HookEvent& event, std::string_view program) {
+  Json handler = {{"type", "command"}, {"command", hook_command(dialect, program)}};
+  handler["timeout"] = dialect.hook_timeout;
+  if (!dialect.hook_name.empty()) handler["name"] = dialect.hook_name;
+  Json group;
+  if (!event.matcher.empty()) group["matcher"] = event.matcher;
+  group["hooks"] = Json::array({handler});
+  return group;
+}
+
+std::vector<InstalledHook> find_hooks(const Dialect& dialect, const JsonText& settings) {
+  std::vector<InstalledHook> hooks;
+  for (const JsonNode& event : settings.items({"hooks"})) {
+    if (&event != settings.find({"hooks", event.key})) continue;  // a later one of that key hides it
+    const auto groups = list_items(&event);
+    for (size_t group = 0; group < groups.size(); ++group) {
+      const auto handlers = list_items(groups[group].member("hooks"));
+      for (size_t handler = 0; handler < handlers.size(); ++handler) {
+        if (auto program = program_in(dialect, handlers[handler].text_of("command"))) {
+          hooks.push_back(
+              {event.key, group, handler, std::string(groups[group].text_of("matcher")), *program});
+        }
+      }
+    }
+  }
+  return hooks;
+}
+
+JsonPath group_path(const InstalledHook& hook) {
+  return {"hooks", hook.event, std::to_string(hook.group)};
+}
+
+JsonPath handler_path(const InstalledHook& hook) {
+  JsonPath path = group_path(hook);
+  path.insert(path.end(), {"hooks", std::to_string(hook.handler)});
+  return path;
+}
+
+bool has_group_to_itself(const InstalledHook& hook, const JsonText& settings) {
+  return settings.find(group_path(hook))->member("hooks")->items.size() == 1;
+}
+
+bool is_outdated(const InstalledHook& hook, const HookEvent& event, const JsonText& settings) {
+  return !event.matcher.empty() && hook.matcher != event.matcher && has_group_to_itself(hook, settings);
+}
+
+}  // namespace bellek::clients

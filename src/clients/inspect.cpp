@@ -1,0 +1,76 @@
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "clients/hook_entries.hpp"
+#include "util/process.hpp"
+
+namespace bellek::clients {
+namespace {
+
+using State = Binding::State;
+
+std::string setup_command(const Dialect& dialect, Scope scope) {
+  return fmt::format("bellek setup-hooks --client {}{}", dialect.name,
+                     scope == Scope::project ? " --scope project" : "");
+}
+
+// What the file uses that bellek can edit but the client cannot read; empty if nothing.
+std::string_view foreign_syntax(const JsonExtensions& used, const JsonExtensions& taken) {
+  if (used.comments && !taken.comments) return "comments";
+  if (used.trailing_commas && !taken.trailing_commas) return "trailing commas";
+  return used.byte_order_mark && !taken.byte_order_mark ? "a byte order mark" : "";
+}
+
+bool can_run(const fs::path& program) {
+  return program.has_parent_path() ? access(program.c_str(), X_OK) == 0
+                                   : util::find_program(program.string()).has_value();
+}
+
+std::vector<std::string_view> unbound_events(const Dialect& dialect, const Installation& installed) {
+  std::vector<std::string_view> names;
+  for (const HookEvent& event : dialect.events) {
+    const auto hook = std::ranges::find(installed.hooks, event.name, &InstalledHook::event);
+    if (hook == installed.hooks.end() || is_outdated(*hook, event, *installed.settings)) {
+      names.push_back(event.name);
+    }
+  }
+  return names;
+}
+
+Binding inspect_scope(const Dialect& dialect, Scope scope, const fs::path& project_root) {
+  const fs::path file = settings_folder(dialect, scope, project_root) / dialect.settings_file;
+  const std::string set_up = setup_command(dialect, scope);
+  const auto settings = JsonText::read(file);
+  if (!settings) return {State::unreadable, file, settings.error().message, "mend the file, then " + set_up};
+
+  const Installation installed{project_root, file, &*settings, find_hooks(dialect, *settings)};
+  if (installed.hooks.empty()) return {State::unbound, file, "bellek's hooks are not installed", set_up};
+  if (const auto syntax = foreign_syntax(settings->extensions(), dialect.settings_syntax); !syntax.empty()) {
+    return {State::unreadable, file, fmt::format("{} does not read settings with {}", dialect.title, syntax),
+            fmt::format("save {} as plain JSON", file.string())};
+  }
+  for (const InstalledHook& hook : installed.hooks) {
+    if (can_run(hook.program)) continue;
+    return {State::program_missing, file, fmt::format("the hooks run {}, which is not there", hook.program),
+            scope == Scope::project ? "put bellek on PATH" : set_up};
+  }
+  if (const auto events = unbound_events(dialect, installed); !events.empty()) {
+    return {State::partly, file, fmt::format("missing or out of date: {}", fmt::join(events, ", ")), set_up};
+  }
+  return dialect.find_obstacle(installed).value_or(Binding{State::bound, file});
+}
+
+}  // namespace
+
+// One working scope is enough. Otherwise a fault says more than an absence.
+Binding inspect(const Client& client, const fs::path& project_root) {
+  Binding user = inspect_scope(client.dialect(), Scope::user, project_root);
+  if (user.state == State::bound || project_root.empty()) return user;
+  Binding project = inspect_scope(client.dialect(), Scope::project, project_root);
+  const bool says_more = user.state == State::unbound && project.state != State::unbound;
+  return project.state == State::bound || says_more ? project : user;
+}
+
+}  // namespace bellek::clients

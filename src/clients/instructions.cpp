@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "clients/dialect.hpp"
+#include "util/pattern.hpp"
+#include "util/text.hpp"
+
+namespace bellek::clients {
+namespace {
+
+constexpr int k_import_depth = 5;  // as far as the clients follow imports
+
+struct Carrier {
+  fs::path path;
+  fs::path target;      // with links followed
+  bool import_will_do;  // every client that reads it expands imports
+};
+
+// The files that `file` names as @path, outside code.
+std::vector<fs::path> imports_of(const fs::path& file) {
+  static const util::Pattern import(R"((?ms)(?:^ *(```|~~~).*?(?:^ *\1|\z)|`[^`\n]*`)(*SKIP)(*FAIL))"
+                                    R"(|(?<!\S)@\K\S*[^\s.,;:)])");
+  const std::string text = util::read_text(file).value_or("");
+  std::vector<fs::path> imports;
+  for (size_t at = 0; const auto name = import.find(text, at);) {
+    imports.push_back(util::resolved(file.parent_path() / *name));
+    at = static_cast<size_t>(name->data() - text.data()) + name->size();
+  }
+  return imports;
+}
+
+// Whether `file` imports any of `targets`, directly or through other files of the project.
+bool imports_any(const fs::path& file, const std::vector<fs::path>& targets, const fs::path& project_root) {
+  std::vector<fs::path> reached{file};
+  size_t next = 0;
+  for (int depth = 0; depth < k_import_depth; ++depth) {
+    for (const size_t level_end = reached.size(); next < level_end; ++next) {
+      for (const fs::path& import : imports_of(reached[next])) {
+        if (std::ranges::count(targets, import) > 0) return true;
+        if (std::ranges::count(reached, import) == 0 && stays_in_project(import, project_root)) {
+          reached.push_back(import);
+        }
+      }
+    }
+  }
+  return false;
+}
+
+// Names that lead to one file make one carrier, under the name that is not a link.
+void add_carrier(std::vector<Carrier>& carriers, const fs::path& path, bool import_will_do) {
+  const fs::path target = util::resolved(path);
+  const auto same = std::ranges::find(carriers, target, &Carrier::target);
+  if (same == carriers.end()) {
+    carriers.push_back({path, target, import_will_do});
+    return;
+  }
+  same->import_will_do = same->import_will_do && import_will_do;
+  std::error_code ignored;
+  if (!fs::is_symlink(path, ignored)) same->path = path;
+}
+
+std::vector<Carrier> find_carriers(const fs::path& project_root) {
+  std::vector<Carrier> carriers;
+  const auto consider = [&](const fs::path& name, bool may_create, bool import_will_do) {
+    const fs::path path = project_root / name;
+    if ((may_create || util::exists(path)) && !util::is_directory(path) &&
+        stays_in_project(path, project_root)) {
+      add_carrier(carriers, path, import_will_do);
+    }
+  };
+  for (const Client* client : all_clients()) {
+    for (const fs::path& name : client->dialect().project_instructions(project_root)) {
+      consider(name, client->is_present(), client->dialect().expands_imports);
+    }
+  }
+  if (carriers.empty()) consider(k_shared_instructions, true, false);
+  return carriers;
+}
+
+}  // namespace
+
+std::vector<fs::path> instruction_files(const fs::path& project_root) {
+  const std::vector<Carrier> carriers = find_carriers(project_root);
+  std::vector<fs::path> others(carriers.size());
+  std::ranges::transform(carriers, others.begin(), &Carrier::target);
+
+  std::vector<fs::path> files;
+  for (const Carrier& carrier : carriers) {
+    // A file that is left out stays out of `others`, so of two that import each other one remains.
+    std::erase(others, carrier.target);
+    if (carrier.import_will_do && imports_any(carrier.path, others, project_root)) continue;
+    others.push_back(carrier.target);
+    files.push_back(carrier.path);
+  }
+  return files;
+}
+
+}  // namespace bellek::clients

@@ -1,0 +1,188 @@
+#include "clients/json_text.hpp"
+
+#include <fmt/ranges.h>
+
+#include <charconv>
+
+#include "util/text.hpp"
+
+namespace bellek::clients {
+namespace {
+
+using Kind = JsonNode::Kind;
+
+std::string line_end(std::string_view text) {
+  return util::contains(text, "\r\n") ? "\r\n" : "\n";
+}
+
+// Where the white space that ends at `at` begins.
+size_t back_over_space(std::string_view text, size_t at) {
+  return text.substr(0, at).find_last_not_of(k_json_space) + 1;
+}
+
+bool starts_line(std::string_view text, size_t at) {
+  return util::contains(text.substr(0, at).substr(back_over_space(text, at)), "\n");
+}
+
+// A line end, then the indentation of the line that holds `at`.
+std::string new_line_like(std::string_view text, size_t at) {
+  const std::string_view line = text.substr(text.substr(0, at).rfind('\n') + 1);
+  return line_end(text).append(line.substr(0, line.find_first_not_of(" \t")));
+}
+
+// One level of indentation.
+std::string indent_step(std::string_view text, const JsonNode& root) {
+  if (root.items.empty() || !starts_line(text, root.items[0].start)) return "  ";
+  return new_line_like(text, root.items[0].start).substr(line_end(text).size());
+}
+
+std::string spread(const Json& value, std::string_view step, std::string_view new_line) {
+  const std::string tabbed = value.dump(1, '\t', false, Json::error_handler_t::replace);
+  return util::replace_all(util::replace_all(tabbed, "\t", step), "\n", new_line);
+}
+
+const JsonNode* item_of(const JsonNode& container, std::string_view name) {
+  if (container.kind != Kind::array) return container.member(name);
+  size_t index = container.items.size();
+  std::from_chars(name.begin(), name.end(), index);
+  return index < container.items.size() ? &container.items[index] : nullptr;
+}
+
+std::string label_for(const std::string& key) {
+  return to_text(key) + ": ";
+}
+
+}  // namespace
+
+std::string to_text(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Result<JsonText> JsonText::parse(std::string text) {
+  JsonText parsed;
+  TRY(parsed.become(std::move(text)));
+  return parsed;
+}
+
+Result<JsonText> JsonText::read(const fs::path& file) {
+  auto bytes = util::read_file(file);
+  if (!bytes && bytes.error().fault != Fault::missing) return tl::unexpected(bytes.error());
+  auto parsed = parse(bytes.value_or(""));
+  if (!parsed) return fail(Fault::invalid, "{}, {}", file.string(), parsed.error().message);
+  return parsed;
+}
+
+const JsonNode* JsonText::find(const JsonPath& path) const {
+  const JsonNode* node = m_tree.root ? &*m_tree.root : nullptr;
+  for (const std::string& name : path) {
+    if (node != nullptr) node = item_of(*node, name);
+  }
+  return node;
+}
+
+std::span<const JsonNode> JsonText::items(const JsonPath& path) const {
+  const JsonNode* node = find(path);
+  return node == nullptr ? std::span<const JsonNode>() : node->items;
+}
+
+bool JsonText::is_hollow(const JsonPath& path) const {
+  const JsonNode* node = find(path);
+  return node != nullptr && (node->kind == Kind::object || node->kind == Kind::array) &&
+         back_over_space(m_text, node->end - 1) == node->value_start + 1;
+}
+
+Result<> JsonText::append(const JsonPath& list, const Json& value) {
+  if (!m_tree.root) {
+    const size_t start = m_tree.extensions.byte_order_mark ? k_byte_order_mark.size() : 0;
+    TRY(become(std::string(m_text).insert(start, "{}" + line_end(m_text))));
+  }
+  for (JsonPath path; const std::string& key : list) {
+    const bool is_list = path.size() + 1 == list.size();
+    if (find(path)->member(key) == nullptr) TRY(set(path, key, is_list ? Json::array() : Json::object()));
+    path.push_back(key);
+    if (find(path)->kind != (is_list ? Kind::array : Kind::object)) {
+      return fail(Fault::invalid, "\"{}\" is not {}.", fmt::join(path, "."),
+                  is_list ? "a list" : "an object");
+    }
+  }
+  return insert(*find(list), "", value);
+}
+
+Result<> JsonText::set(const JsonPath& object, const std::string& key, const Json& value) {
+  const JsonNode* old = find(object)->member(key);
+  if (old == nullptr) return insert(*find(object), label_for(key), value);
+  return become(std::string(m_text).replace(old->value_start, old->end - old->value_start, to_text(value)));
+}
+
+// The new item goes after any comments, and before the white space that leads to the closing bracket.
+Result<> JsonText::insert(const JsonNode& container, const std::string& label, const Json& value) {
+  std::string text = m_text;
+  const size_t at = back_over_space(text, container.end - 1);
+  const std::string step = indent_step(text, *m_tree.root);
+  const auto on_own_line = [&](const std::string& new_line) {
+    return new_line + label + spread(value, step, new_line);
+  };
+
+  if (container.items.empty()) {
+    const std::string closing_line = new_line_like(text, container.value_start);
+    const bool spreads = &container == &*m_tree.root || starts_line(text, container.start) ||
+                         starts_line(text, container.end - 1);
+    return become(
+        text.insert(at, spreads ? on_own_line(closing_line + step) + closing_line : label + to_text(value)));
+  }
+  const JsonNode& last = container.items.back();
+  const bool spreads = starts_line(text, last.start) ||
+                       skip_filler(text, last.comma ? *last.comma + 1 : last.end).last_is_line_comment;
+  const std::string item =
+      spreads ? on_own_line(new_line_like(text, last.start)) : " " + label + to_text(value);
+  text.insert(at, last.comma ? item + "," : item);
+  if (!last.comma) text.insert(last.end, ",");
+  return become(std::move(text));
+}
+
+Result<> JsonText::erase(const JsonPath& path) {
+  std::string text = m_text;
+  const JsonNode& item = *find(path);
+  const auto erase_if_next = [&](const std::string& expected) {
+    if (std::string_view(text).substr(item.end).starts_with(expected)) text.erase(item.end, expected.size());
+  };
+  if (path.empty()) {
+    erase_if_next(line_end(text));
+    return become(text.erase(item.start, item.end - item.start));
+  }
+
+  // From the back, so that offsets hold.
+  const JsonNode& container = *find({path.begin(), path.end() - 1});
+  if (item.comma) text.erase(*item.comma, 1);
+  if (container.items.size() == 1 && starts_line(text, item.start)) {
+    erase_if_next(new_line_like(text, container.value_start));
+  }
+  const bool ends_line = text.find_first_not_of(" \t\r", item.end) == text.find('\n', item.end);
+  const bool needs_line_end = skip_filler(text, item.lead).last_is_line_comment && !ends_line;
+  const size_t start = needs_line_end ? item.start : back_over_space(text, item.start);
+  text.erase(start, item.end - start);
+  if (!item.comma && container.items.size() > 1) text.erase(*container.items.rbegin()[1].comma, 1);
+  return become(std::move(text));
+}
+
+// Every edit is parsed again, so none can leave a text that is not JSON.
+Result<> JsonText::become(std::string text) {
+  JsonTree tree = TRY(parse_json_tree(text));
+  if (tree.root && tree.root->kind != Kind::object) {
+    return fail(Fault::invalid, "line {}: The settings are not an object.",
+                line_number(text, tree.root->start));
+  }
+  m_text = std::move(text);
+  m_tree = std::move(tree);
+  return {};
+}
+
+std::optional<Setting> find_setting(const std::vector<fs::path>& files, const JsonPath& path) {
+  for (const fs::path& file : files) {
+    const auto settings = JsonText::read(file);
+    if (const JsonNode* value = settings ? settings->find(path) : nullptr) return Setting{file, *value};
+  }
+  return std::nullopt;
+}
+
+}  // namespace bellek::clients

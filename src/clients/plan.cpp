@@ -1,0 +1,116 @@
+#include "clients/plan.hpp"
+
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "clients/dialect.hpp"
+#include "util/atomic_file.hpp"
+#include "util/text.hpp"
+
+namespace bellek::clients {
+namespace {
+
+constexpr std::string_view k_receipt = "bellek-receipt.txt";
+constexpr std::string_view k_receipt_heading = "# These were here before bellek, so `--remove` keeps them.";
+
+// The folders that hold a relative path, innermost first and ending with ".".
+std::vector<fs::path> folders_above(fs::path file) {
+  std::vector<fs::path> folders;
+  while (file.has_parent_path()) folders.push_back(file = file.parent_path());
+  folders.emplace_back(".");
+  return folders;
+}
+
+std::string folder_entry(const fs::path& folder) {
+  return "folder " + folder.string();
+}
+
+}  // namespace
+
+bool is_own_file(const fs::path& file) {
+  return util::contains(util::read_file(file).value_or(""), k_own_mark);
+}
+
+Plan::Plan(fs::path folder, SetupOptions options)
+    : m_folder(std::move(folder)), m_options(std::move(options)) {
+  if (!m_folder.has_filename()) m_folder = m_folder.parent_path();
+  const std::string receipt = util::read_text(m_folder / k_receipt).value_or("");
+  for (const std::string_view line : util::lines(receipt)) {
+    if (!line.starts_with('#')) m_kept.emplace(line);
+  }
+}
+
+void Plan::write(const fs::path& file, std::string bytes, std::vector<std::string> changes) {
+  for (const fs::path& folder : folders_above(file)) {
+    std::error_code missing;
+    if (fs::is_empty(m_folder / folder, missing)) keep(folder_entry(folder));
+  }
+  m_steps.push_back({file, std::move(bytes), std::move(changes)});
+}
+
+void Plan::remove(const fs::path& file, std::vector<std::string> changes) {
+  m_steps.push_back({file, std::nullopt, std::move(changes)});
+}
+
+void Plan::own(const fs::path& file, const std::optional<std::string>& bytes, std::string_view title) {
+  const fs::path path = m_folder / file;
+  if (!util::exists(path)) {
+    if (bytes) write(file, *bytes, {fmt::format("add {}", title)});
+  } else if (!is_own_file(path)) {
+    if (bytes) note(fmt::format("{} is your own file, so {} was not written there.", path.string(), title));
+  } else if (!bytes) {
+    remove(file, {fmt::format("remove {}", title)});
+  } else if (util::read_text(path).value_or("") != *bytes) {  // git may have changed the line ends
+    write(file, *bytes, {fmt::format("update {}", title)});
+  }
+}
+
+SetupReport Plan::carry_out() && {
+  // The receipt is written first and removed last, so that an interrupted run can be repeated.
+  if (!m_options.remove && !m_kept.empty()) {
+    const auto others = static_cast<std::ptrdiff_t>(m_steps.size());
+    plan_receipt(fmt::format("{}\n{}\n{}\n", k_own_mark, k_receipt_heading, fmt::join(m_kept, "\n")));
+    std::rotate(m_steps.begin(), m_steps.begin() + others, m_steps.end());
+  }
+  take_steps();
+  if (m_options.remove && m_report.errors.empty()) {
+    plan_receipt(std::nullopt);
+    take_steps();
+  }
+  return std::move(m_report);
+}
+
+void Plan::plan_receipt(const std::optional<std::string>& bytes) {
+  own(k_receipt, bytes, "the list of what was here before bellek");
+}
+
+void Plan::take_steps() {
+  for (const Step& step : std::exchange(m_steps, {})) {
+    if (const auto taken = take(step); !taken) {
+      refuse(taken.error());
+      continue;
+    }
+    for (const std::string& change : step.changes) m_report.changes.push_back({m_folder / step.file, change});
+  }
+}
+
+Result<> Plan::take(const Step& step) const {
+  const fs::path path = m_folder / step.file;
+  if (m_options.scope == Scope::project && !stays_in_project(path, m_options.project_root)) {
+    return fail(Fault::invalid, "{} was left alone: a symbolic link leads it out of the project",
+                path.string());
+  }
+  if (m_options.dry_run) return {};
+  if (step.bytes) return util::write_file(path, *step.bytes);
+
+  if (unlink(path.c_str()) != 0) return util::fail_with_errno("remove", path);
+  for (const fs::path& folder : folders_above(step.file)) {
+    const fs::path whole = folder == "." ? m_folder : m_folder / folder;
+    if (is_kept(folder_entry(folder)) || rmdir(whole.c_str()) != 0) break;  // rmdir spares one that is in use
+  }
+  return {};
+}
+
+}  // namespace bellek::clients

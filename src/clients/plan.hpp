@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "clients/setup.hpp"
+
+namespace bellek::clients {
+
+// The first line of each file that is wholly bellek's (in a skill, of its front matter).
+inline constexpr std::string_view k_own_mark =
+    "# Written by `bellek setup-hooks`. Delete this line and bellek will neither update nor remove this "
+    "file.";
+
+bool is_own_file(const fs::path& file);
+
+// The changes to one client's folder in one scope, gathered first so that a dry run reports just what
+// a real one does.
+//
+// Removal deletes the folders, lists and rules that an installation would have added. Where the
+// person had such a thing already, say an empty "hooks": {}, the installation writes that down in a
+// receipt in the folder, so that removal keeps it. Most installations need none.
+class Plan {
+ public:
+  Plan(fs::path folder, SetupOptions options);
+
+  const fs::path& folder() const { return m_folder; }
+  const SetupOptions& options() const { return m_options; }
+
+  // Files are relative to the folder. Each of `changes` becomes a line of the report.
+  void write(const fs::path& file, std::string bytes, std::vector<std::string> changes);
+  void remove(const fs::path& file, std::vector<std::string> changes);
+  // Makes a file that is wholly bellek's hold `bytes`, or with none removes it. `title` names it in
+  // the report. A person's file is left alone.
+  void own(const fs::path& file, const std::optional<std::string>& bytes, std::string_view title);
+
+  void note(std::string text) { m_report.notes.push_back(std::move(text)); }
+  void refuse(Error error) { m_report.errors.push_back(std::move(error)); }
+
+  // The receipt. `thing` is one line of text.
+  void keep(std::string thing) { m_kept.insert(std::move(thing)); }
+  bool is_kept(const std::string& thing) const { return m_kept.contains(thing); }
+
+  SetupReport carry_out() &&;
+
+ private:
+  struct Step {
+    fs::path file;
+    std::optional<std::string> bytes;  // none to remove it
+    std::vector<std::string> changes;
+  };
+
+  void plan_receipt(const std::optional<std::string>& bytes);
+  void take_steps();
+  Result<> take(const Step& step) const;
+
+  fs::path m_folder;
+  SetupOptions m_options;
+  std::set<std::string> m_kept;
+  std::vector<Step> m_steps;
+  SetupReport m_report;
+};
+
+}  // namespace bellek::clients

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace bellek::clients {
+
+struct Prompt {
+  std::string words;
+  bool from_machine = false;
+};
+
+// Separates what a person typed or pasted from what a client put around it. The clients' wrappers
+// do not collide, and one client may drive another, so all are known whoever sent the text.
+Prompt read_prompt(std::string_view text);
+
+}  // namespace bellek::clients

@@ -1,0 +1,136 @@
+#include "clients/settings_editor.hpp"
+
+#include <algorithm>
+
+#include "util/text.hpp"
+
+namespace bellek::clients {
+namespace {
+
+JsonPath rules_path() {
+  return {"permissions", "allow"};
+}
+
+}  // namespace
+
+SettingsEditor::SettingsEditor(Plan& plan, const Dialect& dialect, JsonText settings)
+    : m_plan(&plan),
+      m_dialect(&dialect),
+      m_settings(std::move(settings)),
+      m_old_hooks(find_hooks(dialect, m_settings)) {}
+
+Result<SettingsEditor> SettingsEditor::open(Plan& plan, const Dialect& dialect) {
+  const fs::path file = plan.folder() / dialect.settings_file;
+  SettingsEditor editor(plan, dialect, TRY(JsonText::read(file)));
+  if (util::exists(file) && editor.m_settings.find({}) == nullptr) {
+    editor.m_kept.push_back(editor.entry("blank", JsonPath()));
+  }
+  return editor;
+}
+
+// New groups go last: Codex ties its trust in the person's hooks to their places.
+Result<> SettingsEditor::bind_hooks(const std::string& program) {
+  for (const InstalledHook& hook : m_old_hooks) TRY(update_hook(hook, program));
+  for (const HookEvent& event : m_dialect->events) {
+    if (std::ranges::count(m_old_hooks, event.name, &InstalledHook::event) > 0) continue;
+    TRY(append({"hooks", std::string(event.name)}, hook_group(*m_dialect, event, program)));
+    m_changes.push_back(fmt::format("add the {} hook", event.name));
+  }
+  return {};
+}
+
+// Whatever else the person set on the entry, such as its timeout, stays.
+Result<> SettingsEditor::update_hook(const InstalledHook& hook, const std::string& program) {
+  if (hook.program != program) {
+    TRY(m_settings.set(handler_path(hook), "command", hook_command(*m_dialect, program)));
+    m_changes.push_back(fmt::format("point the {} hook at {}", hook.event, program));
+  }
+  const auto event = std::ranges::find(m_dialect->events, hook.event, &HookEvent::name);
+  if (event != m_dialect->events.end() && is_outdated(hook, *event, m_settings)) {
+    TRY(m_settings.set(group_path(hook), "matcher", event->matcher));
+    m_changes.push_back(fmt::format("make the {} hook match {}", hook.event, event->matcher));
+  }
+  return {};
+}
+
+Result<> SettingsEditor::unbind_hooks() {
+  // From the back, so that the places of the others hold.
+  for (size_t i = m_old_hooks.size(); i-- > 0;) {
+    const InstalledHook& hook = m_old_hooks[i];
+    TRY(erase(has_group_to_itself(hook, m_settings) ? group_path(hook) : handler_path(hook)));
+    m_changes.insert(m_changes.begin(), fmt::format("remove the {} hook", hook.event));
+  }
+  return {};
+}
+
+Result<> SettingsEditor::set_rules(const std::vector<std::string>& wanted,
+                                   const std::vector<std::string>& former) {
+  for (const std::string& rule : wanted) {
+    if (!find_rule(rule)) {
+      TRY(append(rules_path(), rule));
+      m_changes.push_back("allow " + rule);
+    } else if (std::ranges::count(former, rule) == 0) {
+      m_kept.push_back(entry("rule", rule));
+    }
+  }
+  for (const std::string& rule : former) {
+    const auto path = find_rule(rule);
+    if (!path || std::ranges::count(wanted, rule) > 0 || m_plan->is_kept(entry("rule", rule))) continue;
+    TRY(erase(*path));
+    m_changes.push_back("no longer allow " + rule);
+  }
+  return {};
+}
+
+Result<> SettingsEditor::finish() {
+  if (m_changes.empty()) return {};
+  for (std::string& thing : m_kept) m_plan->keep(std::move(thing));
+
+  const fs::path file = m_dialect->settings_file;
+  std::error_code ignored;
+  if (m_settings.is_hollow({}) && m_plan->is_kept(entry("blank", JsonPath()))) {
+    TRY(m_settings.erase({}));
+  } else if (util::trim(m_settings.text()) == "{}" && !m_plan->is_kept(entry("empty", JsonPath())) &&
+             !fs::is_symlink(m_plan->folder() / file, ignored)) {
+    m_changes.emplace_back("remove the file, which holds nothing else");
+    m_plan->remove(file, std::move(m_changes));
+    return {};
+  }
+  m_plan->write(file, m_settings.text(), std::move(m_changes));
+  return {};
+}
+
+Result<> SettingsEditor::append(const JsonPath& list, const Json& value) {
+  for (JsonPath path = list;; path.pop_back()) {
+    if (m_settings.is_hollow(path)) m_kept.push_back(entry("empty", path));
+    if (path.empty()) break;
+  }
+  const auto appended = m_settings.append(list, value);
+  if (appended) return {};
+  return fail(Fault::invalid, "{}: {}", (m_plan->folder() / m_dialect->settings_file).string(),
+              appended.error().message);
+}
+
+// Also erases the lists and objects that this leaves empty, unless the person had them.
+Result<> SettingsEditor::erase(JsonPath path) {
+  do {
+    TRY(m_settings.erase(path));
+    path.pop_back();
+  } while (!path.empty() && m_settings.is_hollow(path) && !m_plan->is_kept(entry("empty", path)));
+  return {};
+}
+
+std::optional<JsonPath> SettingsEditor::find_rule(const std::string& rule) const {
+  JsonPath path = rules_path();
+  const auto rules = m_settings.items(path);
+  const auto found = std::ranges::find(rules, rule, &JsonNode::text);
+  if (found == rules.end() || m_settings.find(path)->kind != JsonNode::Kind::array) return std::nullopt;
+  path.push_back(std::to_string(found - rules.begin()));
+  return path;
+}
+
+std::string SettingsEditor::entry(std::string_view kind, const Json& which) const {
+  return fmt::format("{} {} {}", kind, m_dialect->settings_file, to_text(which));
+}
+
+}  // namespace bellek::clients
