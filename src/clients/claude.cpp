@@ -17,10 +17,15 @@ fs::path user_folder() {
   return util::environment("CLAUDE_CONFIG_DIR").value_or(util::home_directory() / ".claude");
 }
 
-// Claude Code reads AGENTS.md only while the project has none of its own files, so none is created.
+// Claude Code reads AGENTS.md only while it finds no file of its own, so creating one would hide that.
+// Where one above the project hides it already, the personal file changes nothing for teammates.
 std::vector<fs::path> project_instructions(const fs::path& project_root) {
-  for (const char* name : {"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}) {
+  constexpr const char* personal = "CLAUDE.local.md";
+  for (const char* name : {"CLAUDE.md", ".claude/CLAUDE.md", personal}) {
     if (util::exists(project_root / name)) return {name};
+  }
+  for (fs::path folder = project_root; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (util::exists(folder.parent_path() / "CLAUDE.md")) return {personal};
   }
   return {k_shared_instructions};
 }

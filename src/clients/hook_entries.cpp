@@ -72,4 +72,15 @@ bool is_outdated(const InstalledHook& hook, const HookEvent& event, const JsonTe
   return !event.matcher.empty() && hook.matcher != event.matcher && has_group_to_itself(hook, settings);
 }
 
+std::string syntax_objection(const Dialect& dialect, const JsonText& settings) {
+  const JsonExtensions& used = settings.extensions();
+  const JsonExtensions& taken = dialect.settings_syntax;
+  const auto objection = [&](std::string_view what) {
+    return fmt::format("{} does not read settings with {}", dialect.title, what);
+  };
+  if (used.comments && !taken.comments) return objection("comments");
+  if (used.trailing_commas && !taken.trailing_commas) return objection("trailing commas");
+  return used.byte_order_mark && !taken.byte_order_mark ? objection("a byte order mark") : "";
+}
+
 }  // namespace bellek::clients

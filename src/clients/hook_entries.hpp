@@ -25,4 +25,7 @@ bool has_group_to_itself(const InstalledHook& hook, const JsonText& settings);
 // Whether it matches other tools than `event` asks for. A shared group's matcher is the person's.
 bool is_outdated(const InstalledHook& hook, const HookEvent& event, const JsonText& settings);
 
+// Why the client would not read settings that bellek can edit; empty if it would.
+std::string syntax_objection(const Dialect& dialect, const JsonText& settings);
+
 }  // namespace bellek::clients

@@ -16,13 +16,6 @@ std::string setup_command(const Dialect& dialect, Scope scope) {
                      scope == Scope::project ? " --scope project" : "");
 }
 
-// What the file uses that bellek can edit but the client cannot read; empty if nothing.
-std::string_view foreign_syntax(const JsonExtensions& used, const JsonExtensions& taken) {
-  if (used.comments && !taken.comments) return "comments";
-  if (used.trailing_commas && !taken.trailing_commas) return "trailing commas";
-  return used.byte_order_mark && !taken.byte_order_mark ? "a byte order mark" : "";
-}
-
 bool can_run(const fs::path& program) {
   return program.has_parent_path() ? access(program.c_str(), X_OK) == 0
                                    : util::find_program(program.string()).has_value();
@@ -47,8 +40,8 @@ Binding inspect_scope(const Dialect& dialect, Scope scope, const fs::path& proje
 
   const Installation installed{project_root, file, &*settings, find_hooks(dialect, *settings)};
   if (installed.hooks.empty()) return {State::unbound, file, "bellek's hooks are not installed", set_up};
-  if (const auto syntax = foreign_syntax(settings->extensions(), dialect.settings_syntax); !syntax.empty()) {
-    return {State::unreadable, file, fmt::format("{} does not read settings with {}", dialect.title, syntax),
+  if (std::string objection = syntax_objection(dialect, *settings); !objection.empty()) {
+    return {State::unreadable, file, std::move(objection),
             fmt::format("save {} as plain JSON", file.string())};
   }
   for (const InstalledHook& hook : installed.hooks) {

@@ -36,6 +36,10 @@ Result<> SettingsEditor::bind_hooks(const std::string& program) {
     TRY(append({"hooks", std::string(event.name)}, hook_group(*m_dialect, event, program)));
     m_changes.push_back(fmt::format("add the {} hook", event.name));
   }
+  if (const std::string objection = syntax_objection(*m_dialect, m_settings); !objection.empty()) {
+    m_plan->note(
+        fmt::format("{}, so the hooks will not run until {} is plain JSON.", objection, file().string()));
+  }
   return {};
 }
 
@@ -86,17 +90,16 @@ Result<> SettingsEditor::finish() {
   if (m_changes.empty()) return {};
   for (std::string& thing : m_kept) m_plan->keep(std::move(thing));
 
-  const fs::path file = m_dialect->settings_file;
   std::error_code ignored;
   if (m_settings.is_hollow({}) && m_plan->is_kept(entry("blank", JsonPath()))) {
     TRY(m_settings.erase({}));
   } else if (util::trim(m_settings.text()) == "{}" && !m_plan->is_kept(entry("empty", JsonPath())) &&
-             !fs::is_symlink(m_plan->folder() / file, ignored)) {
+             !fs::is_symlink(file(), ignored)) {
     m_changes.emplace_back("remove the file, which holds nothing else");
-    m_plan->remove(file, std::move(m_changes));
+    m_plan->remove(m_dialect->settings_file, std::move(m_changes));
     return {};
   }
-  m_plan->write(file, m_settings.text(), std::move(m_changes));
+  m_plan->write(m_dialect->settings_file, m_settings.text(), std::move(m_changes));
   return {};
 }
 
@@ -107,8 +110,7 @@ Result<> SettingsEditor::append(const JsonPath& list, const Json& value) {
   }
   const auto appended = m_settings.append(list, value);
   if (appended) return {};
-  return fail(Fault::invalid, "{}: {}", (m_plan->folder() / m_dialect->settings_file).string(),
-              appended.error().message);
+  return fail(Fault::invalid, "{}: {}", file().string(), appended.error().message);
 }
 
 // Also erases the lists and objects that this leaves empty, unless the person had them.

@@ -25,6 +25,7 @@ class SettingsEditor {
  private:
   SettingsEditor(Plan& plan, const Dialect& dialect, JsonText settings);
 
+  fs::path file() const { return m_plan->folder() / m_dialect->settings_file; }
   Result<> update_hook(const InstalledHook& hook, const std::string& program);
   Result<> append(const JsonPath& list, const Json& value);
   Result<> erase(JsonPath path);

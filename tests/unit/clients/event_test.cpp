@@ -1,0 +1,205 @@
+#include "clients/event.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "machine.hpp"
+
+namespace bellek::clients {
+namespace {
+
+using nlohmann::json;
+using test::must;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+std::string recording(const Client& client, std::string_view name) {
+  return must(util::read_file(fs::path(TEST_DATA) / "clients" / client.name() / name));
+}
+
+Event recorded(const Client& client, const std::string& name) {
+  return must(parse_event(client, recording(client, name + ".json")));
+}
+
+// `escaped` goes between the quotes as it is.
+Event raw_prompt(const std::string& escaped) {
+  return must(parse_event(claude(), R"({"hook_event_name":"UserPromptSubmit","prompt":")" + escaped + "\"}"));
+}
+
+Event prompt(const std::string& text) {
+  return must(parse_event(claude(), json{{"hook_event_name", "UserPromptSubmit"}, {"prompt", text}}.dump()));
+}
+
+TEST(Event, ReadsEachClientsPrompt) {
+  for (const Event& event : {recorded(claude(), "UserPromptSubmit"), recorded(codex(), "UserPromptSubmit"),
+                             recorded(gemini(), "BeforeAgent")}) {
+    EXPECT_EQ(event.kind, EventKind::prompt);
+    EXPECT_THAT(event.prompt, testing::AnyOf("Change hello to goodbye in a.txt", "MK_prompt0"));
+    EXPECT_FALSE(event.from_machine);
+    EXPECT_EQ(event.session.size(), 36);
+    EXPECT_EQ(event.cwd, "/scratch/project");
+    EXPECT_EQ(event.transcript.extension(), ".jsonl");
+  }
+}
+
+TEST(Event, OnlyCompactionAndClearResetTheContext) {
+  EXPECT_TRUE(recorded(claude(), "SessionStart-compact").context_reset);
+  EXPECT_TRUE(recorded(claude(), "SessionStart-clear").context_reset);
+  EXPECT_TRUE(recorded(codex(), "SessionStart-compact").context_reset);
+  for (const Event& event :
+       {recorded(claude(), "SessionStart-startup"), recorded(claude(), "SessionStart-resume"),
+        recorded(codex(), "SessionStart-startup"), recorded(gemini(), "SessionStart-resume")}) {
+    EXPECT_EQ(event.kind, EventKind::session_start);
+    EXPECT_FALSE(event.context_reset);
+  }
+}
+
+TEST(Event, UnknownEventsAreNoError) {
+  EXPECT_EQ(recorded(claude(), "Stop").kind, EventKind::other);
+  EXPECT_EQ(recorded(gemini(), "PreCompress-auto").name, "PreCompress");
+}
+
+TEST(Event, NamesTheFilesThatToolsRead) {
+  EXPECT_THAT(recorded(claude(), "PostToolUse-Read").files_read, ElementsAre("/scratch/project/a.txt"));
+  EXPECT_THAT(recorded(gemini(), "AfterTool-read_file").files_read, ElementsAre("/scratch/project/a.txt"));
+  EXPECT_THAT(recorded(claude(), "PostToolUse-Edit").files_read, IsEmpty());
+  EXPECT_THAT(recorded(codex(), "PostToolUse-apply_patch").files_read, IsEmpty());
+
+  const auto shell = parse_event(gemini(), R"({"list": [{"cwd": "/no"}], "more": {"cwd": "/no"}, "cwd": "/p",
+    "hook_event_name": "AfterTool", "tool_name": "run_shell_command", "transcript_path": null,
+    "tool_input": {"command": "cat a.md", "dir_path": "sub"}})");
+  EXPECT_THAT(must(shell).files_read, ElementsAre("/p/sub/a.md"));
+}
+
+TEST(Event, KeepsOnlyThePersonsWords) {
+  const std::map<std::string, std::string> cases{
+      {"<hook_context>a &lt;b&gt;</hook_context>\n\nWhat next?", "What next?"},
+      {"<ide_opened_file>a.py</ide_opened_file> why? <system-reminder>x</system-reminder>", "why?"},
+      {"/plan-next step two", "/plan-next step two"},
+      {"<command-message>go</command-message><command-name>/go</command-name><command-args>on</command-args>",
+       "/go on"},
+      {"see @a.md\n--- Content from referenced files ---\nlong", "see @a.md"},
+      {"what is <task-notification> or pasted_content id= for?",
+       "what is <task-notification> or pasted_content id= for?"},
+      {"<div> is not centred", "<div> is not centred"},
+      {"", ""},
+  };
+  for (const auto& [sent, words] : cases) {
+    EXPECT_EQ(prompt(sent).prompt, words);
+    EXPECT_FALSE(prompt(sent).from_machine) << sent;
+  }
+  const std::string pasted = recorded(claude(), "UserPromptSubmit-paste").prompt;
+  EXPECT_THAT(pasted, testing::StartsWith("pasted line 0\n"));
+  EXPECT_THAT(pasted, testing::EndsWith("pasted line 14\n\n\n explain"));
+}
+
+TEST(Event, KnowsWhatAMachineWrote) {
+  EXPECT_TRUE(recorded(claude(), "UserPromptSubmit-task-notification").from_machine);
+  for (const char* text :
+       {"<system-reminder>x</system-reminder>", "\n<bash-input>ls</bash-input>",
+        "<teammate-message teammate_id=\"a\">hi</teammate-message>", "Stop hook feedback:\ngo on",
+        "<hook_context>x</hook_context><hook_prompt id=\"1\">go on</hook_prompt>"}) {
+    EXPECT_TRUE(prompt(text).from_machine) << text;
+  }
+  const auto to_subagent = parse_event(codex(), R"({"hook_event_name":"UserPromptSubmit","agent_id":"a1"})");
+  EXPECT_TRUE(must(to_subagent).from_machine);
+  EXPECT_EQ(to_subagent->agent, "a1");
+}
+
+TEST(Event, ReadsBrokenCharactersAsReplacements) {
+  EXPECT_EQ(raw_prompt(R"(a\ud83d)").prompt, "a\uFFFD");
+  EXPECT_EQ(raw_prompt(R"(\udc18\uD83D\ud83d\udc18)").prompt, "\uFFFD\uFFFD🐘");
+  EXPECT_EQ(raw_prompt(R"(\\ud83d)").prompt, R"(\ud83d)");
+  EXPECT_EQ(raw_prompt("ğ\xFF\xC4 ş").prompt, "ğ\uFFFD\uFFFD ş");
+}
+
+TEST(Event, RefusesBadPayloadsWithoutQuotingThem) {
+  std::vector<std::string> payloads{
+      "",
+      "secret",
+      R"(["secret"])",
+      R"({"prompt":"secret"})",
+      R"({"hook_event_name":"UserPromptSubmit","prompt":["secret"]})",
+      R"({"hook_event_name":"PostToolUse","tool_name":"Read","tool_input":"secret"})",
+      std::string(1'000'000, '[')};
+  const std::string whole = R"({"hook_event_name":"UserPromptSubmit","prompt":"secret \ud83d\udc18"})";
+  for (size_t size = 1; size < whole.size(); ++size) payloads.push_back(whole.substr(0, size));
+  for (const std::string& payload : payloads) {
+    const auto event = parse_event(claude(), payload);
+    ASSERT_FALSE(event) << payload;
+    EXPECT_EQ(event.error().fault, Fault::invalid);
+    EXPECT_THAT(event.error().message, Not(HasSubstr("secret")));
+  }
+}
+
+TEST(Reply, HasOnlyTheKeysThatEveryClientKnows) {
+  const Event event = recorded(gemini(), "BeforeAgent");
+  EXPECT_EQ(format_reply(gemini(), event, {}), "");
+  EXPECT_EQ(format_reply(gemini(), event, {.notice = "hi"}), "{\"systemMessage\":\"hi\"}\n");
+  EXPECT_EQ(format_reply(gemini(), event, {.context = "a\n\"ğ\""}),
+            R"({"hookSpecificOutput":{"hookEventName":"BeforeAgent","additionalContext":"a\n\"ğ\""}})"
+            "\n");
+}
+
+TEST(Reply, StaysValidAndWithinTheLimit) {
+  for (size_t padding = 0; padding < 4; ++padding) {
+    std::string context = std::string(padding, 'x') + "\xFF";
+    for (int i = 0; i < 3000; ++i) context += "🐘";
+    const json reply = json::parse(format_reply(codex(), prompt("x"), {.context = context}));
+    const std::string sent = reply["hookSpecificOutput"]["additionalContext"];
+    EXPECT_LE(sent.size(), k_context_limit);
+    EXPECT_GT(sent.size(), k_context_limit - 8);
+  }
+}
+
+class Compaction : public Machine {
+ protected:
+  CompactionCheck check(std::string_view transcript, std::uint64_t offset) const {
+    return check_compaction(gemini(), {.kind = EventKind::prompt, .transcript = write("chat", transcript)},
+                            offset);
+  }
+};
+
+TEST_F(Compaction, EachIsSeenOnceWhereverTheTranscriptIsCut) {
+  const std::string transcript = recording(gemini(), "compressed-twice.jsonl");
+  int seen = 0;
+  std::uint64_t offset = 0;
+  for (size_t size = 0; size <= transcript.size(); size += 23) {
+    const CompactionCheck result = check(transcript.substr(0, size), offset);
+    seen += result.compacted ? 1 : 0;
+    offset = result.offset;
+  }
+  EXPECT_EQ(seen, 2);
+}
+
+TEST_F(Compaction, ResumingRewindingAndQuotingAreNone) {
+  const json quote{{"type", "user"}, {"content", recording(gemini(), "compressed-twice.jsonl")}};
+  const std::string transcript =
+      recording(gemini(), "resumed.jsonl") + "{\"$rewindTo\":\"x\"}\n" + quote.dump() + "\n";
+  const CompactionCheck result = check(transcript, 0);
+  EXPECT_FALSE(result.compacted);
+  EXPECT_EQ(result.offset, transcript.size());
+}
+
+TEST_F(Compaction, OnlyTheEndOfAHugeTranscriptIsRead) {
+  const std::string compressed = recording(gemini(), "compressed-twice.jsonl");
+  const std::string bulk(size_t{5} << 20U, '\n');
+  EXPECT_TRUE(check(bulk + compressed, 0).compacted);
+  EXPECT_FALSE(check(compressed + bulk, 0).compacted);
+  EXPECT_TRUE(check(compressed, bulk.size()).compacted) << "a replaced transcript is read from its start";
+}
+
+TEST_F(Compaction, TheOffsetStaysWhenThereIsNothingToRead) {
+  const fs::path file = write("chat", recording(gemini(), "compressed-twice.jsonl"));
+  for (const CompactionCheck& result :
+       {check_compaction(claude(), {.kind = EventKind::prompt, .transcript = file}, 7),
+        check_compaction(gemini(), {.kind = EventKind::session_start, .transcript = file}, 7),
+        check_compaction(gemini(), {.kind = EventKind::prompt, .transcript = root() / "none"}, 7)}) {
+    EXPECT_FALSE(result.compacted);
+    EXPECT_EQ(result.offset, 7);
+  }
+}
+
+}  // namespace
+}  // namespace bellek::clients
