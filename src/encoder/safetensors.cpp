@@ -47,7 +47,7 @@ Result<Safetensors> Safetensors::open(const fs::path& path) {
   if (bytes.size() < start || item_at<std::uint64_t>(bytes, 0) > bytes.size() - start) {
     return fail(Fault::invalid, "{} is not a safetensors file", path.string());
   }
-  const size_t size = item_at<std::uint64_t>(bytes, 0);
+  const auto size = item_at<std::uint64_t>(bytes, 0);
   try {
     opened.read_directory(bytes.substr(start, size), bytes.substr(start + size));
   } catch (const nlohmann::json::exception& error) {

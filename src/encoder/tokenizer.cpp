@@ -98,7 +98,7 @@ Tokens Tokenizer::encode_bare(std::string_view raw) const {
   for (size_t at = 0; (at = text.find_first_of(m_added_initials, at)) != std::string_view::npos;) {
     const auto added = added_token_at(text, at);
     const size_t end = at + (added ? m_added_texts[*added].size() : 1);
-    if (added && !(m_added[*added].whole_word_only != 0 && touches_word(text, at, end))) {
+    if (added && (m_added[*added].whole_word_only == 0 || !touches_word(text, at, end))) {
       encode_up_to(at);
       tokens.push_back(m_added[*added].id);
       done = end;

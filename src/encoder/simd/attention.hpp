@@ -15,11 +15,11 @@ struct Strided {
   HWY_INLINE T* operator[](size_t row) const { return start + row * stride; }
 };
 
-// out[Height][width] = a[Height][depth] × b[depth][width], with `width` rounded up to two vectors.
+// out[Height][columns] = a[Height][depth] × b[depth][columns], with `columns` rounded up to two vectors.
 template <size_t Height>
-HWY_INLINE void multiply_floats(Strided<const float> a, Strided<const float> b, size_t depth, size_t width,
+HWY_INLINE void multiply_floats(Strided<const float> a, Strided<const float> b, size_t depth, size_t columns,
                                 Strided<float> out) {
-  for (size_t column = 0; column < width; column += 2 * k_lanes) {
+  for (size_t column = 0; column < columns; column += 2 * k_lanes) {
     std::array<Floats, Height> left;
     std::array<Floats, Height> right;
     UNROLLED for (size_t row = 0; row < Height; ++row) left[row] = right[row] = all(0);

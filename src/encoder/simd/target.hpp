@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numbers>
 
 #include "encoder/kernels.hpp"
 
@@ -62,12 +63,12 @@ HWY_INLINE float max_of(Floats values) {
 // polynomial, and the whole part added to the exponent. The clamp keeps away from infinity, and from
 // subnormal numbers, which are slow.
 HWY_INLINE Floats exponential(Floats values) {
-  const Floats power = hn::Clamp(values * all(1.44269504F), all(-64), all(64));
+  const Floats power = hn::Clamp(values * all(std::numbers::log2e_v<float>), all(-64), all(64));
   const Ints whole = hn::NearestInt(power);
   const Floats fraction = power - hn::ConvertTo(k_f32, whole);
   Floats series = hn::MulAdd(fraction, all(0.009560559F), all(0.055917455F));
   series = hn::MulAdd(fraction, series, all(0.240249838F));
-  series = hn::MulAdd(fraction, series, all(0.693121917F));
+  series = hn::MulAdd(fraction, series, all(0.693121917F));  // NOLINT(*-std-numbers): fitted, not ln 2
   series = hn::MulAdd(fraction, series, all(0.999999189F));
   return hn::BitCast(k_f32, hn::BitCast(k_i32, series) + hn::ShiftLeft<23>(whole));
 }
