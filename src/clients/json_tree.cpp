@@ -96,7 +96,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
 
 const JsonNode* JsonNode::member(std::string_view name) const {
   if (kind != Kind::object) return nullptr;
-  const auto found = std::find_if(items.rbegin(), items.rend(), [&](auto& item) { return item.key == name; });
+  const auto found = std::ranges::find(items.rbegin(), items.rend(), name, &JsonNode::key);
   return found == items.rend() ? nullptr : &*found;
 }
 

@@ -72,7 +72,7 @@ SetupReport Plan::carry_out() && {
   if (!m_options.remove && !m_kept.empty()) {
     const auto others = static_cast<std::ptrdiff_t>(m_steps.size());
     plan_receipt(fmt::format("{}\n{}\n{}\n", k_own_mark, k_receipt_heading, fmt::join(m_kept, "\n")));
-    std::rotate(m_steps.begin(), m_steps.begin() + others, m_steps.end());
+    std::ranges::rotate(m_steps, m_steps.begin() + others);
   }
   take_steps();
   if (m_options.remove && m_report.errors.empty()) {

@@ -8,7 +8,7 @@
 
 namespace bellek::clients {
 
-EMBED_FILE(consult_skill, "skills/consult/SKILL.md")
+EMBED_FILE(consult_skill, "skills/consult/SKILL.md")  // NOLINT(misc-use-anonymous-namespace): the macro's
 
 namespace {
 

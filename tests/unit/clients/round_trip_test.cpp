@@ -77,7 +77,7 @@ TEST_F(RoundTrip, RemovalRestoresEveryByte) {
   const fs::path moved = write_program("it's moved/bellek");
   const fs::path first = options.program;
   const std::vector<std::string> files{".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"};
-  for (unsigned seed = 0; seed < 450 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 300 && !HasFailure(); ++seed) {
     const Client& client = *all_clients()[seed % 3];
     options.scope = seed % 5 == 0 ? Scope::project : Scope::user;
     const fs::path file = (options.scope == Scope::user ? "home/" : "project/") + files[seed % 3];

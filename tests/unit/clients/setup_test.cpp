@@ -93,7 +93,7 @@ TEST_F(Installer, RemovalWithNothingInstalledChangesNothing) {
 }
 
 TEST_F(Installer, KeepsLinksAndModes) {
-  const fs::path target = write("dotfiles/claude.json", "{\"model\": \"x\"}");
+  const fs::path target = write("dotfiles/claude.json", R"({"model": "x"})");
   fs::permissions(target, fs::perms::owner_read | fs::perms::owner_write);
   fs::create_directory(root() / "home/.claude");
   fs::create_symlink(target, root() / k_settings);
