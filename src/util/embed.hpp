@@ -22,5 +22,5 @@
           "/* " EMBED_DIGEST " */\n");                                              \
   extern "C" const char k_##name##_start[] __asm__("embedded_" #name);              \
   extern "C" const char k_##name##_end[] __asm__("embedded_" #name "_end");         \
-  static std::string_view name() { return {k_##name##_start, k_##name##_end}; }
+  namespace { std::string_view name() { return {k_##name##_start, k_##name##_end}; } }
 // clang-format on

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -106,6 +107,14 @@ Result<> start_detached(const std::vector<std::string>& arguments) {
   const File nowhere = TRY(File::open("/dev/null", O_WRONLY));
   TRY(spawn(arguments, nowhere.descriptor(), nowhere.descriptor(), POSIX_SPAWN_SETSID));
   return {};
+}
+
+void lower_priority() {
+  setpriority(PRIO_PROCESS, 0, 19);
+  // Linux shares the processor between sessions first, and a session has a niceness of its own.
+  if (getsid(0) != getpid()) return;
+  if (const auto group = File::open("/proc/self/autogroup", O_WRONLY))
+    std::ignore = write_all(group->descriptor(), "", "19");
 }
 
 std::optional<fs::path> find_program(std::string_view name) {

@@ -24,6 +24,9 @@ Result<Finished> run(const std::vector<std::string>& arguments,
 // does not wait: clients wait for whoever holds a hook's output.
 Result<> start_detached(const std::vector<std::string>& arguments);
 
+// Makes this process yield the processor to all others.
+void lower_priority();
+
 std::optional<fs::path> find_program(std::string_view name);
 // The running binary.
 fs::path own_program();

@@ -13,6 +13,7 @@ namespace bellek {
 enum class Fault : std::uint8_t {
   missing,  // it does not exist
   invalid,  // input that someone must correct
+  misuse,   // arguments that make no sense
   damaged,  // a file that this program wrote no longer checks out
   busy,     // another process holds it
   system,   // the operating system, the network or another program refused
@@ -41,9 +42,13 @@ T take_value(Result<T>& result) {
 }  // namespace bellek
 
 // Yields the value of a Result, or returns its error from the enclosing function.
-#define TRY(...)                                                 \
-  __extension__({                                                \
-    auto tried = (__VA_ARGS__);                                  \
-    if (!tried) return tl::unexpected(std::move(tried.error())); \
-    ::bellek::detail::take_value(tried);                         \
+#define TRY(...) TRY_AS(TRY_NAME(__COUNTER__), __VA_ARGS__)
+// Each use has its own variable, so that they can nest.
+#define TRY_NAME(number) TRY_PASTE(number)
+#define TRY_PASTE(number) tried_##number
+#define TRY_AS(name, ...)                                          \
+  __extension__({                                                  \
+    auto name = (__VA_ARGS__); /* NOLINT(*-macro-parentheses) */   \
+    if (!(name)) return tl::unexpected(std::move((name).error())); \
+    ::bellek::detail::take_value(name);                            \
   })

@@ -1,0 +1,173 @@
+#include "app/checks.hpp"
+
+#include <unistd.h>
+
+#include "app/events.hpp"
+#include "app/index_blocks.hpp"
+#include "app/searcher.hpp"
+#include "clients/setup.hpp"
+#include "encoder/install.hpp"
+#include "recall/indexer.hpp"
+#include "state/recall_log.hpp"
+#include "util/clock.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+using enum Check::Level;
+
+constexpr const char* k_fix = "bellek doctor --fix";
+// A failure that has not come back for this long is no longer a problem.
+constexpr std::int64_t k_recent_seconds = std::int64_t{7} * 24 * 3600;
+
+std::string remedy_for(state::FailureKind kind) {
+  switch (kind) {
+    case state::FailureKind::model:
+      return "bellek retrieve warm";
+    case state::FailureKind::index:
+    case state::FailureKind::indexer:
+      return "bellek retrieve index";
+    default:
+      return fmt::format("remove the cause, then {}", k_fix);
+  }
+}
+
+class Checker {
+ public:
+  Checker(const Workspace& workspace, Depth depth)
+      : m_workspace(workspace), m_thorough(depth == Depth::thorough) {}
+
+  std::vector<Check> run() {
+    const Searcher searcher(m_workspace);
+    check_store(searcher.health());
+    const bool has_model = check_model(searcher);
+    check_index(searcher.health(), has_model);
+    check_state();
+    check_clients();
+    check_failures();
+    return std::move(m_checks);
+  }
+
+ private:
+  void add(std::string_view subject, Check::Level level, std::string message, std::string remedy = {}) {
+    m_checks.push_back({std::string(subject), level, std::move(message), std::move(remedy)});
+  }
+
+  void check_store(const recall::IndexHealth& health) {
+    const store::Project& project = m_workspace.project();
+    add("store", ok, fmt::format("{}, {}", project.store().string(), util::counted(health.pages, "page")));
+    for (const auto& fault : m_workspace.config().problems) add("config", problem, fault, "edit that file");
+    for (const auto& page : health.skipped)
+      add("page", problem, "skipped: " + page, "mend the file, or move it out of the notes");
+    for (const auto& page : health.flawed)
+      add("page", note, page, "edit that line; the page is still recalled");
+    if (!m_thorough) return;
+    for (const auto& [file, contents] : outdated_blocks(m_workspace)) {
+      if (contents) {
+        add("block", note, "the list of pages in " + project.display(file) + " is out of date", k_fix);
+      } else {
+        add("block", problem, contents.error().message, fmt::format("edit that file, then {}", k_fix));
+      }
+    }
+  }
+
+  bool check_model(const Searcher& searcher) {
+    const auto& model = m_workspace.corpus().model;
+    if (!model) {
+      add("model", ok, "none; recall goes by words alone");
+      return false;
+    }
+    auto fault = searcher.model_fault();
+    if (const auto verified = !fault && m_thorough ? encoder::verify(*model) : Result<>(); !verified)
+      fault = verified.error();
+    if (fault) {
+      add("model", problem, fault->message + "; recall goes by words alone", "bellek retrieve warm");
+    } else {
+      add("model", ok, fmt::format("{}, on {}", model->name, encoder::instruction_set()));
+    }
+    return !fault;
+  }
+
+  void check_index(const recall::IndexHealth& health, bool has_model) {
+    std::vector<std::string> lags;
+    if (health.damage) lags.emplace_back("it was damaged, and is being rebuilt");
+    if (health.model_changed) lags.emplace_back("the model changed");
+    if (health.changed_pages > 0)
+      lags.push_back(util::counted(health.changed_pages, "page") + " changed since it was saved");
+    if (has_model && health.chunks_without_vectors > 0) {
+      lags.push_back(fmt::format("{} of {} without vectors", health.chunks_without_vectors,
+                                 util::counted(health.chunks, "passage")));
+    }
+    if (lags.empty()) {
+      add("index", ok, "up to date, " + util::counted(health.chunks, "passage"));
+    } else if (recall::indexer_is_running(m_workspace.corpus())) {
+      add("index", note, fmt::format("indexing now: {}", fmt::join(lags, "; ")));
+    } else {
+      add("index", note, fmt::format("behind: {}", fmt::join(lags, "; ")), "bellek retrieve index");
+    }
+  }
+
+  void check_state() {
+    const fs::path& folder = m_workspace.project().state_dir;
+    if (state::is_off(folder)) add("hooks", note, "turned off in this project", "bellek on");
+    if (util::exists(folder) && access(folder.c_str(), W_OK) != 0) {
+      add("state", note, folder.string() + " cannot be written from here, as under a client's sandbox",
+          "otherwise make it writable");
+    }
+    auto database = m_workspace.open_state(state::Caller::reader);
+    const auto whole =
+        database.and_then([&](auto& opened) { return m_thorough ? opened.check_integrity() : Result<>(); });
+    if (whole) {
+      m_log.emplace(*database);
+    } else if (whole.error().fault != Fault::missing) {
+      add("state", problem, whole.error().message, whole.error().fault == Fault::damaged ? k_fix : "");
+    }
+  }
+
+  void check_clients() {
+    bool found = false;
+    for (const auto* client : clients::all_clients()) {
+      const auto binding = clients::inspect(*client, m_workspace.project().root);
+      const auto fired =
+          m_log ? m_log->counter(activity_counter(*client)).value_or(state::Counter{}) : state::Counter{};
+      const bool unbound = binding.state == clients::Binding::State::unbound;
+      if (unbound && !client->is_present() && fired.count == 0) continue;
+      found = true;
+      const std::string firing =
+          fired.count > 0 ? "last fired " + util::ago(fired.at) : "not fired in this project yet";
+      if (binding.state != clients::Binding::State::bound) {
+        add(client->name(), unbound ? note : problem, binding.detail + "; " + firing, binding.remedy);
+      } else if (fired.count == 0) {
+        add(client->name(), note, "hooks bound, but " + firing,
+            fmt::format("start {} here, trust the folder, and send a prompt", client->name()));
+      } else {
+        add(client->name(), ok, "hooks bound, " + firing);
+      }
+    }
+    if (!found) add("hooks", note, "no client was found", "install one, then bellek setup-hooks");
+  }
+
+  void check_failures() {
+    const auto failures = m_workspace.failures().read();
+    if (failures.empty()) add("failures", ok, "none");
+    for (const auto& [kind, count, at, message] : failures) {
+      add("failures", util::now() - at < k_recent_seconds ? problem : note,
+          fmt::format("{} × {}, the last {}: {}", count, state::name_of(kind), util::ago(at), message),
+          remedy_for(kind));
+    }
+  }
+
+  const Workspace& m_workspace;
+  bool m_thorough;
+  std::optional<state::RecallLog> m_log;
+  std::vector<Check> m_checks;
+};
+
+}  // namespace
+
+std::vector<Check> run_checks(const Workspace& workspace, Depth depth) {
+  return Checker(workspace, depth).run();
+}
+
+}  // namespace bellek::app

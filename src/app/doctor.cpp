@@ -1,0 +1,128 @@
+#include "app/doctor.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "app/checks.hpp"
+#include "app/index_blocks.hpp"
+#include "app/indexing.hpp"
+#include "app/setup.hpp"
+#include "encoder/install.hpp"
+
+namespace bellek::app {
+namespace {
+
+constexpr std::array k_level_names = {"ok", "note", "problem"};
+// `status` keeps to one screen however many pages are at fault.
+constexpr std::ptrdiff_t k_status_lines_per_subject = 3;
+
+bool is_problem(const Check& check) {
+  return check.level == Check::Level::problem;
+}
+
+void add_checks(Output& out, const Workspace& workspace, const std::vector<Check>& checks,
+                std::ptrdiff_t lines_per_subject) {
+  out.data["healthy"] = std::ranges::none_of(checks, is_problem);
+  out.data["checks"] = Json::array();
+  for (auto check = checks.begin(); check != checks.end(); ++check) {
+    const char* level = k_level_names.at(static_cast<size_t>(check->level));
+    out.data["checks"].push_back({{"subject", check->subject},
+                                  {"level", level},
+                                  {"message", check->message},
+                                  {"remedy", check->remedy}});
+    const auto earlier = std::ranges::count(checks.begin(), check, check->subject, &Check::subject);
+    if (earlier == lines_per_subject)
+      out.line("{:<8} {:<9} and more; run `bellek doctor`", level, check->subject);
+    if (earlier >= lines_per_subject) continue;
+    out.line("{:<8} {:<9} {}", level, check->subject, check->message);
+    if (!check->remedy.empty()) out.line("{:<18} → {}", "", check->remedy);
+  }
+  out.data["failures"] = Json::object();
+  for (const auto& failure : workspace.failures().read())
+    out.data["failures"][std::string(state::name_of(failure.kind))] = failure.count;
+}
+
+class Mender {
+ public:
+  Mender(const Workspace& workspace, const util::Progress& progress, Output& out)
+      : m_workspace(workspace), m_progress(progress), m_out(out) {}
+
+  void run() {
+    for (const auto& change : outdated_blocks(m_workspace)) {
+      if (change.contents)
+        report(write_block(change), "the list of pages in " + m_workspace.project().display(change.file));
+    }
+    mend_model();
+    mend_state();
+    mend_hooks();
+    const bool had_failures = !m_workspace.failures().read().empty();
+    if (const auto indexed = index_now(m_workspace, false, m_progress); !indexed)
+      m_out.add_finding(indexed.error().message);
+    if (!had_failures || m_out.has_findings) return;
+    m_workspace.failures().clear();
+    report(Result<>(), "the count of failures, now 0");
+  }
+
+ private:
+  template <typename T>
+  void report(const Result<T>& result, const std::string& what) {
+    if (!result) {
+      m_out.add_finding(result.error().message);
+      return;
+    }
+    m_out.line("{:<8} {}", "fixed", what);
+    m_out.data["fixed"].push_back(what);
+  }
+
+  // A model that was never downloaded stays so: the person may have chosen that.
+  void mend_model() {
+    const auto& model = m_workspace.corpus().model;
+    const auto verified = model ? encoder::verify(*model) : Result<>();
+    if (!verified && verified.error().fault == Fault::damaged)
+      report(encoder::install(*model, m_progress), "the damaged model");
+  }
+
+  void mend_state() {
+    const auto whole = m_workspace.open_state(state::Caller::reader).and_then([](auto database) {
+      return database.check_integrity();
+    });
+    if (whole || whole.error().fault != Fault::damaged) return;
+    const auto moved = state::set_aside(m_workspace.project().state_dir);
+    report(moved, "state.db starts afresh; the damaged one is kept as " + moved.value_or("").string());
+  }
+
+  void mend_hooks() {
+    using enum clients::Binding::State;
+    const fs::path& root = m_workspace.project().root;
+    for (const auto* client : clients::all_clients()) {
+      const auto binding = clients::inspect(*client, root);
+      if (binding.state != partly && binding.state != program_missing) continue;
+      const auto scope = util::is_within(binding.file, root) ? clients::Scope::project : clients::Scope::user;
+      const auto done = setup_hooks(root, {.clients = {client}, .scope = scope});
+      if (done) m_out.append(*done);
+    }
+  }
+
+  const Workspace& m_workspace;
+  const util::Progress& m_progress;
+  Output& m_out;
+};
+
+}  // namespace
+
+Result<Output> status(const Workspace& workspace) {
+  Output out;
+  add_checks(out, workspace, run_checks(workspace, Depth::quick), k_status_lines_per_subject);
+  return out;
+}
+
+Result<Output> doctor(const Workspace& workspace, bool fix, const util::Progress& progress) {
+  Output out;
+  if (fix) Mender(workspace, progress, out).run();
+  const auto checks = run_checks(workspace, Depth::thorough);
+  add_checks(out, workspace, checks, PTRDIFF_MAX);
+  out.has_findings = out.has_findings || std::ranges::any_of(checks, is_problem);
+  return out;
+}
+
+}  // namespace bellek::app

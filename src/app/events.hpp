@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/workspace.hpp"
+#include "clients/event.hpp"
+
+namespace bellek::app {
+
+// What a hook does with one event. It cannot fail: whatever goes wrong is counted, and the rest goes on.
+clients::Reply handle_event(const Workspace& workspace, const clients::Client& client,
+                            const clients::Event& event);
+
+// The counter that shows whether a client's hooks fire.
+std::string activity_counter(const clients::Client& client);
+
+}  // namespace bellek::app

@@ -1,0 +1,87 @@
+#include "app/setup.hpp"
+
+#include <algorithm>
+
+#include "app/index_blocks.hpp"
+#include "app/indexing.hpp"
+#include "store/scaffold.hpp"
+#include "util/environment.hpp"
+#include "util/process.hpp"
+
+namespace bellek::app {
+namespace {
+
+void add_step(Output& out, const char* name, const Result<Output>& step) {
+  if (!step) {
+    out.add_finding(step.error().message);
+    return;
+  }
+  out.append(*step);
+  out.data[name] = step->data;
+}
+
+Result<Output> make_store(const Workspace& workspace) {
+  Output out;
+  auto written = TRY(store::create_store(workspace.project()));
+  for (const auto& change : outdated_blocks(workspace)) {
+    if (const auto done = write_block(change)) {
+      written.push_back(workspace.project().display(change.file));
+    } else {
+      out.add_finding(done.error().message);
+    }
+  }
+  out.data = {{"path", workspace.project().store().string()}, {"written", written}};
+  out.line("Store: {}{}", util::abbreviate_home(workspace.project().store()),
+           written.empty() ? ", already set up" : "");
+  for (const auto& path : written) out.line("  wrote {}", path);
+  return out;
+}
+
+void add_report(Output& out, const clients::Client& client, const clients::SetupReport& report,
+                const SetupRequest& request) {
+  const char* unchanged = request.remove ? ": nothing to remove" : ": already set up";
+  const char* changed = request.dry_run ? " (dry run; nothing was written):" : ":";
+  out.line("{}{}", client.title(), report.changes.empty() && report.errors.empty() ? unchanged : changed);
+  for (const auto& [file, what] : report.changes) {
+    out.data["changes"].push_back({{"client", client.name()}, {"file", file.string()}, {"what", what}});
+    out.line("  {}: {}", util::abbreviate_home(file), what);
+  }
+  for (const auto& note : report.notes) {
+    out.data["notes"].push_back(note);
+    out.line("  {}", note);
+  }
+  for (const auto& error : report.errors) out.add_finding(error.message);
+}
+
+}  // namespace
+
+Result<Output> init(const fs::path& folder, const InitRequest& request, const util::Progress& progress) {
+  const Workspace workspace(store::project_to_create(folder));
+  Output out;
+  add_step(out, "store", TRY(make_store(workspace)));
+  if (request.hooks) add_step(out, "clients", setup_hooks(folder, {}));
+  if (request.download) add_step(out, "model", warm_model(workspace.project().root, progress));
+  add_step(out, "index", index_now(workspace, false, progress));
+  if (out.data.contains("index") && out.data["index"]["pages"] == 0) {
+    out.line("Next: write notes as Markdown pages in {}/wiki/. The next prompt can recall them.",
+             workspace.project().store_name);
+  }
+  return out;
+}
+
+Result<Output> setup_hooks(const fs::path& folder, const SetupRequest& request) {
+  auto chosen = request.clients;
+  if (chosen.empty()) {
+    std::ranges::copy_if(
+        clients::all_clients(), std::back_inserter(chosen),
+        [&](const clients::Client* client) { return request.remove || client->is_present(); });
+  }
+  const clients::SetupOptions options{request.scope, request.remove, request.dry_run,
+                                      store::project_to_create(folder).root, util::own_program()};
+  Output out{.data = {{"changes", Json::array()}, {"notes", Json::array()}}};
+  for (const auto* client : chosen) add_report(out, *client, clients::setup(*client, options), request);
+  if (chosen.empty()) out.line("No client was found. After installing one, run `bellek setup-hooks`.");
+  return out;
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,18 @@
+#include "cli/command.hpp"
+
+namespace bellek::cli {
+
+std::vector<std::string> Arguments::list(std::string_view name) const {
+  const auto found = values.find(name);
+  return found == values.end() ? std::vector<std::string>() : found->second;
+}
+
+std::string Arguments::text(std::string_view name) const {
+  return fmt::format("{}", fmt::join(list(name), " "));
+}
+
+size_t Arguments::number(std::string_view name, size_t otherwise) const {
+  return has(name) ? std::stoul(list(name).back()) : otherwise;
+}
+
+}  // namespace bellek::cli

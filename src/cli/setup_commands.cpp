@@ -1,0 +1,103 @@
+#include "app/controls.hpp"
+#include "app/doctor.hpp"
+#include "app/indexing.hpp"
+#include "app/setup.hpp"
+#include "cli/command.hpp"
+
+namespace bellek::cli {
+namespace {
+
+using enum Option::Type;
+
+std::vector<std::string> client_names() {
+  std::vector<std::string> names;
+  for (const auto* client : clients::all_clients()) names.emplace_back(client->name());
+  return names;
+}
+
+Command init() {
+  return {"init",
+          "Make the store, bind the clients, get the model and index",
+          {{"--no-hooks", flag, "Leave the clients' settings alone"},
+           {"--no-model", flag, "Do not download the model"}},
+          [](const Arguments& given) {
+            return app::init(given.folder, {!given.has("--no-hooks"), !given.has("--no-model")},
+                             util::ProgressBar());
+          }};
+}
+
+Command setup_hooks() {
+  return {"setup-hooks",
+          "Install bellek's hooks, skills and permissions in the clients",
+          {{"--client", text, "Only this client; by default, those that are installed", client_names()},
+           {"--scope", text, "Where to install; user by default", {"user", "project"}},
+           {"--remove", flag, "Undo it"},
+           {"--dry-run", flag, "Print the changes without making them"}},
+          [](const Arguments& given) {
+            app::SetupRequest request{
+                .scope = given.text("--scope") == "project" ? clients::Scope::project : clients::Scope::user,
+                .remove = given.has("--remove"),
+                .dry_run = given.has("--dry-run")};
+            for (const auto& name : given.list("--client"))
+              request.clients.push_back(clients::find_client(name));
+            return app::setup_hooks(given.folder, request);
+          }};
+}
+
+Command switch_hooks(const char* name, const char* help, bool on) {
+  return {name, help, {}, in_project([on](const auto& workspace, const auto&) {
+            return app::switch_hooks(workspace, on);
+          })};
+}
+
+Command status() {
+  return {"status",
+          "Show the store, model, index and hooks on one screen",
+          {},
+          in_project([](const auto& workspace, const auto&) { return app::status(workspace); })};
+}
+
+Command doctor() {
+  return {"doctor",
+          "Check this installation, and say how to mend each fault",
+          {{"--fix", flag, "Mend what can be mended"}},
+          in_project([](const auto& workspace, const Arguments& given) {
+            return app::doctor(workspace, given.has("--fix"), util::ProgressBar());
+          })};
+}
+
+// Only for the help: main() hands a real call to the hooks layer before any parsing.
+Command hook() {
+  return {"hook",
+          "Answer one event of a client; the payload comes on standard input",
+          {{"--client", text, "The client that calls", client_names()},
+           {"--part", number, "Which part of a long reply; 1 by default"}},
+          [](const Arguments&) -> Result<app::Output> {
+            return fail(Fault::misuse, "hook must come first: bellek hook --client NAME");
+          }};
+}
+
+Command background() {
+  return {"background",
+          "Work that a hook leaves to a detached process",
+          {{"JOB", text, "", {"index", "tidy"}, true}},
+          in_project([](const auto& workspace, const Arguments& given) {
+            (given.text("JOB") == "index" ? app::index_in_background : app::tidy_in_background)(workspace);
+            return app::Output();
+          })};
+}
+
+}  // namespace
+
+CommandGroup setup_commands() {
+  return {"Set-up",
+          {init(), setup_hooks(), status(), doctor(),
+           switch_hooks("off", "Silence the hooks in this project", false),
+           switch_hooks("on", "Turn them back on", true), hook()}};
+}
+
+CommandGroup internal_commands() {
+  return {"", {background()}};
+}
+
+}  // namespace bellek::cli

@@ -1,0 +1,1 @@
+layer(git USES util)

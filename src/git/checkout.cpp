@@ -1,0 +1,41 @@
+#include "git/checkout.hpp"
+
+#include <algorithm>
+
+#include "util/text.hpp"
+
+namespace bellek::git {
+namespace {
+
+// The folder that a one-line file of git's points at, relative to that file.
+std::optional<fs::path> follow(const fs::path& file, std::string_view prefix) {
+  const auto text = util::read_file(file, 65536);
+  if (!text || !text->starts_with(prefix)) return std::nullopt;
+  return util::resolved(file.parent_path() / util::trim(std::string_view(*text).substr(prefix.size())));
+}
+
+std::optional<Checkout> checkout_at(const fs::path& root) {
+  const fs::path dot_git = root / ".git";
+  if (!util::exists(dot_git)) return std::nullopt;
+  const fs::path git_dir = follow(dot_git, "gitdir:").value_or(dot_git);
+  if (!util::exists(git_dir / "HEAD")) return std::nullopt;
+  const auto shared = follow(git_dir / "commondir", "");
+  const bool is_submodule = git_dir != dot_git && !shared && std::ranges::count(git_dir, "modules") > 0;
+  return Checkout{root, shared.value_or(git_dir), is_submodule};
+}
+
+}  // namespace
+
+std::optional<fs::path> Checkout::main_root() const {
+  if (common_dir.filename() != ".git" || common_dir.parent_path() == root) return std::nullopt;
+  return common_dir.parent_path();
+}
+
+std::optional<Checkout> find_checkout(const fs::path& folder) {
+  for (fs::path at = folder;; at = at.parent_path()) {
+    if (auto checkout = checkout_at(at)) return checkout;
+    if (at == at.parent_path()) return std::nullopt;
+  }
+}
+
+}  // namespace bellek::git

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "util/files.hpp"
+
+namespace bellek::git {
+
+// A working tree and where its repository lives.
+struct Checkout {
+  fs::path root;
+  fs::path common_dir;  // the `.git` that all worktrees of the repository share
+  bool is_submodule = false;
+
+  // The first working tree, if this is a linked one of a repository that has one.
+  std::optional<fs::path> main_root() const;
+};
+
+// The checkout that holds `folder`, an absolute path. It reads git's files itself (see
+// gitrepository-layout), because hooks may not wait for a child process.
+std::optional<Checkout> find_checkout(const fs::path& folder);
+
+}  // namespace bellek::git

@@ -1,0 +1,64 @@
+#include "hooks/hook.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "app/events.hpp"
+
+namespace bellek::hooks {
+namespace {
+
+// The value of `--name VALUE` or `--name=VALUE`. The option parser would exit with 2 on a flag from
+// a later version, and building it takes longer than a hook that has nothing to do.
+std::string_view option(std::span<const std::string_view> arguments, std::string_view name,
+                        std::string_view otherwise) {
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    if (arguments[at] == name && at + 1 < arguments.size()) return arguments[at + 1];
+    if (arguments[at].starts_with(name) && arguments[at].substr(name.size()).starts_with('='))
+      return arguments[at].substr(name.size() + 1);
+  }
+  return otherwise;
+}
+
+Result<clients::Event> read_event(const clients::Client* client) {
+  auto payload = TRY(util::read_all(STDIN_FILENO, "the hook's payload"));
+  if (client == nullptr) return fail(Fault::invalid, "the hook was run without a known --client");
+  return clients::parse_event(*client, std::move(payload));
+}
+
+void respond(const store::Project& project, const clients::Client& client, const clients::Event& event) {
+  const auto reply = app::handle_event(app::Workspace(project), client, event);
+  std::ignore =
+      util::write_all(STDOUT_FILENO, "standard output", clients::format_reply(client, event, reply));
+}
+
+bool has_work(const clients::Event& event) {
+  if (event.kind != clients::EventKind::after_tool) return event.kind != clients::EventKind::other;
+  return std::ranges::any_of(event.files_read,
+                             [](const fs::path& file) { return store::is_markdown(file.string()); });
+}
+
+}  // namespace
+
+void run(std::span<const std::string_view> arguments) {
+  std::optional<store::Project> project;
+  try {
+    const clients::Client* client = clients::find_client(option(arguments, "--client", ""));
+    const auto event = read_event(client);
+    // All that there is to say fits in the first part.
+    if (option(arguments, "--part", "1") != "1" || (event && !has_work(*event))) return;
+    const fs::path folder = option(arguments, "-C", ".");
+    project = store::find_project(event ? folder / event->cwd : folder);
+    if (!project || state::is_off(project->state_dir)) return;
+    if (event) {
+      respond(*project, *client, *event);
+    } else {
+      state::FailureLog(project->state_dir).count(state::FailureKind::payload, event.error().message);
+    }
+  } catch (const std::exception& error) {
+    if (project) state::FailureLog(project->state_dir).count(state::FailureKind::internal, error.what());
+  }
+}
+
+}  // namespace bellek::hooks

@@ -1,0 +1,98 @@
+#include "recall/gate.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "util/text.hpp"
+
+namespace bellek::recall {
+namespace {
+
+constexpr size_t k_offered_pages = 3;
+constexpr float k_score_window = 1.5F;
+// A runner-up may miss the gate by this much: the best hit has already shown the prompt to be on topic.
+constexpr float k_runner_up_slack = 2;
+// Past this many words, chance matches pile up as fast as the words do.
+constexpr float k_long_query_words = 24;
+constexpr size_t k_long_prompt_bytes = 600;
+constexpr size_t k_question_bytes = 300;
+
+// On the scale of log odds, so that the three are comparable. Fitted by logistic regression over
+// stores of 1 to 200 pages, then set to be silent on about 96% of prompts that call for silence.
+struct Weights {
+  float meaning;
+  float words;
+  float topicality;
+  float unknown_name;
+  float store_size;  // more notes give more chances of a false match
+  float needed;
+};
+constexpr Weights k_granite{47, 6.6F, 7.0F, 1.0F, 0.33F, 34.7F};
+constexpr Weights k_minilm{12, 7.2F, 7.2F, 0.4F, 0.24F, 12.4F};
+constexpr Weights k_words_only{0, 11.3F, 4.9F, 0.8F, 0.08F, 10.2F};
+
+const Weights& weights_for(const Ranking& ranking, const Hit& hit) {
+  if (!hit.nearness) return k_words_only;
+  return ranking.family == encoder::Family::granite ? k_granite : k_minilm;
+}
+
+float best_margin(const Ranking& ranking) {
+  return ranking.hits.empty() ? -INFINITY : judge(ranking, ranking.hits.front()).margin();
+}
+
+}  // namespace
+
+Verdict judge(const Ranking& ranking, const Hit& hit) {
+  const Weights& weights = weights_for(ranking, hit);
+  const search::QueryFacts& query = ranking.query;
+  Verdict verdict{
+      .meaning = hit.nearness ? weights.meaning * hit.nearness->net() : 0,
+      .needed = weights.needed + weights.store_size * std::log(static_cast<float>(ranking.notes))};
+  if (query.words.empty()) return verdict;
+  const auto count = static_cast<float>(query.words.size());
+  const float expected =
+      query.highest_idf * std::sqrt((count + 3) * std::max(1.0F, count / k_long_query_words));
+  verdict.words = weights.words *
+                  (hit.evidence.direct.topical + query.unknown_share * hit.evidence.expanded.topical) /
+                  expected;
+  verdict.subject = weights.topicality * query.idf.topical / query.idf.all -
+                    (query.names_the_unknown ? weights.unknown_name : 0);
+  return verdict;
+}
+
+Ranking rank_prompt(const Index& index, std::string_view prompt, const std::optional<Meaning>& meaning,
+                    const RankOptions& options) {
+  prompt = util::trim(prompt);
+  Ranking best = rank(index, prompt, meaning, options);
+  if (prompt.size() < k_long_prompt_bytes || best_margin(best) > 0) return best;
+  const auto head = util::head(prompt, k_question_bytes);
+  const auto tail = util::tail(prompt, k_question_bytes);
+  for (const auto line : {head.substr(0, head.find('\n')), tail.substr(tail.rfind('\n') + 1)}) {
+    Ranking reading = rank(index, line, meaning, options);
+    if (best_margin(reading) > std::max(0.0F, best_margin(best))) best = std::move(reading);
+  }
+  return best;
+}
+
+std::vector<Hit> worth_offering(const Ranking& ranking) {
+  std::vector<Hit> offered;
+  const auto is_near_best = [&](const Hit& hit) {
+    return hit.score >= ranking.hits.front().score - k_score_window;
+  };
+  // Truth that was lifted above history is on topic if that history is.
+  const auto opens = [&](const Hit& hit) {
+    return (&hit == &ranking.hits.front() || (ranking.hits.front().from_kind > 0 && is_near_best(hit))) &&
+           judge(ranking, hit).is_open();
+  };
+  if (std::ranges::none_of(ranking.hits, opens)) return offered;
+  bool has_journal = false;
+  for (const Hit& hit : ranking.hits) {
+    if (offered.size() == k_offered_pages || !is_near_best(hit)) break;
+    if (!offered.empty() && judge(ranking, hit).margin() < -k_runner_up_slack) continue;
+    if (hit.page().kind == store::Kind::journal && std::exchange(has_journal, true)) continue;
+    offered.push_back(hit);
+  }
+  return offered;
+}
+
+}  // namespace bellek::recall

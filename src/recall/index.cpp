@@ -1,0 +1,118 @@
+#include "recall/index.hpp"
+
+#include <algorithm>
+
+#include "util/hash.hpp"
+#include "util/parallel.hpp"
+
+namespace bellek::recall {
+namespace {
+
+// Keeps the newest files that fit in the limit, and always the newest of all.
+bool keep_newest(std::vector<store::PageFile>& files, size_t byte_limit) {
+  std::ranges::stable_sort(files, std::greater(), &store::PageFile::changed_ns);
+  size_t kept = 0;
+  for (size_t bytes = 0; kept < files.size() && bytes < byte_limit; ++kept)
+    bytes += std::min(files[kept].size, store::k_page_limit);
+  const bool kept_all = kept == files.size();
+  files.resize(kept);
+  std::ranges::sort(files, {}, &store::PageFile::path);
+  return kept_all;
+}
+
+// A failure only means that the next call does the work again.
+bool try_to_save(const Corpus& corpus, const Snapshot& snapshot) {
+  if (!store::prepare_state_dir(corpus.project)) return false;
+  const auto lock = util::FileLock::try_acquire(corpus.lock_path());
+  return lock && snapshot.save(corpus.snapshot_path());
+}
+
+}  // namespace
+
+fs::path Corpus::snapshot_path() const {
+  return project.cache_dir() / fmt::format("pages-{}.index", util::hex(util::hash(project.root.string())));
+}
+
+std::vector<ChunkedPage> chunk_pages(const store::Project& project, std::span<const store::PageFile> files,
+                                     unsigned threads) {
+  std::vector<ChunkedPage> pages(files.size());
+  util::parallel_for(files.size(), threads, [&](size_t at) {
+    pages[at] = chunk_page(files[at], load_page(project, files[at].path, files[at].kind));
+  });
+  return pages;
+}
+
+Index Index::open(const Corpus& corpus, size_t byte_limit) {
+  Index index;
+  auto listing = store::list_pages(corpus.project, corpus.config);
+  index.m_health.skipped = std::move(listing.skipped);
+  auto changed = index.add_saved(corpus, std::move(listing.pages));
+  if (!changed.empty()) index.add_changed(corpus, std::move(changed), byte_limit);
+  for (const auto& part : index.m_parts) index.count(part);
+  return index;
+}
+
+// Returns the files that the saved snapshot does not cover.
+std::vector<store::PageFile> Index::add_saved(const Corpus& corpus, std::vector<store::PageFile> files) {
+  auto saved = Snapshot::open(corpus.snapshot_path());
+  if (!saved) {
+    if (saved.error().fault != Fault::missing) m_health.damage = saved.error();
+    m_health.changed_pages = files.size();
+    return files;
+  }
+  std::vector<bool> is_current(saved->pages.size());
+  size_t removed = saved->pages.size();
+  std::erase_if(files, [&](const store::PageFile& file) {
+    const auto id = saved->paths.find(file.path);
+    if (!id) return false;
+    --removed;
+    const PageRecord& record = saved->pages[*id];
+    if (record.kind != file.kind || record.expired != file.expired) return false;
+    if (record.stamp != file.stamp || file.stamp == 0) {
+      if (record.hash != load_page(corpus.project, file.path, file.kind).hash) return false;
+      m_health.touched_pages += record.skipped ? 0 : 1;
+    }
+    is_current[*id] = true;
+    return true;
+  });
+  m_health.changed_pages = files.size() + removed;
+  const bool same_model = saved->model_id == corpus.model_id();
+  m_health.model_changed = !same_model && corpus.model && !saved->vectors.empty();
+  const bool has_vectors = same_model && !saved->vectors.empty();
+  m_parts.push_back({std::move(*saved), std::move(is_current), has_vectors});
+  return files;
+}
+
+void Index::add_changed(const Corpus& corpus, std::vector<store::PageFile> files, size_t byte_limit) {
+  const bool is_complete = keep_newest(files, byte_limit) && m_parts.empty();
+  const auto pages = chunk_pages(corpus.project, files, util::core_count());
+  std::optional<VectorStore> vectors;
+  if (corpus.model) {
+    if (auto opened =
+            VectorStore::open_to_read(VectorStore::path_for(corpus.project.cache_dir(), *corpus.model)))
+      vectors = std::move(*opened);
+  }
+  Snapshot snapshot = Snapshot::build(pages, corpus.model_id(), vectors ? &*vectors : nullptr);
+  if (is_complete && try_to_save(corpus, snapshot)) m_health.changed_pages = 0;
+  m_parts.push_back({std::move(snapshot), std::vector<bool>(pages.size(), true), vectors.has_value()});
+}
+
+void Index::count(const Part& part) {
+  const Snapshot& snapshot = part.snapshot;
+  std::optional<std::uint32_t> previous_page;
+  for (const auto& [page, first_chunk, end_chunk] : snapshot.notes) {
+    if (!part.is_current[page]) continue;
+    if (std::exchange(previous_page, page) != page && !snapshot.pages[page].expired) ++m_health.pages;
+    for (const auto& chunk : snapshot.chunks.subspan(first_chunk, end_chunk - first_chunk)) {
+      ++m_health.chunks;
+      if (!part.has_vectors || chunk.scale == 0) ++m_health.chunks_without_vectors;
+    }
+  }
+  for (size_t page = 0; page < snapshot.pages.size(); ++page) {
+    const auto problem = snapshot.strings[snapshot.pages[page].problem];
+    if (!part.is_current[page] || problem.empty()) continue;
+    (snapshot.pages[page].skipped ? m_health.skipped : m_health.flawed).emplace_back(problem);
+  }
+}
+
+}  // namespace bellek::recall

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "recall/snapshot.hpp"
+#include "store/config.hpp"
+
+namespace bellek::recall {
+
+// What is indexed, and with which model, if any.
+struct Corpus {
+  store::Project project;
+  store::Config config;
+  std::optional<encoder::Model> model;
+
+  std::string_view model_id() const { return model ? std::string_view(model->id) : ""; }
+  // Each worktree has its own, since its pages may differ.
+  fs::path snapshot_path() const;
+  // Held by whoever writes the cache; one for all worktrees.
+  fs::path lock_path() const { return project.cache_dir() / "indexer.lock"; }
+};
+
+struct IndexHealth {
+  size_t pages = 0;  // not counting expired, skipped or empty ones
+  size_t chunks = 0;
+  size_t chunks_without_vectors = 0;  // all of them if there is no model
+  size_t changed_pages = 0;           // added, edited or removed since the saved snapshot
+  size_t touched_pages = 0;           // unchanged, but read again to prove it
+  bool model_changed = false;
+  std::optional<Error> damage;       // of the saved snapshot
+  std::vector<std::string> skipped;  // pages that cannot be recalled, with the cause
+  std::vector<std::string> flawed;   // pages that can, despite a fault
+
+  bool snapshot_is_behind() const {
+    return changed_pages > 0 || touched_pages > 0 || model_changed || damage;
+  }
+};
+
+// The pages as they are on disk at this moment: the saved snapshot, less what has changed since, plus
+// a second one made in memory from the changes. The files always win over the cache.
+class Index {
+ public:
+  struct Part {
+    Snapshot snapshot;
+    std::vector<bool> is_current;  // for each page
+    bool has_vectors;              // of the corpus's model
+  };
+
+  // Cannot fail: whatever is wrong shows in health(). It reads at most about `byte_limit` of changed
+  // pages, the newest first, and leaves the rest out. With no usable saved snapshot it saves its own,
+  // if it can.
+  static Index open(const Corpus& corpus, size_t byte_limit = SIZE_MAX);
+
+  std::span<const Part> parts() const { return m_parts; }
+  const IndexHealth& health() const { return m_health; }
+
+ private:
+  std::vector<store::PageFile> add_saved(const Corpus& corpus, std::vector<store::PageFile> files);
+  void add_changed(const Corpus& corpus, std::vector<store::PageFile> files, size_t byte_limit);
+  void count(const Part& part);
+
+  std::vector<Part> m_parts;
+  IndexHealth m_health;
+};
+
+std::vector<ChunkedPage> chunk_pages(const store::Project& project, std::span<const store::PageFile> files,
+                                     unsigned threads);
+
+}  // namespace bellek::recall

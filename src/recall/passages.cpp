@@ -1,0 +1,52 @@
+#include "recall/passages.hpp"
+
+#include <algorithm>
+
+#include "store/markdown.hpp"
+#include "store/secrets.hpp"
+#include "util/text.hpp"
+
+namespace bellek::recall {
+namespace {
+
+constexpr size_t k_offered_passages = 3;
+constexpr size_t k_passage_bytes = 1300;
+// A further passage of the same page must be nearly as good as its best.
+constexpr float k_score_window = 3;
+
+}  // namespace
+
+std::optional<Passage> read_passage(const store::Project& project, const Hit& hit, size_t rank) {
+  const PageText page = load_page(project, hit.path(), hit.page().kind);
+  if (!page.text || page.hash != hit.page().hash) return std::nullopt;
+  const Snapshot& snapshot = hit.part->snapshot;
+  const ChunkRecord& chunk = snapshot.chunks[hit.chunks[rank].id];
+  std::string text = (hit.page().has_secrets ? store::redact(*page.text) : *page.text)
+                         .substr(chunk.begin, chunk.end - chunk.begin);
+  if (!util::contains(text, "```")) text = store::without_comments(text);
+  text.erase(text.find_last_not_of(" \t\n") + 1);
+  return Passage{std::string(hit.path()),
+                 chunk.line,
+                 util::printable(snapshot.strings[chunk.heading]),
+                 util::shorten(util::printable(text), k_passage_bytes),
+                 hit.page().kind,
+                 chunk.key};
+}
+
+std::vector<Passage> choose_passages(const store::Project& project, const std::vector<Hit>& offered) {
+  std::vector<Passage> passages;
+  size_t spare = k_offered_passages - std::min(k_offered_passages, offered.size());
+  for (const Hit& hit : offered) {
+    const auto first = static_cast<std::ptrdiff_t>(passages.size());
+    for (size_t rank = 0; rank < hit.chunks.size(); ++rank) {
+      if (rank > 0 && (spare == 0 || hit.chunks[rank].score < hit.chunks.front().score - k_score_window))
+        break;
+      spare -= rank > 0 ? 1 : 0;
+      if (auto passage = read_passage(project, hit, rank)) passages.push_back(std::move(*passage));
+    }
+    std::ranges::sort(passages.begin() + first, passages.end(), {}, &Passage::line);
+  }
+  return passages;
+}
+
+}  // namespace bellek::recall

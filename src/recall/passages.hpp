@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "recall/ranking.hpp"
+
+namespace bellek::recall {
+
+// A chunk as it is shown: printable, and free of secrets.
+struct Passage {
+  std::string path;
+  std::uint32_t line;
+  std::string heading;
+  std::string text;
+  store::Kind kind;
+  std::uint64_t key;  // the same for the same words, wherever they move
+};
+
+// The hit's passage of that rank, read from its page. Empty if the page changed under the index.
+std::optional<Passage> read_passage(const store::Project& project, const Hit& hit, size_t rank = 0);
+
+// Up to three passages for offered hits: the best of each, and then more of the first.
+std::vector<Passage> choose_passages(const store::Project& project, const std::vector<Hit>& offered);
+
+}  // namespace bellek::recall

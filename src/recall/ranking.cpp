@@ -1,0 +1,234 @@
+#include "recall/ranking.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace bellek::recall {
+namespace {
+
+// These bring BM25 to the scale of the cosine's standard deviation.
+constexpr float k_direct_weight = 9;
+constexpr float k_expanded_weight = 16;
+constexpr float k_usual_query_words = 8;
+// A few notes give no usable deviation, so the model's usual one counts as this many more notes.
+constexpr float k_prior_notes = 8;
+constexpr float k_history_cost = 0.5F;
+constexpr float k_intent_cost = 1;
+// A note without vectors gets what notes with as many matching words usually get.
+constexpr float k_meaning_per_word_score = 0.5F;
+constexpr float k_highest_guess = 3;
+// Truth is sought this far down the list for the history above it.
+constexpr size_t k_shortlist = 30;
+
+struct Scale {
+  float usual_deviation;  // of one query's cosines across notes
+  float same_subject;     // chunks this near are about one thing
+};
+
+Scale scale_of(encoder::Family family) {
+  return family == encoder::Family::granite ? Scale{0.027F, 0.85F} : Scale{0.09F, 0.55F};
+}
+
+StoredVector vector_of(const Hit& hit) {
+  const Snapshot& snapshot = hit.part->snapshot;
+  const std::uint32_t chunk = hit.chunks.front().id;
+  StoredVector vector{.scale = snapshot.chunks[chunk].scale};
+  std::ranges::copy(snapshot.vectors.subspan(chunk * encoder::k_dimensions, encoder::k_dimensions),
+                    vector.values.begin());
+  return vector;
+}
+
+bool ranks_before(const Hit& a, const Hit& b) {
+  if (a.score != b.score) return a.score > b.score;
+  // Between equals the later wins, which in history is the newer.
+  return std::pair(a.path(), a.note) > std::pair(b.path(), b.note);
+}
+
+class Ranker {
+ public:
+  Ranker(const Index& index, const std::optional<Meaning>& meaning, const RankOptions& options)
+      : m_meaning(meaning), m_options(options) {
+    for (const auto& part : index.parts()) add_part(part);
+  }
+
+  Ranking run(std::string_view query) {
+    m_match = search::match(m_collection, search::parse_query(query));
+    const size_t notes = m_hits.size();
+    measure_nearness();
+    std::vector<Hit> hits = shortlist();
+    for (Hit& hit : hits) rank_chunks(hit);
+    put_truth_before_history(hits);
+    hits.resize(std::min(hits.size(), m_options.limit));
+    const bool is_hybrid = m_deviation > 0;
+    return {std::move(hits), std::move(m_match.query), notes,
+            is_hybrid ? std::optional(m_meaning->family) : std::nullopt};
+  }
+
+ private:
+  struct Placement {
+    const Index::Part* part;
+    std::uint32_t first_note;
+    std::uint32_t first_chunk;
+  };
+
+  void add_part(const Index::Part& part) {
+    const Snapshot& snapshot = part.snapshot;
+    const Placement at{&part, static_cast<std::uint32_t>(m_collection.document_count()),
+                       static_cast<std::uint32_t>(m_collection.chunk_count())};
+    m_placements.push_back(at);
+    std::vector<bool> live;
+    for (const auto& note : snapshot.notes) {
+      live.push_back(part.is_current[note.page] &&
+                     (m_options.with_expired || !snapshot.pages[note.page].expired));
+      if (live.back()) m_hits.push_back({&part, static_cast<std::uint32_t>(live.size() - 1)});
+    }
+    m_collection.add(snapshot.text, live);
+    m_cosines.resize(m_collection.chunk_count());
+    if (!m_meaning || !part.has_vectors) return;
+    const auto cosines = std::span(m_cosines).subspan(at.first_chunk);
+    encoder::dot_rows(snapshot.vectors, m_meaning->vector, cosines);
+    for (size_t chunk = 0; chunk < cosines.size(); ++chunk) cosines[chunk] *= snapshot.chunks[chunk].scale;
+  }
+
+  const Placement& placement_of(const Hit& hit) const {
+    return *std::ranges::find(m_placements, hit.part, &Placement::part);
+  }
+
+  bool has_vector(const Hit& hit, std::uint32_t chunk) const {
+    return m_meaning && hit.part->has_vectors && hit.part->snapshot.chunks[chunk].scale > 0;
+  }
+
+  void find_nearest_chunk(Hit& hit) const {
+    const Snapshot& snapshot = hit.part->snapshot;
+    const std::uint32_t offset = placement_of(hit).first_chunk;
+    for (auto chunk = snapshot.notes[hit.note].first_chunk; chunk < snapshot.notes[hit.note].end_chunk;
+         ++chunk) {
+      if (!has_vector(hit, chunk)) continue;
+      const Nearness so_far = hit.nearness.value_or(Nearness{-1, -1});
+      hit.nearness = {std::max(so_far.cosine, m_cosines[offset + chunk]),
+                      std::max(so_far.baseline, snapshot.chunks[chunk].baseline)};
+    }
+  }
+
+  void measure_nearness() {
+    double count = 0;
+    double sum = 0;
+    double squares = 0;
+    for (Hit& hit : m_hits) {
+      find_nearest_chunk(hit);
+      if (!hit.nearness) continue;
+      const double x = hit.nearness->net();
+      count += 1;
+      sum += x;
+      squares += x * x;
+    }
+    if (count == 0) return;
+    const double usual = scale_of(m_meaning->family).usual_deviation;
+    m_mean = static_cast<float>(sum / count);
+    m_deviation = static_cast<float>(
+        std::sqrt((squares - sum * sum / count + k_prior_notes * usual * usual) / (count + k_prior_notes)));
+  }
+
+  float standing(Nearness nearness) const { return (nearness.net() - m_mean) / m_deviation; }
+
+  float word_score(const search::Evidence& evidence) const {
+    const auto& query = m_match.query;
+    if (query.words.empty()) return 0;
+    const float sum = k_direct_weight * evidence.direct.all +
+                      k_expanded_weight * query.unknown_share * evidence.expanded.all;
+    // The root lets a longer query, which has more words to match, count for more.
+    return sum / std::sqrt(query.idf.all * k_usual_query_words * query.highest_idf);
+  }
+
+  void score(Hit& hit) const {
+    hit.evidence = m_match.documents[placement_of(hit).first_note + hit.note];
+    hit.from_words = word_score(hit.evidence);
+    if (hit.nearness) {
+      hit.from_meaning = standing(*hit.nearness);
+    } else if (m_deviation > 0) {
+      hit.from_meaning = std::min(k_highest_guess, k_meaning_per_word_score * hit.from_words);
+    }
+    if (store::is_history(hit.page().kind)) hit.from_kind = -k_history_cost;
+    if (store::is_intent(hit.page().kind)) hit.from_kind = -k_intent_cost;
+    hit.score = hit.from_meaning + hit.from_words + hit.from_kind;
+  }
+
+  // The best note of each of the best pages.
+  std::vector<Hit> shortlist() {
+    for (Hit& hit : m_hits) score(hit);
+    std::erase_if(m_hits, [](const Hit& hit) { return !hit.nearness && hit.from_words == 0; });
+    const auto ranks_after = [](const Hit& a, const Hit& b) { return ranks_before(b, a); };
+    std::ranges::make_heap(m_hits, ranks_after);
+    std::vector<Hit> best;
+    std::set<std::string_view> pages;
+    for (; !m_hits.empty() && best.size() < std::max(m_options.limit, k_shortlist); m_hits.pop_back()) {
+      std::ranges::pop_heap(m_hits, ranks_after);
+      const Hit& hit = m_hits.back();
+      const bool admitted = !m_options.admits || m_options.admits(hit.path(), hit.page().kind);
+      if (admitted && pages.insert(hit.path()).second) best.push_back(hit);
+    }
+    return best;
+  }
+
+  void rank_chunks(Hit& hit) const {
+    const Snapshot& snapshot = hit.part->snapshot;
+    const NoteRecord& note = snapshot.notes[hit.note];
+    const std::uint32_t offset = placement_of(hit).first_chunk;
+    // Labels come first in a note.
+    const bool has_body = snapshot.chunks[note.end_chunk - 1].is_label == 0;
+    for (auto chunk = note.first_chunk; chunk < note.end_chunk; ++chunk) {
+      if (has_body && snapshot.chunks[chunk].is_label != 0) continue;
+      const float meaning = has_vector(hit, chunk)
+                                ? standing({m_cosines[offset + chunk], hit.nearness->baseline})
+                                : hit.from_meaning;
+      hit.chunks.push_back({chunk, meaning + word_score(m_match.chunks[offset + chunk])});
+    }
+    std::ranges::stable_sort(hit.chunks, std::greater(), &RankedChunk::score);
+  }
+
+  bool has_same_subject(const Hit& truth, const Hit& history) const {
+    const bool comparable =
+        has_vector(truth, truth.chunks.front().id) && has_vector(history, history.chunks.front().id);
+    if (!comparable) return truth.from_words >= 0.5F * history.from_words && truth.from_words > 0;
+    const StoredVector stored = vector_of(truth);
+    float dot = 0;
+    encoder::dot_rows(stored.values, vector_of(history).restore(), {&dot, 1});
+    return dot * stored.scale >= scale_of(m_meaning->family).same_subject &&
+           truth.from_words >= 0.3F * history.from_words;
+  }
+
+  // History often has the very words of a question, and the answer that no longer holds.
+  void put_truth_before_history(std::vector<Hit>& hits) const {
+    for (auto history = hits.begin(); history != hits.end(); ++history) {
+      if (!store::is_history(history->page().kind)) continue;
+      const auto truth = std::find_if(hits.begin(), hits.end(), [&](const Hit& hit) {
+        return store::is_truth(hit.page().kind) && !hit.page().expired && has_same_subject(hit, *history);
+      });
+      if (truth == hits.end() || truth < history) continue;
+      const float gain = history->score - truth->score + 0.01F;
+      truth->from_kind += gain;
+      truth->score += gain;
+      std::rotate(history, truth, truth + 1);
+    }
+  }
+
+  const std::optional<Meaning>& m_meaning;
+  const RankOptions& m_options;
+  std::vector<Placement> m_placements;
+  search::Collection m_collection;
+  search::Match m_match;
+  std::vector<Hit> m_hits;       // every live note
+  std::vector<float> m_cosines;  // numbered as the collection's chunks
+  float m_mean = 0;
+  float m_deviation = 0;  // stays 0 if no note has a vector
+};
+
+}  // namespace
+
+Ranking rank(const Index& index, std::string_view query, const std::optional<Meaning>& meaning,
+             const RankOptions& options) {
+  return Ranker(index, meaning, options).run(query);
+}
+
+}  // namespace bellek::recall

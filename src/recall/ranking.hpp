@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "recall/index.hpp"
+#include "search/match.hpp"
+
+namespace bellek::recall {
+
+// Each token costs the prompt a fraction of a millisecond; BM25 still sees the whole prompt.
+inline constexpr size_t k_query_tokens = 48;
+
+// A query as the encoder saw it.
+struct Meaning {
+  encoder::Vector vector;
+  encoder::Family family;
+};
+
+// How near a note's best chunk lies to the query.
+struct Nearness {
+  float cosine;
+  float baseline;  // what the note scores against everyday prompts
+
+  // A long or general note is near to every query, which says nothing about this one.
+  float net() const { return cosine - 0.3F * baseline; }
+};
+
+struct RankedChunk {
+  std::uint32_t id;  // in the note's snapshot
+  float score;
+};
+
+// One note that was found. It points into the Index, which must outlive it.
+struct Hit {
+  const Index::Part* part;
+  std::uint32_t note;
+  float score = 0;  // the three below added up
+  float from_meaning = 0;
+  float from_words = 0;
+  float from_kind = 0;               // what truth gains, or history and intent lose
+  std::optional<Nearness> nearness;  // absent while the note has no vectors
+  search::Evidence evidence;
+  std::vector<RankedChunk> chunks;  // those that can be shown, best first; never empty
+
+  const PageRecord& page() const { return part->snapshot.pages[part->snapshot.notes[note].page]; }
+  std::string_view path() const { return part->snapshot.paths[part->snapshot.notes[note].page]; }
+};
+
+struct Ranking {
+  std::vector<Hit> hits;  // best first, one for each page
+  search::QueryFacts query;
+  size_t notes = 0;                       // that were searched
+  std::optional<encoder::Family> family;  // absent if only words were compared
+};
+
+struct RankOptions {
+  size_t limit = 10;
+  bool with_expired = false;
+  // Which pages may be hits. The others still count towards what is rare and what is near.
+  std::function<bool(std::string_view path, store::Kind kind)> admits;
+};
+
+// Ranks notes by BM25 and cosine together; docs/recall.md gives the formula. Equal input gives equal
+// output, however the index came to be.
+Ranking rank(const Index& index, std::string_view query, const std::optional<Meaning>& meaning,
+             const RankOptions& options);
+
+}  // namespace bellek::recall

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "encoder/encoder.hpp"
+#include "util/database.hpp"
+
+namespace bellek::recall {
+
+// A chunk's vector in a quarter of the space.
+struct StoredVector {
+  std::array<std::int8_t, encoder::k_dimensions> values{};
+  float scale = 0;
+  float baseline = 0;  // the mean of its five highest cosines to the chores
+
+  static StoredVector quantise(const encoder::Vector& vector);
+  encoder::Vector restore() const;
+};
+
+// One model's vectors by chunk key. All worktrees share it, and it outlives an interrupted run, so
+// no text is embedded twice. It is a cache: a record that fails its checksum is simply absent.
+class VectorStore {
+ public:
+  struct Record {
+    std::uint64_t key;
+    StoredVector vector;
+  };
+
+  static fs::path path_for(const fs::path& cache_dir, const encoder::Model& model);
+  // Fault::missing if there is none yet.
+  static Result<VectorStore> open_to_read(const fs::path& path);
+  // For the holder of the indexer's lock. A damaged store is replaced by an empty one.
+  static Result<VectorStore> open_to_write(const fs::path& path);
+
+  std::optional<StoredVector> find(std::uint64_t key);
+  Result<> add(std::span<const Record> records);
+
+ private:
+  explicit VectorStore(util::Database database) : m_database(std::move(database)) {}
+
+  util::Database m_database;
+};
+
+}  // namespace bellek::recall

@@ -1,0 +1,60 @@
+#include "search/glossary.hpp"
+
+#include "search/word_lists.hpp"
+#include "util/embed.hpp"
+#include "util/pattern.hpp"
+#include "util/text.hpp"
+
+EMBED_FILE(glossary_file, "data/glossary-tr.tsv")
+
+namespace bellek::search {
+namespace {
+
+constexpr size_t k_longest_word = 32;
+
+// Any chain of noun and verb endings, folded. Looser than the grammar, but `silent` is not `sil`.
+bool is_suffix_chain(std::string_view ending) {
+  static const util::Pattern chain(R"((?x) ^(?:
+      l[ae]r | [dt][ae]n? | n?[iu]n | n[dt]?[ae]n? | n[iu]z? | [ys]?[iu][mz]?? | y?[ae] | y?l[ae] | ki | l[iu][kg]? | s[iu][zn]
+    | m[aeiu][kzs]? | yor | y?[dt][iu][kgmnr]? | y?[ae]c[ae][kg] | y?[ae]bil | y?s[ae][kmn]? | y?ken | y?[iu]p | y?[ae]r[ae]k
+    | y?[iu]nc[ae] | y?[ae]n | [aeiu]?r | [iu]l | [mn] )*$ )");
+  return chain.find(ending).has_value();
+}
+
+// A last consonant softens before a vowel: yedek, yedeği; hesap, hesabı.
+std::string hardened(std::string_view stem) {
+  constexpr std::string_view soft = "gbd";
+  constexpr std::string_view hard = "kpt";
+  std::string result(stem);
+  if (const size_t at = soft.find(result.back()); at != std::string_view::npos) result.back() = hard[at];
+  return result;
+}
+
+// The forms under which a stem may be listed. A vowel drops in `izin`, `izni` and in `ekle`, `ekliyor`.
+std::vector<std::string> dictionary_forms(std::string_view stem, std::string_view ending) {
+  std::vector<std::string> forms{std::string(stem)};
+  if (ending.starts_with("yor")) {
+    for (const char vowel : {'a', 'e'}) forms.push_back(std::string(stem.substr(0, stem.size() - 1)) + vowel);
+  } else if (ending.find_first_of("aeiu") == 0 && stem.size() > 2) {
+    forms.push_back(hardened(stem));
+    for (const char vowel : {'i', 'u'}) forms.push_back(hardened(stem).insert(stem.size() - 1, 1, vowel));
+  }
+  return forms;
+}
+
+}  // namespace
+
+std::vector<Neighbour> glossary_translations(std::string_view word) {
+  static const SortedTable glossary(glossary_file());
+  std::vector<Neighbour> found;
+  for (size_t size = word.size(); size >= 2 && size <= k_longest_word && found.empty(); --size) {
+    for (const auto& form : dictionary_forms(word.substr(0, size), word.substr(size))) {
+      const auto english = glossary.find(form);
+      if (english.empty() || !is_suffix_chain(word.substr(size))) continue;
+      for (const auto translation : util::split(english, ' ')) found.push_back({std::string(translation), 1});
+    }
+  }
+  return found;
+}
+
+}  // namespace bellek::search

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "search/cognates.hpp"
+
+namespace bellek::search {
+
+// The English that developers use for a folded Turkish word, however it is inflected: `yedegini`
+// gives `backup`. Empty for a word that the glossary lacks. The lexicon knows far more words, but
+// not that a `kume` is a cluster.
+std::vector<Neighbour> glossary_translations(std::string_view word);
+
+}  // namespace bellek::search

@@ -1,0 +1,141 @@
+#include "search/match.hpp"
+
+#include <algorithm>
+
+#include "search/stand_ins.hpp"
+
+namespace bellek::search {
+namespace {
+
+// Only the first unknown words of a long prompt are worth the time.
+constexpr size_t k_expanded_words = 24;
+// A pair of words in order, or a word's fuller form, counts as this much of a further word.
+constexpr float k_detail_weight = 0.5F;
+
+void add(Sum& sum, float score, float topicality) {
+  sum.all += score;
+  sum.topical += score * topicality;
+}
+
+Sum mean(Sum a, Sum b) {
+  return {(a.all + b.all) / 2, (a.topical + b.topical) / 2};
+}
+
+// A word counts once in each place, through the best of its stand-ins there.
+void add_best(const std::vector<StandIn>& stand_ins, std::vector<Scored> WordScores::* places,
+              std::vector<Evidence>& sums) {
+  std::vector<Sum> best(sums.size());
+  for (const auto& stand_in : stand_ins) {
+    for (const auto& [id, score] : stand_in.scores.*places) {
+      const float weighted = score * stand_in.weight;
+      if (weighted > best[id].all) best[id] = {weighted, weighted * stand_in.topicality};
+    }
+  }
+  for (size_t id = 0; id < sums.size(); ++id) {
+    sums[id].expanded.all += best[id].all;
+    sums[id].expanded.topical += best[id].topical;
+  }
+}
+
+class Matcher {
+ public:
+  explicit Matcher(const Collection& collection)
+      : m_collection(collection),
+        m_match{.documents = std::vector<Evidence>(collection.document_count()),
+                .chunks = std::vector<Evidence>(collection.chunk_count()),
+                .query = {.highest_idf = collection.highest_idf()}} {}
+
+  void add_word(const QueryWord& word) {
+    WordScores scores = m_collection.score(word.terms);
+    const bool known = !scores.documents.empty();
+    if (!known && word.shape == Word::Shape::compound) return;  // its parts speak for it
+    m_match.query.words.push_back({word.text, known});
+    add(m_match.query.idf, scores.idf, word.topicality);
+    if (known) {
+      add_known(word, std::move(scores));
+    } else {
+      add_unknown(word, scores.idf);
+    }
+  }
+
+  Match finish() {
+    if (m_unknown_idf > 0) m_match.query.unknown_share = m_unknown_idf / m_match.query.idf.all;
+    std::vector<Evidence> best(m_match.documents.size());
+    for (std::uint32_t chunk = 0; chunk < m_match.chunks.size(); ++chunk) {
+      Evidence& leader = best[m_collection.document_of(chunk)];
+      if (m_match.chunks[chunk].total() > leader.total()) leader = m_match.chunks[chunk];
+    }
+    for (size_t id = 0; id < best.size(); ++id) {
+      Evidence& whole = m_match.documents[id];
+      whole = {mean(whole.direct, best[id].direct), mean(whole.expanded, best[id].expanded)};
+    }
+    return std::move(m_match);
+  }
+
+ private:
+  void add_direct(const WordScores& scores, float weight, float topicality) {
+    for (const auto& [id, score] : scores.documents)
+      add(m_match.documents[id].direct, weight * score, topicality);
+    for (const auto& [id, score] : scores.chunks) add(m_match.chunks[id].direct, weight * score, topicality);
+  }
+
+  void add_known(const QueryWord& word, WordScores scores) {
+    add_direct(scores, 1, word.topicality);
+    if (word.shape == Word::Shape::compound) return;
+    if (word.shape == Word::Shape::letters) add_direct(score_form(word), k_detail_weight, word.topicality);
+    if (m_previous != nullptr) {
+      add_direct(score_pair(word, scores), k_detail_weight,
+                 std::min(word.topicality, m_previous->topicality));
+    }
+    m_previous = &word;
+    m_previous_chunks = std::move(scores.chunks);
+  }
+
+  // Where a word that matched by its prefix also has the query's next letters.
+  WordScores score_form(const QueryWord& word) const {
+    const WordScores by_prefix = m_collection.score(std::vector{word.terms.back()});
+    return m_collection.score_detail(by_prefix.chunks, std::array{form_detail(word.text)});
+  }
+
+  // Where the word follows the one before it in the query.
+  WordScores score_pair(const QueryWord& word, const WordScores& scores) const {
+    std::vector<Scored> both;
+    std::ranges::set_intersection(m_previous_chunks, scores.chunks, std::back_inserter(both), {}, &Scored::id,
+                                  &Scored::id);
+    return m_collection.score_detail(both,
+                                     std::array{pair_detail(m_previous->terms.front(), word.terms.front()),
+                                                pair_detail(m_previous->terms.back(), word.terms.back())});
+  }
+
+  void add_unknown(const QueryWord& word, float idf) {
+    m_previous = nullptr;
+    m_unknown_idf += idf;
+    m_match.query.names_the_unknown = m_match.query.names_the_unknown || word.is_name;
+    if (word.shape == Word::Shape::literal || m_expanded++ >= k_expanded_words) return;
+    const auto stand_ins = find_stand_ins(m_collection, word);
+    if (stand_ins.empty()) return;
+    add_best(stand_ins, &WordScores::documents, m_match.documents);
+    add_best(stand_ins, &WordScores::chunks, m_match.chunks);
+    auto& listed = m_match.query.words.back().stand_ins;
+    for (const auto& stand_in : stand_ins) {
+      if (std::ranges::count(listed, stand_in.word) == 0) listed.push_back(stand_in.word);
+    }
+  }
+
+  const Collection& m_collection;
+  Match m_match;
+  float m_unknown_idf = 0;
+  size_t m_expanded = 0;
+  const QueryWord* m_previous = nullptr;  // if it was known
+  std::vector<Scored> m_previous_chunks;
+};
+
+}  // namespace
+
+Match match(const Collection& collection, const std::vector<QueryWord>& query) {
+  Matcher matcher(collection);
+  for (const auto& word : query) matcher.add_word(word);
+  return matcher.finish();
+}
+
+}  // namespace bellek::search

@@ -1,0 +1,91 @@
+#include "search/query.hpp"
+
+#include <algorithm>
+
+#include "search/glossary.hpp"
+#include "search/terms.hpp"
+#include "search/word_lists.hpp"
+#include "util/string_table.hpp"
+#include "util/text.hpp"
+
+namespace bellek::search {
+namespace {
+
+// People put their question before or after what they paste.
+constexpr size_t k_end_bytes = 2048;
+constexpr size_t k_middle_bytes = size_t{2} << 20U;
+constexpr size_t k_word_limit = 3000;
+
+// Dates, counts and line numbers match by chance.
+constexpr float k_number_topicality = 0.3F;
+
+float topicality_of(const QueryWord& word) {
+  if (word.text.find_first_not_of("0123456789") == std::string::npos) return k_number_topicality;
+  const float own = topicality(word.terms.front());
+  if (word.translations.empty()) return own;
+  // The everyday prompts are nearly all English, so a Turkish word is as common as its translation.
+  return std::min(own, topicality(term_of(word.translations.front().word, word.shape, Language::english)));
+}
+
+class QueryReader {
+ public:
+  void read(std::string_view text) {
+    for_each_word(text, [this](const Word& word) { add(word); });
+  }
+
+  // Pasted logs repeat themselves but for their times and ids, so each run between spaces is read
+  // once, and not at all if it has several digits.
+  void skim(std::string_view text) {
+    util::StringTableBuilder seen;
+    size_t start = 0;
+    size_t digits = 0;
+    for (size_t at = 0; at < text.size() && m_words.size() < k_word_limit; ++at) {
+      const auto byte = static_cast<unsigned char>(text[at]);
+      digits += byte >= '0' && byte <= '9' ? 1 : 0;
+      if (byte > ' ') continue;
+      const auto run = util::head(text.substr(start, at - start), k_end_bytes);
+      if (digits < 4 && run.size() > 2 && is_new(seen, run)) read(run);
+      start = at + 1;
+      digits = 0;
+    }
+  }
+
+  std::vector<QueryWord> take() { return std::move(m_words); }
+
+ private:
+  static bool is_new(util::StringTableBuilder& seen, std::string_view text) {
+    const std::uint32_t before = seen.size();
+    return seen.add(text) == before;
+  }
+
+  void add(const Word& word) {
+    if (!is_new(m_seen_words, word.text) || stop_word(word.text) != StopWord::no) return;
+    auto terms = terms_of(word.text, word.shape);
+    if (!is_new(m_seen_terms, terms.front())) return;
+    QueryWord added{std::string(word.text), word.shape, std::move(terms)};
+    if (word.shape == Word::Shape::letters) added.translations = glossary_translations(word.text);
+    added.is_name = word.is_name && word.shape == Word::Shape::letters && word.text.size() > 2;
+    added.topicality = topicality_of(added);
+    m_words.push_back(std::move(added));
+  }
+
+  util::StringTableBuilder m_seen_words;
+  util::StringTableBuilder m_seen_terms;
+  std::vector<QueryWord> m_words;
+};
+
+}  // namespace
+
+std::vector<QueryWord> parse_query(std::string_view text) {
+  QueryReader reader;
+  if (text.size() <= 2 * k_end_bytes) {
+    reader.read(text);
+  } else {
+    reader.read(util::head(text, k_end_bytes));
+    reader.read(util::tail(text, k_end_bytes));
+    reader.skim(util::head(text, k_middle_bytes));
+  }
+  return reader.take();
+}
+
+}  // namespace bellek::search

@@ -1,0 +1,54 @@
+#include "search/stand_ins.hpp"
+
+#include <algorithm>
+
+#include "search/lexicon.hpp"
+#include "search/word_lists.hpp"
+
+namespace bellek::search {
+namespace {
+
+// A similarity counts for nothing at `none`, and in full from `full`.
+struct Source {
+  float none;
+  float full;
+  size_t limit;  // on the stand-ins taken from it
+};
+constexpr Source k_glossary{0, 1, SIZE_MAX};
+constexpr Source k_lexicon{0.35F, 0.8F, SIZE_MAX};
+constexpr Source k_cognates{0.5F, 0.85F, 3};
+// What the lexicon and spelling suggest counts for less once the glossary has answered.
+constexpr float k_second_opinion = 0.5F;
+
+void add_known(const Collection& collection, std::vector<Neighbour> neighbours, Source source, float trust,
+               std::vector<StandIn>& stand_ins) {
+  std::ranges::sort(neighbours, [](const Neighbour& a, const Neighbour& b) {
+    return std::tie(b.similarity, a.word) < std::tie(a.similarity, b.word);
+  });
+  std::vector<std::string> tried;
+  for (auto& [word, similarity] : neighbours) {
+    const float weight = std::min(1.0F, (similarity - source.none) / (source.full - source.none));
+    if (source.limit == 0 || weight <= 0) return;
+    const auto terms = terms_of(word, Word::Shape::letters);
+    if (std::ranges::count(tried, terms.front()) > 0) continue;
+    auto scores = collection.score(terms);
+    if (scores.documents.empty()) continue;
+    tried.push_back(terms.front());
+    stand_ins.push_back({std::move(word), trust * weight, topicality(terms.front()), std::move(scores)});
+    --source.limit;
+  }
+}
+
+}  // namespace
+
+std::vector<StandIn> find_stand_ins(const Collection& collection, const QueryWord& word) {
+  std::vector<StandIn> stand_ins;
+  add_known(collection, word.translations, k_glossary, 1, stand_ins);
+  const float trust = stand_ins.empty() ? 1 : k_second_opinion;
+  add_known(collection, english_neighbours(word.text), k_lexicon, trust, stand_ins);
+  add_known(collection, collection.cognates(word.text, k_cognates.none), k_cognates, trust, stand_ins);
+  std::ranges::stable_sort(stand_ins, std::greater(), &StandIn::weight);
+  return stand_ins;
+}
+
+}  // namespace bellek::search

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "search/collection.hpp"
+#include "search/query.hpp"
+
+namespace bellek::search {
+
+// A word of the collection that may mean what an unknown word of the query means.
+struct StandIn {
+  std::string word;
+  float weight;  // how sure that is, up to 1
+  float topicality;
+  WordScores scores;
+};
+
+// From the glossary, the lexicon and the collection's own spellings; surest first.
+std::vector<StandIn> find_stand_ins(const Collection& collection, const QueryWord& word);
+
+}  // namespace bellek::search

@@ -1,0 +1,70 @@
+#include "search/text_index.hpp"
+
+#include <utility>
+
+#include "search/word_lists.hpp"
+
+namespace bellek::search {
+namespace {
+
+std::uint64_t bits_of(std::uint64_t detail) {
+  const auto bit = [&](unsigned shift) { return std::uint64_t{1} << (detail >> shift & 63U); };
+  return bit(8) | bit(16) | bit(24);
+}
+
+}  // namespace
+
+void Details::add(std::uint64_t detail) {
+  m_words[detail % m_words.size()] |= bits_of(detail);
+}
+
+bool Details::may_hold(std::uint64_t detail) const {
+  return (m_words[detail % m_words.size()] & bits_of(detail)) == bits_of(detail);
+}
+
+TextIndex::TextIndex(util::SectionReader& reader)
+    : m_chunks(reader.next<Chunk>()),
+      m_details(reader.next<Details>()),
+      m_postings(reader),
+      m_cognates(reader) {}
+
+std::uint32_t TextIndexBuilder::term_id(const Word& word, Language language) {
+  const std::uint32_t word_id = m_words.add(word.text);
+  if (word_id == m_term_ids.size()) m_term_ids.push_back({k_unknown, k_unknown, k_unknown});
+  std::uint32_t& id =
+      m_term_ids[word_id].at(word.shape == Word::Shape::compound ? 2 : static_cast<size_t>(language));
+  if (id != k_unknown) return id;
+  if (stop_word(word.text) != StopWord::no) return id = k_stop_word;
+  if (word.shape == Word::Shape::letters) m_plain_words.add(word.text);
+  return id = m_postings.key_id(term_of(word.text, word.shape, language));
+}
+
+void TextIndexBuilder::add_chunk(std::uint32_t document, std::string_view text, Language language) {
+  const auto chunk = static_cast<std::uint32_t>(m_chunks.size());
+  std::uint32_t length = 0;
+  Details& details = m_details.emplace_back();
+  std::uint32_t previous = k_unknown;
+  for_each_word(text, [&](const Word& word) {
+    const std::uint32_t id = term_id(word, language);
+    if (id == k_stop_word) return;
+    ++length;
+    if (word.shape != Word::Shape::compound) {
+      details.add(pair_detail(m_postings.key(std::exchange(previous, id)), m_postings.key(id)));
+      if (language == Language::other) details.add(form_detail(word.text));
+    }
+    auto& entries = m_postings.list(id);
+    if (entries.empty() || entries.back() >> TextIndex::k_count_bits != chunk)
+      entries.push_back(chunk << TextIndex::k_count_bits);
+    if ((entries.back() & TextIndex::k_count_limit) < TextIndex::k_count_limit) ++entries.back();
+  });
+  m_chunks.push_back({document, length});
+}
+
+void TextIndexBuilder::write(util::SectionWriter& writer) const {
+  writer.add(m_chunks);
+  writer.add(m_details);
+  m_postings.write(writer);
+  Cognates::write(m_plain_words.view(), writer);
+}
+
+}  // namespace bellek::search

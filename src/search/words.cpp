@@ -1,0 +1,210 @@
+#include "search/words.hpp"
+
+#include <utf8proc.h>
+
+#include <array>
+#include <span>
+
+#include "util/text.hpp"
+
+namespace bellek::search {
+namespace {
+
+// Longer than any word or identifier that someone would type; past it lie hashes and encoded data.
+constexpr size_t k_word_limit = 96;
+
+enum class Class : std::uint8_t { lower, upper, digit, mark, ideogram, joiner, dot, apostrophe, other };
+
+struct Character {
+  char32_t value = 0;
+  size_t size = 0;
+  Class type = Class::other;
+};
+
+bool is_unspaced_script(char32_t c) {
+  return (c >= 0x0E00 && c <= 0x0EFF) || (c >= 0x3040 && c <= 0x30FF) || (c >= 0x3400 && c <= 0x9FFF) ||
+         (c >= 0xAC00 && c <= 0xD7AF) || (c >= 0xF900 && c <= 0xFAFF) || (c >= 0x20000 && c <= 0x3FFFF);
+}
+
+Class classify_ascii(char32_t c) {
+  if (c >= 'a' && c <= 'z') return Class::lower;
+  if (c >= 'A' && c <= 'Z') return Class::upper;
+  if (c >= '0' && c <= '9') return Class::digit;
+  if (c == '_' || c == '-') return Class::joiner;
+  if (c == '.') return Class::dot;
+  return c == '\'' ? Class::apostrophe : Class::other;
+}
+
+Class classify(char32_t c) {
+  if (c == U'’') return Class::apostrophe;
+  switch (utf8proc_category(static_cast<utf8proc_int32_t>(c))) {
+    case UTF8PROC_CATEGORY_LU:
+    case UTF8PROC_CATEGORY_LT:
+      return Class::upper;
+    case UTF8PROC_CATEGORY_LL:
+    case UTF8PROC_CATEGORY_LM:
+    case UTF8PROC_CATEGORY_LO:
+      return is_unspaced_script(c) ? Class::ideogram : Class::lower;
+    case UTF8PROC_CATEGORY_MN:
+    case UTF8PROC_CATEGORY_MC:
+      return Class::mark;
+    case UTF8PROC_CATEGORY_ND:
+      return Class::digit;
+    default:
+      return Class::other;
+  }
+}
+
+bool is_letter(Class type) {
+  return type == Class::lower || type == Class::upper;
+}
+
+bool is_alphanumeric(Class type) {
+  return is_letter(type) || type == Class::digit;
+}
+
+void append_folded(std::string& word, const Character& c) {
+  if (c.value < 0x80) {
+    word += static_cast<char>(c.type == Class::upper ? c.value | 0x20U : c.value);
+    return;
+  }
+  constexpr auto options = static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE |
+                                                          UTF8PROC_COMPAT | UTF8PROC_STRIPMARK);
+  std::array<utf8proc_int32_t, 32> parts{};
+  const auto count = utf8proc_decompose_char(static_cast<utf8proc_int32_t>(c.value), parts.data(),
+                                             parts.size(), options, nullptr);
+  for (const auto part : std::span(parts).first(static_cast<size_t>(std::max<utf8proc_ssize_t>(count, 0)))) {
+    util::append_utf8(word, part == U'ı' ? U'i' : static_cast<char32_t>(part));
+  }
+}
+
+class Scanner {
+ public:
+  Scanner(std::string_view text, const std::function<void(const Word&)>& visit)
+      : m_rest(text), m_visit(visit) {
+    m_next = take();
+    advance();
+  }
+
+  void run() {
+    while (m_current.size > 0) {
+      if (is_alphanumeric(m_current.type)) {
+        read_dotted_name();
+        skip_suffix();
+        m_in_sentence = true;
+      } else if (m_current.type == Class::ideogram) {
+        read_ideograms();
+      } else {
+        m_in_sentence = m_in_sentence && (m_current.value == ' ' || m_current.value == ',');
+        advance();
+      }
+    }
+  }
+
+ private:
+  Character take() {
+    if (m_rest.empty()) return {};
+    Character c{static_cast<unsigned char>(m_rest.front()), 1};
+    if (c.value < 0x80) {
+      c.type = classify_ascii(c.value);
+    } else {
+      const auto [value, size] = util::decode(m_rest);
+      c = {value, size, classify(value)};
+    }
+    m_rest.remove_prefix(c.size);
+    return c;
+  }
+
+  void advance() {
+    m_current = m_next;
+    for (m_next = take(); m_next.type == Class::mark;) m_next = take();
+  }
+
+  bool skip_separator(Class type) {
+    if (m_current.type != type || !is_alphanumeric(m_next.type)) return false;
+    advance();
+    return true;
+  }
+
+  void emit(size_t start, Word::Shape shape, bool beyond_ascii = false, bool is_name = false) {
+    const auto text = std::string_view(m_word).substr(start);
+    if (text.size() > 1 && text.size() <= k_word_limit) m_visit({text, shape, beyond_ascii, is_name});
+  }
+
+  void read_dotted_name() {
+    m_word.clear();
+    int identifiers = 0;
+    do {
+      read_identifier();
+      ++identifiers;
+    } while (skip_separator(Class::dot));
+    if (identifiers > 1) emit(0, Word::Shape::compound);
+  }
+
+  void read_identifier() {
+    const size_t start = m_word.size();
+    int parts = 0;
+    do {
+      read_part();
+      ++parts;
+    } while (is_alphanumeric(m_current.type) || skip_separator(Class::joiner));
+    if (parts > 1) emit(start, Word::Shape::compound);
+  }
+
+  // Stops at a hump: before the C of `authClient`, and before the S of `HTTPServer` but not in `URLs`.
+  bool at_hump(Class previous, size_t length) const {
+    if (m_current.type != Class::upper || length == 0) return false;
+    if (previous == Class::lower) return true;
+    const bool plural =
+        m_next.value == 's' && (m_rest.empty() || classify_ascii(m_rest.front()) != Class::lower);
+    return length > 1 && m_next.type == Class::lower && !plural;
+  }
+
+  void read_part() {
+    const size_t start = m_word.size();
+    const bool is_name = m_in_sentence && start == 0 && m_current.type == Class::upper;
+    bool has_digit = false;
+    bool beyond_ascii = false;
+    for (Class previous = Class::other;
+         is_alphanumeric(m_current.type) && !at_hump(previous, m_word.size() - start);) {
+      has_digit = has_digit || m_current.type == Class::digit;
+      beyond_ascii = beyond_ascii || m_current.size > 1;
+      append_folded(m_word, m_current);
+      previous = m_current.type;
+      advance();
+    }
+    emit(start, has_digit ? Word::Shape::literal : Word::Shape::letters, beyond_ascii, is_name);
+  }
+
+  // After one letter the apostrophe is more likely an elision (`l'eau`, `O'Brien`), and a word follows.
+  void skip_suffix() {
+    if (m_current.type != Class::apostrophe || (m_word.size() == 1 && m_word[0] >= 'a')) return;
+    for (advance(); is_letter(m_current.type);) advance();
+  }
+
+  // Overlapping pairs, or the one character if it stands alone.
+  void read_ideograms() {
+    for (bool first = true; m_current.type == Class::ideogram; advance(), first = false) {
+      const bool paired = m_next.type == Class::ideogram;
+      m_word.clear();
+      util::append_utf8(m_word, m_current.value);
+      if (paired) util::append_utf8(m_word, m_next.value);
+      if (paired || first) emit(0, Word::Shape::ideograms);
+    }
+  }
+
+  std::string_view m_rest;
+  const std::function<void(const Word&)>& m_visit;
+  Character m_current;
+  Character m_next;
+  std::string m_word;
+  bool m_in_sentence = false;
+};
+
+}  // namespace
+
+void for_each_word(std::string_view text, const std::function<void(const Word&)>& visit) {
+  Scanner(text, visit).run();
+}
+
+}  // namespace bellek::search

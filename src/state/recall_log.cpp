@@ -1,0 +1,101 @@
+#include "state/recall_log.hpp"
+
+#include "util/clock.hpp"
+
+namespace bellek::state {
+
+Result<> RecallLog::write(std::string_view sql, std::initializer_list<util::Database::Value> values) {
+  TRY(m_database.run(sql, values));
+  return {};
+}
+
+Result<bool> RecallLog::claim(const Context& context, std::uint64_t key, std::string_view path) {
+  if (context.session.empty()) return true;
+  const auto earlier = TRY(
+      m_database.run("SELECT key, path FROM shown WHERE session = ? AND agent = ? AND (key = ? OR path = ?)",
+                     {context.session, context.agent, static_cast<std::int64_t>(key), path}));
+  for (const auto& row : earlier) {
+    if (row.integer(0) == static_cast<std::int64_t>(key)) return false;
+  }
+  // A page is offered, and can be opened, once in a context however many of its passages are shown.
+  const bool is_offer = earlier.empty() && !path.empty();
+  TRY(write(
+      "INSERT INTO shown VALUES (?, ?, ?, ?, ?, ?)",
+      {context.session, context.agent, static_cast<std::int64_t>(key), path, is_offer ? 0 : 1, util::now()}));
+  if (is_offer) {
+    TRY(
+        write("INSERT INTO page_usage VALUES (?1, 1, 0, ?2) ON CONFLICT DO UPDATE SET offered = offered + 1, "
+              "at = ?2",
+              {path, util::now()}));
+  }
+  return true;
+}
+
+Result<> RecallLog::forget_shown(std::string_view session) {
+  return write("DELETE FROM shown WHERE session = ? AND agent = ''", {session});
+}
+
+Result<> RecallLog::note_opened(const Context& context, std::string_view path) {
+  const auto changed = TRY(m_database.run(
+      "UPDATE shown SET opened = 1 WHERE session = ? AND agent = ? AND path = ? AND NOT opened RETURNING 1",
+      {context.session, context.agent, path}));
+  return changed.empty() ? Result<>()
+                         : write("UPDATE page_usage SET opened = opened + 1 WHERE path = ?", {path});
+}
+
+Result<std::uint64_t> RecallLog::compaction_cursor(std::string_view session) {
+  const auto rows =
+      TRY(m_database.run("SELECT position FROM compaction_cursors WHERE session = ?", {session}));
+  return rows.empty() ? 0 : static_cast<std::uint64_t>(rows.front().integer(0));
+}
+
+Result<> RecallLog::set_compaction_cursor(std::string_view session, std::uint64_t position) {
+  return write("REPLACE INTO compaction_cursors VALUES (?, ?, ?)",
+               {session, static_cast<std::int64_t>(position), util::now()});
+}
+
+Result<> RecallLog::record(const PromptRecord& prompt) {
+  return write("INSERT INTO prompts VALUES (NULL, ?, ?, ?, ?, ?)",
+               {prompt.at, prompt.client, prompt.session, prompt.reason, prompt.text});
+}
+
+Result<std::optional<PromptRecord>> RecallLog::last_prompt(bool that_got_text) {
+  const auto rows =
+      TRY(m_database.run("SELECT at, client, session, reason, text FROM prompts WHERE text != '' OR NOT ? "
+                         "ORDER BY id DESC LIMIT 1",
+                         {that_got_text ? 1 : 0}));
+  if (rows.empty()) return std::nullopt;
+  const auto& row = rows.front();
+  return PromptRecord{row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4)};
+}
+
+Result<> RecallLog::count(std::string_view name) {
+  return write("INSERT INTO counters VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE SET count = count + 1, at = ?2",
+               {name, util::now()});
+}
+
+Result<Counter> RecallLog::counter(std::string_view name) {
+  const auto rows = TRY(m_database.run("SELECT count, at FROM counters WHERE name = ?", {name}));
+  return rows.empty() ? Counter{} : Counter{rows.front().integer(0), rows.front().integer(1)};
+}
+
+Result<std::vector<PageUsage>> RecallLog::page_usage() {
+  const auto rows =
+      TRY(m_database.run("SELECT path, offered, opened FROM page_usage ORDER BY offered DESC, path"));
+  std::vector<PageUsage> usage;
+  usage.reserve(rows.size());
+  for (const auto& row : rows) usage.push_back({row.text(0), row.integer(1), row.integer(2)});
+  return usage;
+}
+
+Result<std::set<std::string, std::less<>>> RecallLog::muted() {
+  std::set<std::string, std::less<>> paths;
+  for (const auto& row : TRY(m_database.run("SELECT path FROM muted"))) paths.insert(row.text(0));
+  return paths;
+}
+
+Result<> RecallLog::set_muted(std::string_view path, bool muted) {
+  return write(muted ? "INSERT OR IGNORE INTO muted VALUES (?)" : "DELETE FROM muted WHERE path = ?", {path});
+}
+
+}  // namespace bellek::state

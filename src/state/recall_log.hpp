@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "util/database.hpp"
+
+namespace bellek::state {
+
+// One conversation or subagent. What it was shown is forgotten at each compaction.
+struct Context {
+  std::string session;
+  std::string agent;
+};
+
+struct PromptRecord {
+  std::int64_t at;
+  std::string client;
+  std::string session;
+  std::string reason;  // why the hook spoke or did not; never the prompt itself
+  std::string text;    // what it injected; empty for silence
+};
+
+struct PageUsage {
+  std::string path;
+  std::int64_t offered;
+  std::int64_t opened;
+};
+
+struct Counter {
+  std::int64_t count = 0;
+  std::int64_t at = 0;  // when it last rose
+};
+
+// What the hooks said, and what came of it. Callers put related writes in one transaction.
+class RecallLog {
+ public:
+  explicit RecallLog(util::Database database) : m_database(std::move(database)) {}
+
+  // Whether `key` is new to the context; it is not from then on. `path`, if any, counts as offered.
+  Result<bool> claim(const Context& context, std::uint64_t key, std::string_view path);
+  Result<> forget_shown(std::string_view session);
+  Result<> note_opened(const Context& context, std::string_view path);
+
+  // How far a transcript has been searched for compactions.
+  Result<std::uint64_t> compaction_cursor(std::string_view session);
+  Result<> set_compaction_cursor(std::string_view session, std::uint64_t position);
+
+  Result<> record(const PromptRecord& prompt);
+  Result<std::optional<PromptRecord>> last_prompt(bool that_got_text);
+
+  Result<> count(std::string_view name);
+  Result<Counter> counter(std::string_view name);
+  // Most offered first.
+  Result<std::vector<PageUsage>> page_usage();
+
+  Result<std::set<std::string, std::less<>>> muted();
+  Result<> set_muted(std::string_view path, bool muted);
+
+ private:
+  Result<> write(std::string_view sql, std::initializer_list<util::Database::Value> values);
+
+  util::Database m_database;
+};
+
+}  // namespace bellek::state

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "util/database.hpp"
+
+namespace bellek::state {
+
+enum class Caller : std::uint8_t {
+  hook,     // gives up on a lock within 50 ms
+  command,  // waits its turn
+  reader,   // as a command, but a missing file is Fault::missing
+};
+
+fs::path database_path(const fs::path& state_dir);
+
+// state.db: what cannot be derived from the store. docs/formats.md describes it.
+Result<util::Database> open(const fs::path& state_dir, Caller caller);
+
+// Whether the write-ahead log has grown enough to slow a cold start.
+bool needs_tidying(const util::Database& database);
+// Forgets old conversations and empties the log. It syncs, so keep it out of a prompt's wait.
+Result<> tidy(util::Database& database);
+
+// Moves a damaged state.db out of the way, and returns where to.
+Result<fs::path> set_aside(const fs::path& state_dir);
+
+// A file of its own, so that it holds even when the database cannot be read.
+bool is_off(const fs::path& state_dir);
+Result<> set_off(const fs::path& state_dir, bool off);
+
+}  // namespace bellek::state

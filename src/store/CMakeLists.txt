@@ -1,0 +1,1 @@
+layer(store USES util git LIBRARIES dep::cmark dep::toml dep::yaml)

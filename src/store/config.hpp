@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "store/project.hpp"
+
+namespace bellek::store {
+
+struct Config {
+  std::string model = "granite";     // a model's name, an absolute folder, or "none"
+  std::vector<std::string> sources;  // globs of further pages, relative to the project root
+
+  // What was wrong in the files, each as `file:line: message`. Everything else still applies.
+  std::vector<std::string> problems;
+};
+
+fs::path user_config_path();
+
+// The project's settings, overridden by the user's. A project may be a stranger's clone, so its file
+// cannot name a model folder or reach outside the project.
+Config load_config(const Project& project);
+Config load_user_config();
+
+}  // namespace bellek::store

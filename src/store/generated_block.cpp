@@ -1,0 +1,75 @@
+#include "store/generated_block.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "store/markdown.hpp"
+#include "util/text.hpp"
+
+namespace bellek::store {
+namespace {
+
+using Rows = std::vector<std::string_view>;
+
+bool is_conflict_marker(std::string_view row) {
+  return row.starts_with("<<<<<<<") || row.starts_with(">>>>>>>") || row.starts_with("|||||||") ||
+         row == "=======";
+}
+
+// Blanks the rows of fenced examples, where a marker is only being quoted.
+Rows outside_code(std::string_view document, Rows rows) {
+  for (const auto& block : parse_blocks(document)) {
+    if (block.type != Block::Type::code) continue;
+    for (size_t row = block.line - 1; row < rows.size() && rows[row].data() < document.data() + block.end;
+         ++row) {
+      rows[row] = rows[row].substr(0, 0);
+    }
+  }
+  return rows;
+}
+
+// Generated lines go where the first old one stood; a person's lines stay before or after them.
+std::string block_body(std::span<const std::string_view> old_rows, const GeneratedBlock& block,
+                       std::string_view eol) {
+  std::string generated;
+  for (const auto& line : block.lines) generated.append(line).append(eol);
+  std::string body;
+  bool after_generated = false;
+  for (const auto row : old_rows) {
+    if (is_conflict_marker(row) || (after_generated && util::trim(row).empty())) continue;
+    after_generated = block.is_generated(row);
+    body += after_generated ? std::exchange(generated, {}) : std::string(row).append(eol);
+  }
+  return body + generated;
+}
+
+}  // namespace
+
+Result<std::string> splice_block(std::string_view document, const GeneratedBlock& block) {
+  if (document.find('\0') != std::string_view::npos) return fail(Fault::invalid, "it is not UTF-8 text");
+  const std::string start = "<!-- " + block.name + ":start -->";
+  const std::string end = "<!-- " + block.name + ":end -->";
+  const std::string eol = util::contains(document, "\r\n") ? "\r\n" : "\n";
+  const Rows rows = util::lines(document);
+  const Rows visible = outside_code(document, rows);
+  const auto holds = [](const std::string& marker) {
+    return [&marker](std::string_view row) {
+      return util::ascii_lower(util::trim(row.substr(row.starts_with("\xEF\xBB\xBF") ? 3 : 0))) == marker;
+    };
+  };
+
+  const auto first = std::ranges::find_if(visible, holds(start));
+  if (first == visible.end()) {
+    std::string result(document);
+    if (!result.empty()) result += result.ends_with('\n') ? eol : eol + eol;
+    return result + start + eol + block_body({}, block, eol) + end + eol;
+  }
+  const auto body = rows.begin() + (first - visible.begin()) + 1;
+  const auto last = std::find_if(body, rows.end(), holds(end));
+  if (last == rows.end())
+    return fail(Fault::invalid, "line {} has {} but no {} follows", body - rows.begin(), start, end);
+  return std::string(document.data(), body->data()) + block_body({body, last}, block, eol) +
+         std::string(last->data(), document.data() + document.size());
+}
+
+}  // namespace bellek::store

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bellek::store {
+
+// A top-level piece of a Markdown page. Each item of a top-level list is a piece of its own.
+struct Block {
+  enum class Type : std::uint8_t { heading, paragraph, item, code, comment, other };
+
+  Type type;
+  std::uint32_t begin;  // byte range of whole lines, without the last line end
+  std::uint32_t end;
+  std::uint32_t line;   // of `begin`, from 1
+  int level = 0;        // of a heading
+  std::string heading;  // its text, without markup
+};
+
+// The blocks of `text`, which has LF line ends. Horizontal rules and link definitions are left out.
+std::vector<Block> parse_blocks(std::string_view text);
+
+// Each leaves out what a reader of the rendered page would not see.
+std::string without_link_targets(std::string_view markdown);
+std::string without_comments(std::string_view markdown);
+
+}  // namespace bellek::store

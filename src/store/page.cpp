@@ -1,0 +1,149 @@
+#include "store/page.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "util/files.hpp"
+#include "util/text.hpp"
+
+namespace bellek::store {
+namespace {
+
+constexpr size_t k_heading_limit = 200;
+constexpr std::array k_summary_keys = {"summary", "knowledge-base-summary", "description"};
+
+bool is_heading(const Block& block) {
+  return block.type == Block::Type::heading;
+}
+
+// Front matter is blanked, not cut, so that offsets and lines stay those of the file.
+std::vector<Block> body_blocks(std::string_view text, const FrontMatter& matter) {
+  std::string body(text);
+  for (size_t at = matter.begin; at < matter.end; ++at) body[at] = body[at] == '\n' ? '\n' : ' ';
+  auto blocks = parse_blocks(body);
+  std::erase_if(blocks, [](const Block& block) { return block.type == Block::Type::comment; });
+  for (auto& block : blocks) {
+    if (block.begin < matter.begin) block.end = std::min(block.end, static_cast<std::uint32_t>(matter.begin));
+  }
+  return blocks;
+}
+
+// The heading level at which a file of many notes starts each one: `##` by the format, or `#` or
+// `###` where people used those. A lone first `#` is the file's title.
+int note_level(const std::vector<Block>& blocks) {
+  std::array<int, 7> count{};
+  for (const auto& block : blocks) ++count.at(static_cast<size_t>(block.level));
+  if (count[1] > 1) return 1;
+  return static_cast<int>(std::find_if(count.begin() + 2, count.end(), [](int n) { return n > 0; }) -
+                          count.begin());
+}
+
+class NoteSplitter {
+ public:
+  NoteSplitter(Kind kind, int level) : m_kind(kind), m_level(level) {}
+
+  void add(const Block& block, const Block* next) {
+    if (is_heading(block)) {
+      open_section(block);
+      // A heading with nothing under it is itself the statement.
+      const bool bare = next == nullptr || (is_heading(*next) && next->level <= block.level);
+      if (bare && (!has_many_notes() || block.level >= m_level)) append(block);
+      return;
+    }
+    if (starts_note(block)) m_note_open = m_section_open = false;
+    append(block);
+  }
+
+  std::vector<Note> take() { return std::move(m_notes); }
+
+ private:
+  bool has_many_notes() const { return is_history(m_kind) || is_intent(m_kind) || m_kind == Kind::rule; }
+
+  // Outside any entry's heading, each item or paragraph is an entry: `- topic: text` under a date.
+  bool starts_note(const Block& block) const {
+    const bool under_entry = !m_path.empty() && m_path.back()->level >= m_level;
+    const bool is_list =
+        is_intent(m_kind) || (is_history(m_kind) && (!under_entry || is_only_date(*m_path.back())));
+    return is_list && (block.type == Block::Type::item || block.type == Block::Type::paragraph);
+  }
+
+  static bool is_only_date(const Block& heading) {
+    return heading.heading.find_first_not_of("0123456789-./[] ") == std::string::npos;
+  }
+
+  void open_section(const Block& heading) {
+    while (!m_path.empty() && m_path.back()->level >= heading.level) m_path.pop_back();
+    m_path.push_back(&heading);
+    m_section_open = false;
+    m_heading_line = heading.line;
+    if (has_many_notes() && heading.level <= std::max(m_level, 2)) m_note_open = false;
+  }
+
+  void append(const Block& block) {
+    if (!std::exchange(m_note_open, true)) m_notes.emplace_back();
+    auto& sections = m_notes.back().sections;
+    if (!std::exchange(m_section_open, true)) {
+      const std::uint32_t heading_line = std::exchange(m_heading_line, 0);
+      sections.push_back({.line = heading_line == 0 || starts_note(block) ? block.line : heading_line});
+      for (const Block* heading : m_path)
+        sections.back().headings.push_back(util::shorten(heading->heading, k_heading_limit));
+    }
+    sections.back().blocks.push_back(block);
+  }
+
+  Kind m_kind;
+  int m_level;
+  std::vector<const Block*> m_path;
+  std::vector<Note> m_notes;
+  std::uint32_t m_heading_line = 0;
+  bool m_note_open = false;
+  bool m_section_open = false;
+};
+
+// Puts the page's title, or a journal's date, at the start of each heading path that lacks it.
+void lead_headings_with(const std::string& lead, std::vector<Note>& notes) {
+  for (auto& note : notes) {
+    for (auto& section : note.sections) {
+      const auto has_lead = [&](const std::string& heading) { return util::contains(heading, lead); };
+      if (std::ranges::none_of(section.headings, has_lead))
+        section.headings.insert(section.headings.begin(), lead);
+    }
+  }
+}
+
+std::string title_of(const FrontMatter& matter, const std::vector<Block>& blocks) {
+  std::string title = matter.text("title");
+  const auto first = std::ranges::find_if(blocks, is_heading);
+  if (title.empty() && first != blocks.end() && first->level == 1) title = first->heading;
+  return util::shorten(title.empty() ? matter.text("name") : title, k_heading_limit);
+}
+
+}  // namespace
+
+std::string topic_of(std::string_view path) {
+  return fs::path(path).stem().string();
+}
+
+Page parse_page(std::string_view path, std::string_view text, Kind kind) {
+  Page page{.front_matter = parse_front_matter(text)};
+  const auto blocks = body_blocks(text, page.front_matter);
+  page.title = title_of(page.front_matter, blocks);
+  for (const char* key : k_summary_keys) {
+    if (page.summary.empty()) page.summary = page.front_matter.text(key);
+  }
+
+  NoteSplitter splitter(kind, note_level(blocks));
+  for (size_t index = 0; index < blocks.size(); ++index) {
+    splitter.add(blocks[index], index + 1 < blocks.size() ? &blocks[index + 1] : nullptr);
+  }
+  page.notes = splitter.take();
+
+  if (kind == Kind::journal) {
+    lead_headings_with(util::replace_all(topic_of(path), ".local", ""), page.notes);
+  } else if (!is_history(kind) && !page.title.empty()) {
+    lead_headings_with(page.title, page.notes);
+  }
+  return page;
+}
+
+}  // namespace bellek::store

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/front_matter.hpp"
+#include "store/kind.hpp"
+#include "store/markdown.hpp"
+
+namespace bellek::store {
+
+// The blocks under one heading, up to the next heading of any level.
+struct Section {
+  std::vector<std::string> headings;  // the path to it, outermost first
+  std::uint32_t line = 0;             // of its heading, or of its first block if it has none
+  std::vector<Block> blocks;          // never empty, and without comments
+};
+
+// What stands or falls as a whole: a page of truth, or one entry of history, or one rule.
+struct Note {
+  std::vector<Section> sections;
+};
+
+struct Page {
+  FrontMatter front_matter;
+  std::string title;    // from the front matter or the first heading; may be empty
+  std::string summary;  // from the front matter; may be empty
+  std::vector<Note> notes;
+};
+
+// `path` dates the entries of a journal that does not date them itself.
+Page parse_page(std::string_view path, std::string_view text, Kind kind);
+
+// The file's name without its folder and extension.
+std::string topic_of(std::string_view path);
+
+}  // namespace bellek::store

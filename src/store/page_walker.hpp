@@ -1,0 +1,51 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <span>
+#include <unordered_set>
+
+#include "store/sources.hpp"
+
+namespace bellek::store {
+
+// Where a glob starts.
+struct Base {
+  fs::path folder;
+  std::string shown_as;  // the prefix of the paths found
+  fs::path boundary;     // links may not lead out of this
+};
+
+// Collects the Markdown files that globs match. A glob has `*`, `?`, `[…]` and `**`; one that names
+// a folder means all below it. Wildcards pass over hidden names and dependency folders.
+class PageWalker {
+ public:
+  PageWalker();
+
+  void add(const Base& base, std::string_view glob, Kind kind);
+  Listing finish();
+
+ private:
+  using Parts = std::span<const std::string>;
+  struct Folder;
+  struct Link {
+    PageFile page;
+    std::uint64_t identity;
+  };
+
+  void match(const Folder& folder, Parts parts);
+  void visit(const Folder& folder, const std::string& name, Parts rest, bool is_wildcard);
+  void descend(const Folder& folder, const std::string& name, Parts rest, bool is_link);
+  void add_page(const Folder& folder, const std::string& name, const struct stat& info, bool is_link);
+  bool follow_link(const Folder& folder, const std::string& name, struct stat& info);
+
+  std::int64_t m_now_ns;
+  const Base* m_base = nullptr;
+  Kind m_kind = Kind::wiki;
+  Listing m_listing;
+  std::vector<Link> m_links;  // added last, so that a page keeps its own name
+  std::unordered_set<std::uint64_t> m_seen_files;
+  std::unordered_set<std::uint64_t> m_followed_links;
+};
+
+}  // namespace bellek::store

@@ -1,0 +1,78 @@
+#include "store/project.hpp"
+
+#include "git/checkout.hpp"
+#include "util/atomic_file.hpp"
+#include "util/environment.hpp"
+#include "util/hash.hpp"
+
+namespace bellek::store {
+namespace {
+
+constexpr const char* k_store_name = ".bellek";
+
+// A link does not count: a cloned repository could aim it anywhere.
+bool is_real_directory(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(fs::symlink_status(path, ignored));
+}
+
+const char* store_name_at(const fs::path& root) {
+  if (is_real_directory(root / k_store_name)) return k_store_name;
+  // atl keeps its own settings in ~/.atl, which is no project's store.
+  if (is_real_directory(root / ".atl") && root != util::resolved(util::home_directory())) return ".atl";
+  return nullptr;
+}
+
+Project make_project(const fs::path& root, const char* store_name,
+                     const std::optional<git::Checkout>& checkout) {
+  if (!checkout) return {root, store_name, root / store_name / "local"};
+  fs::path state_dir = checkout->common_dir / "bellek";
+  if (root != checkout->root) {  // one of several stores in a repository
+    state_dir /= "nested-" + util::hex(util::hash(root.lexically_relative(checkout->root).string()));
+  }
+  return {root, store_name, state_dir};
+}
+
+std::optional<Project> search_up(const fs::path& folder, const std::optional<git::Checkout>& checkout) {
+  for (fs::path at = folder;; at = at.parent_path()) {
+    if (const char* name = store_name_at(at)) return make_project(at, name, checkout);
+    if (at == at.parent_path() || (checkout && at == checkout->root)) return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::string Project::display(const fs::path& path) const {
+  return util::is_within(path, root) ? path.lexically_relative(root).string() : path.string();
+}
+
+std::optional<Project> find_project(const fs::path& folder) {
+  const fs::path start = util::resolved(folder);
+  const auto checkout = git::find_checkout(start);
+  if (auto project = search_up(start, checkout)) return project;
+  if (!checkout) return std::nullopt;
+  if (checkout->is_submodule) return find_project(checkout->root.parent_path());
+  const auto main_root = checkout->main_root();
+  if (!main_root) return std::nullopt;
+  return search_up(*main_root, git::Checkout{*main_root, checkout->common_dir});
+}
+
+Project project_to_create(const fs::path& folder) {
+  const fs::path start = util::resolved(folder);
+  const auto checkout = git::find_checkout(start);
+  if (auto project = search_up(start, checkout)) return *project;
+  return make_project(checkout ? checkout->root : start, k_store_name, checkout);
+}
+
+Result<> prepare_state_dir(const Project& project) {
+  if (util::is_directory(project.cache_dir())) return {};
+  TRY(util::make_directories(project.cache_dir(), 0700));
+  if (!util::is_within(project.state_dir, project.store())) return {};
+  return util::write_file(project.state_dir / ".gitignore", "*\n", {.durable = false});
+}
+
+fs::path user_store() {
+  return util::data_home() / "bellek";
+}
+
+}  // namespace bellek::store

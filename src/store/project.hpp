@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "util/files.hpp"
+
+namespace bellek::store {
+
+// A project that has a store. All paths are absolute and free of symbolic links.
+struct Project {
+  fs::path root;
+  std::string store_name;  // ".bellek", or ".atl" where that is used in place
+  fs::path state_dir;      // private, and shared by all worktrees; it may not exist yet
+
+  fs::path store() const { return root / store_name; }
+  fs::path cache_dir() const { return state_dir / "cache"; }
+  // A path as it is shown: relative to the root, or absolute if it lies outside.
+  std::string display(const fs::path& path) const;
+};
+
+// The nearest project at or above `folder`, without leaving its git repository. A submodule with
+// no store belongs to the project around it, and a linked worktree with none to the main worktree.
+std::optional<Project> find_project(const fs::path& folder);
+
+// The project that `init` makes from `folder`: the one it is in, or else one at the repository's root.
+Project project_to_create(const fs::path& folder);
+
+// Creates the private folder, readable by the user alone and invisible to git.
+Result<> prepare_state_dir(const Project& project);
+
+// Holds the wiki and rules that join every project's store.
+fs::path user_store();
+
+}  // namespace bellek::store

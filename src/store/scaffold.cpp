@@ -1,0 +1,73 @@
+#include "store/scaffold.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "util/atomic_file.hpp"
+#include "util/text.hpp"
+
+namespace bellek::store {
+namespace {
+
+struct Seed {
+  const char* name;
+  std::string_view text;
+};
+
+// Only comments, so that a new store recalls nothing.
+constexpr std::array k_pages = {
+    Seed{"memory.md", "<!-- The few invariants that every agent must know. Keep it short and terse. -->\n"},
+    Seed{"decisions.md",
+         "<!-- Append only. Each entry: ## [YYYY-MM-DD] Title, then Context, Decision, Consequences. -->\n"},
+};
+
+// Inside the store, so that the project's own files of these names are not touched.
+constexpr std::array k_git_settings = {
+    Seed{".gitignore", "*.local.md\n/local/\n"},
+    Seed{".gitattributes", "journal/*.md merge=union\ndecisions.md merge=union\n"},
+};
+
+bool is_link(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_symlink(path, ignored);
+}
+
+std::string with_missing_lines(std::string text, std::string_view wanted) {
+  const std::string_view eol = util::contains(text, "\r\n") ? "\r\n" : "\n";
+  for (const auto line : util::lines(wanted)) {
+    if (std::ranges::count(util::lines(text), line) > 0) continue;
+    if (!text.empty() && !text.ends_with('\n')) text += eol;
+    text.append(line).append(eol);
+  }
+  return text;
+}
+
+}  // namespace
+
+Result<std::vector<std::string>> create_store(const Project& project) {
+  if (is_link(project.store())) {
+    return fail(Fault::invalid, "{} is a symbolic link; the store must be a folder of the project",
+                project.store_name);
+  }
+  for (const char* folder : {"wiki", "journal", "rules"})
+    TRY(util::make_directories(project.store() / folder));
+  std::vector<std::string> written;
+  for (const auto& [name, text] : k_pages) {
+    const fs::path path = project.store() / name;
+    if (util::exists(path) || is_link(path)) continue;
+    TRY(util::write_file(path, text));
+    written.push_back(project.display(path));
+  }
+  for (const auto& [name, wanted] : k_git_settings) {
+    const fs::path path = project.store() / name;
+    if (is_link(path)) continue;
+    const std::string before = util::exists(path) ? TRY(util::read_file(path)) : "";
+    const std::string after = with_missing_lines(before, wanted);
+    if (after == before) continue;
+    TRY(util::write_file(path, after));
+    written.push_back(project.display(path));
+  }
+  return written;
+}
+
+}  // namespace bellek::store

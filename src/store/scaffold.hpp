@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "store/project.hpp"
+
+namespace bellek::store {
+
+// Makes the parts of the store that are missing and returns the files that it wrote.
+// What exists is kept, so a second call writes nothing.
+Result<std::vector<std::string>> create_store(const Project& project);
+
+}  // namespace bellek::store

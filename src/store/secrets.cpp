@@ -1,0 +1,123 @@
+#include "store/secrets.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "util/pattern.hpp"
+#include "util/text.hpp"
+
+namespace bellek::store {
+namespace {
+
+// Credentials that announce themselves. A key that was cut off counts as far as it goes.
+constexpr std::string_view k_tokens = R"((?x)
+    -----BEGIN[A-Z0-9\ ]*PRIVATE\ KEY[A-Z\ ]*-----
+      (?: (?:[\s>]|\\[nr])*+ (?:[A-Za-z0-9+/=]{16,}+ | (?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*+
+                                | [A-Za-z0-9+/=]++(?=(?:[\s>]|\\[nr])*+(?:=|-----END))) )++
+      (?: (?:[\s>]|\\[nr])*+ -----END[A-Z0-9\ ]*----- )?
+  | (?<![A-Za-z0-9])
+    (?: gh[pousr]_[A-Za-z0-9]{20,} | github_pat_\w{20,} | gl(?:pat|rt|dt|ptt)-[\w-]{20,}
+      | sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,} | sk-[A-Za-z0-9]{20,} | [sr]k_(?:live|test)_[A-Za-z0-9]{16,}
+      | whsec_[A-Za-z0-9+/=]{24,} | xox[abeoprs]-[\w-]{10,} | xapp-\d-[\w-]{10,}
+      | (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9]) | AIza[\w-]{30,} | ya29\.[\w-]{20,} | GOCSPX-[\w-]{20,}
+      | (?:hf|npm|gsk|r8)_[A-Za-z0-9]{30,} | xai-[A-Za-z0-9]{40,} | pypi-AgE[\w-]{30,} | do[opr]_v1_[a-f0-9]{64}
+      | dckr_pat_[\w-]{20,} | shp(?:at|ca|pa|ss)_[a-fA-F0-9]{32} | hv[sb]\.[\w-]{24,} | SG\.[\w-]{16,}\.[\w-]{16,}
+      | AGE-SECRET-KEY-1[A-Z0-9]{50,} | (?<!-)eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+
+      | hooks\.slack\.com/services/\K[A-Z0-9]+/[A-Z0-9]+/[A-Za-z0-9]{16,}
+      | discord(?:app)?\.com/api/webhooks/\d+/\K[\w-]{30,} ))";
+
+// Values whose place says that they are a password, whatever they look like.
+constexpr std::string_view k_passwords = R"((?xi)
+    ://[^\s/:@"'`]{0,200}+:\K[^\s/"'`]{1,200}(?=@[\w\[$<{])
+  | (?:password|passwd|passphrase|_pass|_pwd|parola|şifre|Şifre|sifre)["']?
+    (?: [\ \t]*+(?::=|=>|[:=])[\ \t]*+ (?: "\K[^"\n]{3,200}+(?=") | '\K[^'\n]{3,200}+(?=') )
+      | =\K[^\s"'`&;,=]{3,}+ ))";
+
+// Values whose place only suggests it, so that they must also look like a credential.
+constexpr std::string_view k_assignments = R"((?xi)
+    (?: password|passwd|passphrase|pwd|_pass|parola(?:sı|si)?|(?:ş|Ş|s)ifre(?:si)?|secret|token|credentials?
+      | (?:api|access|secret|private|account|auth|signing|encryption|license|master)[_\ -]?key(?:_base)? )
+    ["'`*]{0,2} [\ \t]*+ (?::=|=>|[:=]|(?<=password\ )is\ ) \*{0,2} [\ \t]*+ ["'`]? \K [^\s"'`&;,]{6,}+
+  | \b(?:bearer|authorization:\ *(?:basic|token))\ ++ \K [\w.~+/=-]{12,}+
+  | \ --(?:password|token|api-key)\ ++ ["']? \K [^\s"'`]{6,}+ )";
+
+constexpr std::array k_placeholder_words = {"example", "your",        "xxx",    "***",   "...",
+                                            "…",       "redacted",    "change", "dummy", "todo",
+                                            "here",    "placeholder", "replace"};
+constexpr std::array k_placeholder_values = {"password", "pass",     "passwd", "pwd",  "secret",
+                                             "token",    "none",     "null",   "true", "false",
+                                             "string",   "required", "parola"};
+
+bool is_placeholder(std::string_view value) {
+  static const util::Pattern reference(
+      R"((?x) ^(?: [<{\[(] | %[s(\w]\w*[%)]?s?$ | \$[{(] | \$[A-Za-z_]+\d?$ | \$[A-Z_\d]+$
+      | [A-Z]+(?:_[A-Z]+)+$ | [A-Za-z_][\w.]*[(\[] | (?:process|os|env|var|self|this|config|settings|secrets|local|data)\. ))");
+  const std::string lower = util::ascii_lower(value);
+  // In a long random value a short word turns up by chance.
+  const auto says = [&](std::string_view word) {
+    return (word.size() > 4 || value.size() < 32) && util::contains(lower, word);
+  };
+  return std::ranges::any_of(k_placeholder_words, says) || util::contains(lower, "xxxxx") ||
+         std::ranges::count(k_placeholder_values, lower) > 0 || reference.find(value);
+}
+
+bool looks_like_credential(std::string_view value) {
+  static const util::Pattern harmless(
+      R"((?x) ^(?: [~.]{0,2}/[\w./-]*$ | \w+:// | arn: | [\d.:-]+[a-z]{0,3}\W?$ ))");
+  static const util::Pattern mixed(R"((?x) ^(?=.*?[A-Za-z]) (?: .*?\d | .*?[!@\#$%^+].
+      | (?:[a-z]{0,3}+[A-Z]++){5} ))");
+  return mixed.find(value) && !harmless.find(value) && !is_placeholder(value);
+}
+
+template <typename Accept>
+void collect(const util::Pattern& pattern, std::string_view text, Accept accept,
+             std::vector<std::string_view>& found) {
+  for (auto match = pattern.find(text); match;) {
+    if (accept(*match)) found.push_back(*match);
+    match = pattern.find(text, static_cast<size_t>(match->data() + match->size() - text.data()));
+  }
+}
+
+std::vector<std::string_view> merge_overlaps(std::vector<std::string_view> parts) {
+  std::ranges::sort(parts, {}, [](std::string_view part) { return part.data(); });
+  std::vector<std::string_view> merged;
+  for (const auto part : parts) {
+    if (merged.empty() || part.begin() >= merged.back().end()) {
+      merged.push_back(part);
+    } else if (part.end() > merged.back().end()) {
+      merged.back() = {merged.back().begin(), part.end()};
+    }
+  }
+  return merged;
+}
+
+}  // namespace
+
+std::vector<std::string_view> find_secrets(std::string_view text) {
+  static const util::Pattern tokens(k_tokens);
+  static const util::Pattern passwords(k_passwords);
+  static const util::Pattern assignments(k_assignments);
+  std::vector<std::string_view> found;
+  collect(
+      tokens, text,
+      [](auto token) {
+        return token.starts_with('-') || !util::contains(util::ascii_lower(token), "xxxxxxxx");
+      },
+      found);
+  collect(passwords, text, [](auto value) { return !is_placeholder(value); }, found);
+  collect(assignments, text, looks_like_credential, found);
+  return merge_overlaps(std::move(found));
+}
+
+std::string redact(std::string_view text) {
+  std::string result;
+  const char* done = text.data();
+  for (const auto secret : find_secrets(text)) {
+    result.append(done, secret.data()).append(k_redacted);
+    result.append(static_cast<size_t>(std::ranges::count(secret, '\n')), '\n');
+    done = secret.data() + secret.size();
+  }
+  return result.append(done, text.data() + text.size());
+}
+
+}  // namespace bellek::store

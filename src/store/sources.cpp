@@ -1,0 +1,90 @@
+#include "store/sources.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "store/page_walker.hpp"
+#include "util/environment.hpp"
+#include "util/text.hpp"
+
+namespace bellek::store {
+namespace {
+
+struct Source {
+  std::string_view glob;
+  Kind kind;
+};
+
+// A file that two sources match belongs to the first.
+constexpr std::array k_in_store = {
+    Source{"wiki", Kind::wiki},       Source{"memory.md", Kind::memory},
+    Source{"rules", Kind::rule},      Source{"decisions.md", Kind::decision},
+    Source{"journal", Kind::journal}, Source{"backlog.md", Kind::backlog},
+    Source{"tasks.md", Kind::task},   Source{"expired/rules", Kind::rule},
+    Source{"expired", Kind::wiki},
+};
+
+constexpr Source k_agent_knowledge{".claude/agents/*/children", Kind::agent};
+
+constexpr std::array k_in_project = {
+    k_agent_knowledge,
+    Source{".mimori/memory.md", Kind::memory},
+    Source{".mimori/decisions.md", Kind::decision},
+    Source{".mimori/backlog.md", Kind::backlog},
+    Source{".mimori/tasks.md", Kind::task},
+    Source{".mimori/*.md", Kind::knowledge},
+    Source{".claude/knowledge", Kind::knowledge},
+    Source{"shared/knowledge", Kind::knowledge},
+};
+
+constexpr std::array k_in_user_store = {Source{"wiki", Kind::wiki}, Source{"rules", Kind::rule},
+                                        Source{"expired/rules", Kind::rule}, Source{"expired", Kind::wiki}};
+
+// Where adr-tools, MADR and log4brains keep their records, and the usual variations.
+constexpr std::array k_adr_parents = {
+    "", "doc/", "docs/", "architecture/", "doc/architecture/", "docs/architecture/"};
+constexpr std::array k_adr_folders = {"adr", "adrs", "ADR", "ADRs", "decisions", "decision-records"};
+
+void walk_project(PageWalker& walker, const Project& project, const Config& config) {
+  const Base store{project.store(), project.store_name + "/", project.root};
+  for (const auto& [glob, kind] : k_in_store) walker.add(store, glob, kind);
+  const Base root{project.root, "", project.root};
+  for (const auto& [glob, kind] : k_in_project) walker.add(root, glob, kind);
+  for (const char* parent : k_adr_parents) {
+    if (!util::exists(project.root / parent)) continue;
+    for (const char* folder : k_adr_folders) walker.add(root, std::string(parent) + folder, Kind::adr);
+  }
+  for (const auto& glob : config.sources) walker.add(root, glob, Kind::doc);
+}
+
+// The user's own folders are trusted, and often links into a repository of dotfiles.
+void walk_user(PageWalker& walker) {
+  const Base store{user_store(), (user_store() / "").string(), "/"};
+  for (const auto& [glob, kind] : k_in_user_store) walker.add(store, glob, kind);
+  const Base home{util::home_directory(), (util::home_directory() / "").string(), "/"};
+  walker.add(home, k_agent_knowledge.glob, k_agent_knowledge.kind);
+}
+
+}  // namespace
+
+bool is_markdown(std::string_view name) {
+  const std::string extension = util::ascii_lower(name.substr(std::min(name.rfind('.'), name.size())));
+  return extension == ".md" || extension == ".markdown" || extension == ".mdx";
+}
+
+Listing list_pages(const Project& project, const Config& config) {
+  PageWalker walker;
+  walk_project(walker, project, config);
+  walk_user(walker);
+  Listing listing = walker.finish();
+  std::ranges::sort(listing.pages, {}, &PageFile::path);
+  return listing;
+}
+
+Result<std::string> read_page(const Project& project, std::string_view path, Kind kind) {
+  auto text = util::read_text(project.root / path, is_history(kind) ? k_history_limit : k_page_limit);
+  if (!text) text.error().message = util::replace_all(text.error().message, (project.root / "").string(), "");
+  return text;
+}
+
+}  // namespace bellek::store

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace bellek::util {
+
+// Seconds since 1970.
+std::int64_t now();
+// 2027-01-02T09:30:00Z
+std::string iso_time(std::int64_t seconds);
+// "just now", "5 minutes ago", "3 days ago".
+std::string ago(std::int64_t seconds);
+
+}  // namespace bellek::util

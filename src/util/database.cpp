@@ -1,0 +1,183 @@
+#include "util/database.hpp"
+
+#include <fcntl.h>
+#include <sqlite3.h>
+
+#include <map>
+#include <thread>
+
+namespace bellek::util {
+namespace {
+
+using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+using Clock = std::chrono::steady_clock;
+
+int bind_value(sqlite3_stmt* statement, int index, const Database::Value& value) {
+  if (const auto* number = std::get_if<std::int64_t>(&value))
+    return sqlite3_bind_int64(statement, index, *number);
+  if (const auto* blob = std::get_if<Blob>(&value)) {
+    return sqlite3_bind_blob64(statement, index, blob->bytes.data(), blob->bytes.size(), SQLITE_STATIC);
+  }
+  const auto text = std::get<std::string_view>(value);
+  return sqlite3_bind_text64(statement, index, text.empty() ? "" : text.data(), text.size(), SQLITE_STATIC,
+                             SQLITE_UTF8);
+}
+
+Row read_row(sqlite3_stmt* statement) {
+  std::vector<Row::Cell> cells;
+  for (int column = 0; column < sqlite3_column_count(statement); ++column) {
+    if (sqlite3_column_type(statement, column) == SQLITE_INTEGER) {
+      cells.emplace_back(static_cast<std::int64_t>(sqlite3_column_int64(statement, column)));
+      continue;
+    }
+    const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
+    cells.emplace_back(std::string(bytes, bytes + sqlite3_column_bytes(statement, column)));
+  }
+  return Row(std::move(cells));
+}
+
+}  // namespace
+
+std::int64_t Row::integer(size_t column) const {
+  const auto* value = std::get_if<std::int64_t>(&m_cells.at(column));
+  return value != nullptr ? *value : 0;
+}
+
+std::string Row::text(size_t column) const {
+  const auto* value = std::get_if<std::string>(&m_cells.at(column));
+  return value != nullptr ? *value : std::string();
+}
+
+struct Database::Connection {
+  fs::path path;
+  std::chrono::milliseconds patience;
+  Clock::time_point waiting_since;
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close_v2)> handle{nullptr, sqlite3_close_v2};
+  std::map<std::string, Statement, std::less<>> statements;
+
+  // SQLite's own timeout backs off to long sleeps, in which other writers keep jumping the queue.
+  static int wait_for_lock(void* self, int attempt) {
+    auto& connection = *static_cast<Connection*>(self);
+    if (attempt == 0) connection.waiting_since = Clock::now();
+    std::this_thread::sleep_for(std::chrono::microseconds(std::min(200 * (attempt + 1), 2000)));
+    return Clock::now() - connection.waiting_since < connection.patience ? 1 : 0;
+  }
+
+  tl::unexpected<Error> failure() const {
+    const int code = sqlite3_errcode(handle.get());
+    Fault fault = Fault::system;
+    // The SQL is the program's own, so an error in it means that the schema is not what was written.
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) fault = Fault::damaged;
+    if (code == SQLITE_BUSY || code == SQLITE_LOCKED) fault = Fault::busy;
+    return fail(fault, "{}: {}", path.string(), sqlite3_errmsg(handle.get()));
+  }
+
+  Result<sqlite3_stmt*> prepare(std::string_view sql) {
+    if (const auto found = statements.find(sql); found != statements.end()) return found->second.get();
+    sqlite3_stmt* statement = nullptr;
+    if (sqlite3_prepare_v2(handle.get(), sql.data(), static_cast<int>(sql.size()), &statement, nullptr) !=
+        SQLITE_OK) {
+      return failure();
+    }
+    statements.emplace(sql, Statement(statement, sqlite3_finalize));
+    return statement;
+  }
+};
+
+Result<Database> Database::open(const fs::path& path, const DatabaseOptions& options) {
+  if (!util::exists(path)) {
+    if (!options.create) return fail(Fault::missing, "{} does not exist", path.string());
+    TRY(File::open(path, O_WRONLY | O_CREAT, 0600));  // the log and its index inherit this mode
+  }
+  auto connection = std::make_shared<Connection>();
+  connection->path = path;
+  connection->patience = options.patience;
+  sqlite3* handle = nullptr;
+  const int code =
+      sqlite3_open_v2(path.c_str(), &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+  connection->handle.reset(handle);
+  if (code != SQLITE_OK) return connection->failure();
+  sqlite3_busy_handler(handle, Connection::wait_for_lock, connection.get());
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  sqlite3_wal_autocheckpoint(handle, 0);
+  Database database(std::move(connection));
+  TRY(database.migrate(options.migrations));
+  return database;
+}
+
+void Database::remove(const fs::path& path) {
+  std::error_code ignored;
+  for (const char* suffix : {"-wal", "-shm", ""}) fs::remove(path.string() + suffix, ignored);
+}
+
+Result<size_t> Database::version() {
+  return static_cast<size_t>(TRY(run("PRAGMA user_version")).at(0).integer(0));
+}
+
+Result<> Database::migrate(std::span<const char* const> migrations) {
+  const size_t found = TRY(version());
+  if (found == migrations.size()) return {};
+  if (found > migrations.size()) {
+    return fail(Fault::invalid, "{} has format {}, and this program knows only up to {}; upgrade it",
+                m_connection->path.string(), found, migrations.size());
+  }
+  // Two processes that switch to WAL at once can each be refused without the busy handler running.
+  const FileLock lock = TRY(FileLock::acquire(m_connection->path.string() + "-lock"));
+  if (TRY(version()) == migrations.size()) return {};
+  TRY(run_script("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL"));
+  return transaction(Sync::no, [&]() -> Result<> {
+    const size_t first = TRY(version());
+    for (const char* step : migrations.subspan(first)) TRY(run_script(step));
+    return run_script(fmt::format("PRAGMA user_version = {}", migrations.size()).c_str());
+  });
+}
+
+Result<> Database::run_script(const char* sql) {
+  if (sqlite3_exec(m_connection->handle.get(), sql, nullptr, nullptr, nullptr) != SQLITE_OK)
+    return m_connection->failure();
+  return {};
+}
+
+Result<Rows> Database::run(std::string_view sql, std::initializer_list<Value> values) {
+  sqlite3_stmt* statement = TRY(m_connection->prepare(sql));
+  const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> reset(statement, sqlite3_reset);
+  int index = 0;
+  for (const auto& value : values) {
+    if (bind_value(statement, ++index, value) != SQLITE_OK) return m_connection->failure();
+  }
+  Rows rows;
+  for (int code = sqlite3_step(statement); code != SQLITE_DONE; code = sqlite3_step(statement)) {
+    if (code != SQLITE_ROW) return m_connection->failure();
+    rows.push_back(read_row(statement));
+  }
+  return rows;
+}
+
+Result<> Database::transaction(Sync sync, const std::function<Result<>()>& work) {
+  TRY(run_script(sync == Sync::yes ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = OFF"));
+  TRY(run_script("BEGIN IMMEDIATE"));
+  Result<> outcome = work();
+  if (outcome) outcome = run_script("COMMIT");
+  if (!outcome) sqlite3_exec(m_connection->handle.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+  return outcome;
+}
+
+std::uintmax_t Database::log_size() const {
+  std::error_code error;
+  const auto size = fs::file_size(m_connection->path.string() + "-wal", error);
+  return error ? 0 : size;
+}
+
+Result<> Database::checkpoint() {
+  // The passive pass does the slow copying and syncing while writers go on.
+  return run_script(
+      "PRAGMA synchronous = FULL; PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)");
+}
+
+Result<> Database::check_integrity() {
+  const std::string verdict = TRY(run("PRAGMA integrity_check(1)")).at(0).text(0);
+  if (verdict != "ok") return fail(Fault::damaged, "{}: {}", m_connection->path.string(), verdict);
+  return {};
+}
+
+}  // namespace bellek::util

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "util/files.hpp"
+
+namespace bellek::util {
+
+struct Blob {
+  std::string_view bytes;
+};
+
+// One row of a result. NULL reads as 0 or as empty text.
+class Row {
+ public:
+  using Cell = std::variant<std::int64_t, std::string>;
+  explicit Row(std::vector<Cell> cells) : m_cells(std::move(cells)) {}
+
+  std::int64_t integer(size_t column) const;
+  std::string text(size_t column) const;
+
+ private:
+  std::vector<Cell> m_cells;
+};
+using Rows = std::vector<Row>;
+
+struct DatabaseOptions {
+  // Step N takes a database from version N to N + 1. A newer database is refused and left untouched.
+  std::span<const char* const> migrations;
+  // How long to wait for another writer before Fault::busy.
+  std::chrono::milliseconds patience{5000};
+  // If false, a missing file is Fault::missing.
+  bool create = true;
+};
+
+// A SQLite file in WAL mode, private to the user, for one thread. Where it cannot be written it can
+// still be read. A corrupt file is Fault::damaged.
+//
+// Closing does not checkpoint, which would turn a 1.4 ms write into 17 ms; someone must call
+// checkpoint() now and then, because each cold open reads the whole log.
+class Database {
+ public:
+  using Value = std::variant<std::int64_t, std::string_view, Blob>;
+  // A transaction that is not synced survives a crash of the process, but not a power cut.
+  enum class Sync : std::uint8_t { no, yes };
+
+  static Result<Database> open(const fs::path& path, const DatabaseOptions& options);
+  // Deletes a database with its log.
+  static void remove(const fs::path& path);
+
+  // Runs one statement, binding `values` to its `?` marks.
+  Result<Rows> run(std::string_view sql, std::initializer_list<Value> values = {});
+  // Commits what `work` did if it succeeds, and otherwise none of it.
+  Result<> transaction(Sync sync, const std::function<Result<>()>& work);
+
+  std::uintmax_t log_size() const;
+  Result<> checkpoint();
+  Result<> check_integrity();
+
+ private:
+  struct Connection;
+  explicit Database(std::shared_ptr<Connection> connection) : m_connection(std::move(connection)) {}
+  Result<> run_script(const char* sql);
+  Result<size_t> version();
+  Result<> migrate(std::span<const char* const> migrations);
+
+  std::shared_ptr<Connection> m_connection;
+};
+
+}  // namespace bellek::util
