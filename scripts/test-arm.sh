@@ -8,24 +8,9 @@ cd "$(dirname "$0")/.."
 
 build=$PWD/build-arm
 root=$build/root
-# The libraries of cmake/dependencies.cmake, and GoogleTest.
-libraries="libcli11-dev libcmark-gfm-dev libexpected-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev
-libmd-dev libpcre2-dev libsqlite3-dev libstemmer-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev
-libyaml-cpp-dev nlohmann-json3-dev rapidjson-dev"
-
-as_root() {
-  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
-}
-
-install_tools() {
-  for tool in aarch64-linux-gnu-g++ qemu-aarch64 cmake ninja curl; do
-    if ! command -v "$tool" >/dev/null; then
-      as_root apt-get update
-      as_root apt-get install -y --no-install-recommends g++-aarch64-linux-gnu qemu-user cmake ninja-build curl
-      return
-    fi
-  done
-}
+# shellcheck source=scripts/packages.sh
+. scripts/packages.sh
+libraries="$debian_libraries $debian_test_libraries"
 
 # apt with this machine's sources, but for arm64 and with a state of its own.
 arm_apt() {
@@ -46,7 +31,7 @@ unpack_libraries() {
   echo "$libraries" >"$root/libraries"
 }
 
-install_tools
+need arm
 unpack_libraries
 cmake -S . -B "$build" -G Ninja --toolchain cmake/aarch64.cmake -DBELLEK_ARM_ROOT="$root"
 [ $# -gt 0 ] || cmake --build "$build"

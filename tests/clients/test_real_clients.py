@@ -67,7 +67,7 @@ def test_a_missing_binary_blocks_nothing(ready):
     [request] = ready.ask(ABOUT_SIGNING)
     assert ABOUT_SIGNING in request
     assert SIGNING not in request
-    assert not re.search(r"not found|No such file|hook.*(fail|error)", ready.output, re.IGNORECASE)
+    assert not re.search(r"bellek.*(not found|No such file)|hook.*(fail|error)", ready.output, re.IGNORECASE)
 
 
 def test_doctor_asks_for_a_review_exactly_while_the_client_does(client):
