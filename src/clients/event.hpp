@@ -8,22 +8,38 @@
 
 namespace bellek::clients {
 
-enum class EventKind : std::uint8_t { session_start, prompt, after_tool, other };
+enum class EventKind : std::uint8_t {
+  session_start,
+  prompt,
+  before_tool,
+  after_tool,
+  stop,
+  subagent_start,
+  subagent_stop,
+  other,
+};
 
 // One call of a hook, the same for every client. All text is valid UTF-8.
 struct Event {
   EventKind kind = EventKind::other;
   std::string name;  // the client's own name for the event
   std::string session;
-  std::string agent;    // a subagent's id; empty in the main conversation
-  fs::path cwd;         // empty if the payload names none
-  fs::path transcript;  // may be empty, or not exist yet
+  std::string agent;       // a subagent's id; empty in the main conversation
+  std::string agent_type;  // the name of that subagent's definition
+  fs::path cwd;            // empty if the payload names none
+  fs::path transcript;     // may be empty, or not exist yet
 
   bool context_reset = false;  // session_start: after a compaction or a clear
+  bool resumed = false;        // session_start: an earlier conversation goes on
 
   std::string prompt;         // the person's words, without what the client wrapped around them
   bool from_machine = false;  // prompt: no person wrote it
 
+  std::string answer;         // stop and subagent_stop: the agent's own text
+  fs::path agent_transcript;  // subagent_stop: the subagent's own; may be empty
+
+  std::string tool_call_id;             // before_tool and after_tool; empty if the client gives none
+  std::vector<fs::path> files_to_edit;  // before_tool: absolute paths, each once
   // after_tool: absolute paths. Those taken from a shell command are its file operands, and need
   // not exist.
   std::vector<fs::path> files_read;
@@ -33,15 +49,23 @@ struct Event {
 // payload. Lone surrogates and bytes that are not UTF-8 are read as U+FFFD.
 Result<Event> parse_event(const Client& client, std::string payload);
 
+// Whether the client runs with no person to read or answer it. False when that cannot be told.
+// Call it in the hook's own process: it looks at what the client left there.
+bool is_headless(const Client& client, const Event& event);
+// False where context at session start would do harm, and should come with the first prompt.
+bool takes_briefing_at_start(const Client& client, const Event& event);
+
 // Past this a client replaces the context with a fragment of it and a file name.
 inline constexpr size_t k_context_limit = 10'000;
 
 struct Reply {
   std::string context;  // for the model; cut to k_context_limit bytes
   std::string notice;   // for the person
+  std::string deny;     // before_tool: refuses the call, and tells the model why
 };
 
-// What the hook prints: one line of JSON, or nothing if there is nothing to say.
+// What the hook prints: one line of JSON, or nothing if there is nothing to say. Context is left
+// out where the client would drop it, or take it as an order to go on.
 std::string format_reply(const Client& client, const Event& event, const Reply& reply);
 
 struct CompactionCheck {
