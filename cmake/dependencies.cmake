@@ -29,6 +29,16 @@ dependency(utf8proc utf8proc.h utf8proc)
 dependency(xxhash xxhash.h xxhash)
 dependency(yaml yaml-cpp/yaml.h yaml-cpp)
 
-target_compile_definitions(dep::fmt INTERFACE FMT_HEADER_ONLY)
 target_compile_definitions(dep::pcre2 INTERFACE PCRE2_CODE_UNIT_WIDTH=8)
 target_link_libraries(dep::sqlite INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+
+# In header mode fmt takes two thirds of a small file's compile time, so where we know its
+# instances they are compiled once.
+file(STRINGS ${fmt_INCLUDE}/fmt/core.h fmt_9 REGEX "define FMT_VERSION 9....$")
+if(fmt_9)
+  add_library(fmt_instances STATIC ${CMAKE_CURRENT_LIST_DIR}/fmt_instances.cpp)
+  target_include_directories(fmt_instances SYSTEM PRIVATE ${fmt_INCLUDE})
+  target_link_libraries(dep::fmt INTERFACE fmt_instances)
+else()
+  target_compile_definitions(dep::fmt INTERFACE FMT_HEADER_ONLY)
+endif()

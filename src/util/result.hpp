@@ -1,6 +1,9 @@
 #pragma once
 
 #include <fmt/format.h>
+#if FMT_VERSION >= 110000
+#include <fmt/ranges.h>  // where fmt::join moved to
+#endif
 
 #include <cstdint>
 #include <string>
