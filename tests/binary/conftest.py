@@ -1,0 +1,149 @@
+"""Runs the built binary as a user would, in a scratch project with a scratch HOME."""
+
+import fcntl
+import json
+import os
+import shutil
+import subprocess
+import time
+import uuid
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BELLEK = Path(os.environ.get("BELLEK", ROOT / "build/bellek")).resolve()
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+MODELS = Path(os.environ.get("BELLEK_MODEL_DIR", CACHE / "bellek/models"))
+PROMPT_EVENTS = {"claude": "UserPromptSubmit", "codex": "UserPromptSubmit", "gemini": "BeforeAgent"}
+
+
+class Project:
+    """A git repository with no store yet. Background indexing is off unless a test turns it on."""
+
+    def __init__(self, scratch):
+        self.scratch = scratch.resolve()
+        self.home, self.root, self.bin = (self.scratch / name for name in ("home", "project", "bin"))
+        for folder in self.home, self.root, self.bin:
+            folder.mkdir()
+        for program in "git", "curl":  # and no client that this machine may have
+            (self.bin / program).symlink_to(shutil.which(program))
+        self.env = {
+            "PATH": str(self.bin),
+            "HOME": str(self.home),
+            "LANG": "C.UTF-8",
+            "BELLEK_MODEL_DIR": str(MODELS),
+            "BELLEK_NO_INDEX": "1",
+            "HF_HUB_OFFLINE": "1",
+        }
+        self.write(self.home / ".gitconfig", "[user]\nname = dev\nemail = dev@example.org\n")
+        self.git("init", "-qb", "main")
+        self.state = self.root / ".git/bellek"
+
+    def call(self, *argv, stdin="", cwd=None, code=0, **options):
+        stdin = stdin.encode() if isinstance(stdin, str) else stdin
+        done = subprocess.run(
+            argv, input=stdin, capture_output=True, cwd=cwd or self.root, env=self.env, timeout=300, **options
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert code is None or done.returncode == code, done.stdout + done.stderr
+        return done
+
+    def git(self, *args, **options):
+        return self.call("git", *args, **options).stdout
+
+    def commit(self, cwd=None):
+        self.git("add", "-A", cwd=cwd)
+        self.git("commit", "-qm", "change", cwd=cwd)
+
+    def run(self, *args, **options):
+        return self.call(BELLEK, *args, **options)
+
+    def json(self, *args, **options):
+        return json.loads(self.run(*args, "--json", **options).stdout)
+
+    def write(self, path, content):
+        path = self.root / path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def files(self):
+        """Every file in the project and the home, with its bytes."""
+        found = [*self.root.rglob("*"), *self.home.rglob("*")]
+        return {path: path.read_bytes() for path in found if path.is_file()}
+
+    def hits(self, query, *args, **options):
+        return self.json("retrieve", "--query", query, *args, **options)["hits"]
+
+    def paths(self, query, *args, **options):
+        return [hit["path"] for hit in self.hits(query, *args, **options)]
+
+    def hook(self, event, client="claude", session=None, cwd=None, **fields):
+        """Sends one event. Returns the reply, with the text for the model under "context"."""
+        payload = {
+            "hook_event_name": event,
+            "session_id": session or str(uuid.uuid4()),
+            "cwd": str(cwd or self.root),
+            "transcript_path": str(self.scratch / "absent.jsonl"),
+            **fields,
+        }
+        done = self.run("hook", "--client", client, stdin=json.dumps(payload), cwd=cwd)
+        assert done.stderr == ""
+        reply = json.loads(done.stdout or "{}")
+        return {**reply, "context": reply.get("hookSpecificOutput", {}).get("additionalContext", "")}
+
+    def prompt(self, text, client="claude", **fields):
+        return self.hook(PROMPT_EVENTS[client], client, prompt=text, **fields)["context"]
+
+    def failures(self):
+        return self.json("status")["failures"]
+
+    def check(self, subject, command="doctor"):
+        """What doctor or status says about one subject."""
+        checks = self.json(command, code=None)["checks"]
+        return "\n".join(f"{c['level']}: {c['message']} -> {c['remedy']}" for c in checks if c["subject"] == subject)
+
+    def without_model(self):
+        self.env["BELLEK_MODEL_DIR"] = str(self.scratch / "no-models")
+
+    def indexer_is_running(self):
+        with (self.state / "cache/indexer.lock").open("a") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
+
+    def wait_until_indexed(self):
+        wait_for(lambda: "up to date" in self.check("index", "status") and not self.indexer_is_running())
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 240
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.fixture
+def bare(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture
+def project(bare):
+    """A project with an empty store."""
+    bare.run("init", "--no-hooks", "--no-model")
+    return bare
+
+
+@pytest.fixture
+def shop(bare):
+    """The example project, indexed with the real model."""
+    shutil.copytree(ROOT / "examples/shop", bare.root, dirs_exist_ok=True)
+    bare.run("init", "--no-hooks")
+    return bare
