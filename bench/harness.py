@@ -1,0 +1,96 @@
+"""Scratch projects and whole-process timing."""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+PASSED_ON = ("PATH", "BELLEK_SIMD")
+Argument = str | Path
+
+
+@dataclass
+class Run:
+    ms: float
+    output: str
+    code: int
+
+
+class Scratch:
+    """A git project under a HOME of its own. Only the model's cache is shared with the user."""
+
+    def __init__(self, program: Path) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="bellek-bench-")
+        self.program = program
+        self.home = Path(self._folder.name).resolve() / "home"
+        self.root = self.home.parent / "project"
+        self.home.mkdir()
+        self.root.mkdir()
+        cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+        self.env = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+        self.env.update(
+            HOME=str(self.home), BELLEK_NO_INDEX="1", ATL_NO_RETRIEVE_INDEX="1", ATL_NO_SELF_UPDATE="1"
+        )
+        self.env["BELLEK_MODEL_DIR"] = os.environ.get("BELLEK_MODEL_DIR", str(cache / "bellek/models"))
+        self.call("git", "init", "-q")
+
+    def call(self, *argv: Argument, stdin: str = "", check: bool = True) -> Run:
+        data = stdin.encode()
+        start = time.perf_counter()
+        done = subprocess.run(argv, input=data, capture_output=True, cwd=self.root, env=self.env)
+        ms = 1000 * (time.perf_counter() - start)
+        if check and done.returncode:
+            raise SystemExit(f"{argv[:3]} failed: {done.stderr.decode()}")
+        return Run(ms, done.stdout.decode(), done.returncode)
+
+    def run(self, *args: Argument, stdin: str = "", check: bool = True) -> Run:
+        return self.call(self.program, *args, stdin=stdin, check=check)
+
+    def json(self, *args: Argument, stdin: str = "") -> Any:  # noqa: ANN401
+        return json.loads(self.run(*args, "--json", stdin=stdin).output)
+
+    def peak_mb(self, *args: Argument, stdin: str = "") -> float:
+        """By GNU or BSD time, since a child of Python is charged with Python's own memory."""
+        report = self.home / "time.txt"
+        if os.uname().sysname == "Darwin":
+            self.call("/usr/bin/time", "-l", "-o", report, self.program, *args, stdin=stdin)
+            return (
+                next(
+                    int(line.split()[0]) for line in report.read_text().splitlines() if "maximum res" in line
+                )
+                / 2**20
+            )
+        self.call("/usr/bin/time", "-f", "%M", "-o", report, self.program, *args, stdin=stdin)
+        return int(report.read_text()) / 1024
+
+    def payload(self, event: str, **fields: object) -> str:
+        """A Claude Code event, by default from a new conversation."""
+        common = {"session_id": str(uuid.uuid4()), "transcript_path": str(self.home / "absent.jsonl")}
+        return json.dumps({"hook_event_name": event, "cwd": str(self.root), **common, **fields})
+
+    def hook(self, payload: str) -> Run:
+        return self.run("hook", "--client", "claude", stdin=payload)
+
+    def add_pages(self, pages: Path, store: str = ".bellek") -> None:
+        shutil.copytree(pages, self.root / store / "wiki", dirs_exist_ok=True, copy_function=shutil.copyfile)
+
+
+def median_ms(runs: Sequence[Run]) -> float:
+    return statistics.median(run.ms for run in runs)
+
+
+def timing(runs: Sequence[Run]) -> str:
+    slow = sorted(run.ms for run in runs)[int(0.95 * len(runs))]
+    return f"{median_ms(runs):.1f} ms (95th percentile {slow:.1f})"
+
+
+def row(label: str, figure: str) -> None:
+    print(f"  {label:<52} {figure}", flush=True)

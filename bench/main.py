@@ -1,0 +1,31 @@
+"""Times bellek as whole processes. Run it through `./dev bench`, on a machine that is otherwise idle."""
+
+import argparse
+from pathlib import Path
+
+import recall
+
+SUITES = {"recall": recall.run}
+
+
+def absolute(path: str) -> Path:
+    return Path(path).resolve()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; all by default")
+    parser.add_argument("--bellek", type=absolute, required=True, help="the binary to time")
+    parser.add_argument("--pages", type=absolute, help="a folder of real Markdown pages")
+    parser.add_argument("--page-count", type=int, default=200, help="how many to generate otherwise")
+    parser.add_argument("--atl", type=absolute, help="atl's binary, to time on the same work")
+    options = parser.parse_args()
+    if unknown := set(options.suites) - set(SUITES):
+        parser.error(f"no suite is named {', '.join(unknown)}")
+    for name in options.suites or SUITES:
+        print(f"\n{name}")
+        SUITES[name](options)
+
+
+if __name__ == "__main__":
+    main()
