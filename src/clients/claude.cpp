@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <array>
 
 #include "clients/dialect.hpp"
 #include "clients/json_text.hpp"
 #include "util/environment.hpp"
+#include "util/text.hpp"
 
 namespace bellek::clients {
 namespace {
@@ -11,6 +13,17 @@ constexpr auto k_events = std::to_array<HookEvent>({
     {EventKind::session_start, "SessionStart"},
     {EventKind::prompt, "UserPromptSubmit"},
     {EventKind::after_tool, "PostToolUse", "Read|Bash"},
+    {EventKind::before_tool, "PreToolUse", "Edit|Write|MultiEdit|NotebookEdit"},
+    {EventKind::stop, "Stop"},
+    {EventKind::subagent_start, "SubagentStart"},
+    {EventKind::subagent_stop, "SubagentStop"},
+});
+
+constexpr auto k_edit_tools = std::to_array<EditTool>({
+    {"Edit", "file_path"},
+    {"Write", "file_path"},
+    {"MultiEdit", "file_path"},
+    {"NotebookEdit", "notebook_path"},
 });
 
 fs::path user_folder() {
@@ -28,6 +41,63 @@ std::vector<fs::path> project_instructions(const fs::path& project_root) {
     if (util::exists(folder.parent_path() / "CLAUDE.md")) return {personal};
   }
   return {k_shared_instructions};
+}
+
+// The variables count only if they are this conversation's, and not those of one that runs a test.
+bool runs_headless(const Event& event) {
+  if (util::environment(k_claude.session_variable) != event.session) return false;
+  const auto attended = util::environment("CLAUDE_CODE_SESSION_ATTENDED");
+  return attended ? attended == "0" : util::environment("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli";
+}
+
+// The editor extensions set CLAUDECODE in the person's own terminals too, beside their port.
+bool runs_this_shell() {
+  return util::environment(k_claude.session_variable) || util::environment("CLAUDE_CODE_CHILD_SESSION") ||
+         (util::environment("CLAUDECODE") && !util::environment("CLAUDE_CODE_SSE_PORT"));
+}
+
+std::string agent_text(Record::Value record) {
+  if (!record["type"].is("assistant")) return {};
+  const bool is_made_up =
+      record["message"]["model"].is("<synthetic>") || record["isApiErrorMessage"].is_true();
+  const bool is_summary =
+      record["isCompactSummary"].is_true() || record["agentId"].text().starts_with("acompact");
+  if (is_made_up || is_summary) return {};
+  return join_texts(record["message"]["content"], [](Record::Value part) { return part["type"].is("text"); });
+}
+
+std::optional<Origin> origin(Record::Value record, const fs::path& /*transcript*/) {
+  Origin named{record["sessionId"].text(), record["cwd"].text()};
+  return named.cwd.empty() ? std::nullopt : std::optional(std::move(named));
+}
+
+// How the name of the folder for conversations started in `path` begins: each UTF-16 unit but an
+// ASCII letter or digit becomes a hyphen, and a long name ends in a hash.
+std::string slug(std::string_view path) {
+  constexpr size_t longest = 200;
+  std::string name;
+  while (!path.empty()) {
+    const auto [value, size] = util::decode(path);
+    const bool is_kept = value < 0x80 && std::isalnum(path[0]) != 0;
+    name.append(value > 0xFFFF ? 2 : 1, is_kept ? path[0] : '-');
+    path.remove_prefix(size);
+  }
+  return name.substr(0, longest);
+}
+
+std::vector<fs::path> transcript_folders(std::span<const fs::path> roots) {
+  std::vector<std::string> slugs;
+  for (const fs::path& root : roots) {
+    slugs.insert(slugs.end(), {slug(root.string()), slug(util::resolved(root).string())});
+  }
+  std::vector<fs::path> folders = entries_of(user_folder() / "projects");
+  std::erase_if(folders, [&](const fs::path& folder) {
+    const auto begins_name = [&](const std::string& start) {
+      return folder.filename().string().starts_with(start);
+    };
+    return !slugs.empty() && std::ranges::none_of(slugs, begins_name);
+  });
+  return folders;
 }
 
 std::vector<std::string> allow_rules(const Grants& grants) {
@@ -61,7 +131,16 @@ constexpr Dialect k_claude{
     .expands_imports = true,
     .events = k_events,
     .read_tool = "Read",
+    .edit_tools = k_edit_tools,
     .shell_tool = "Bash",
+    .answer_field = "last_assistant_message",
+    .takes_context_before_tool = true,
+    .is_headless = runs_headless,
+    .runs_this_shell = runs_this_shell,
+    .session_variable = "CLAUDE_CODE_SESSION_ID",
+    .agent_text = agent_text,
+    .origin = origin,
+    .transcript_folders = transcript_folders,
     .user_folder = user_folder,
     .project_folder = ".claude",
     .settings_file = "settings.json",

@@ -1,8 +1,11 @@
 #include "clients/client.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "clients/dialect.hpp"
+#include "clients/transcript.hpp"
+#include "util/environment.hpp"
 #include "util/process.hpp"
 
 namespace bellek::clients {
@@ -12,6 +15,10 @@ constexpr Client k_claude_client(k_claude);
 constexpr Client k_codex_client(k_codex);
 constexpr Client k_gemini_client(k_gemini);
 constexpr std::array k_clients{&k_claude_client, &k_codex_client, &k_gemini_client};
+
+bool runs_this_shell(const Client* client) {
+  return client->dialect().runs_this_shell();
+}
 
 }  // namespace
 
@@ -40,6 +47,17 @@ const Client* find_client(std::string_view name) {
     if (client->name() == name) return client;
   }
   return nullptr;
+}
+
+bool inside_agent_shell() {
+  return std::ranges::any_of(k_clients, runs_this_shell);
+}
+
+// Where one client has started another, both have left their variables, and nothing says which is nearer.
+std::optional<std::string> session_of_shell() {
+  if (std::ranges::count_if(k_clients, runs_this_shell) != 1) return std::nullopt;
+  const char* variable = (*std::ranges::find_if(k_clients, runs_this_shell))->dialect().session_variable;
+  return variable == nullptr ? std::nullopt : util::environment(variable);
 }
 
 fs::path settings_folder(const Dialect& dialect, Scope scope, const fs::path& project_root) {

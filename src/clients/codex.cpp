@@ -1,8 +1,10 @@
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <array>
 
 #include "clients/hook_entries.hpp"
+#include "clients/launcher.hpp"
 #include "util/environment.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
@@ -16,6 +18,10 @@ constexpr auto k_events = std::to_array<HookEvent>({
     {EventKind::session_start, "SessionStart"},
     {EventKind::prompt, "UserPromptSubmit"},
     {EventKind::after_tool, "PostToolUse", "Bash"},
+    {EventKind::before_tool, "PreToolUse", "apply_patch"},  // fires for a patch in the shell too
+    {EventKind::stop, "Stop"},
+    {EventKind::subagent_start, "SubagentStart"},
+    {EventKind::subagent_stop, "SubagentStop"},
 });
 
 constexpr int k_default_timeout_seconds = 600;
@@ -31,6 +37,39 @@ std::vector<fs::path> project_instructions(const fs::path& project_root) {
   if (!util::exists(project_root / override)) return {k_shared_instructions};
   if (!util::exists(project_root / k_shared_instructions)) return {override};
   return {k_shared_instructions, override};
+}
+
+// Its hooks get no variable that tells, and a transcript says only how the conversation began.
+bool runs_headless(const Event& /*event*/) {
+  const std::vector<std::string> words = launcher_arguments();
+  if (words.size() < 2 || !fs::path(words[0]).filename().string().starts_with("codex")) return false;
+  return words[1] == "e" || words[1] == "review" || std::ranges::count(words, "exec") > 0;
+}
+
+bool runs_this_shell() {
+  constexpr std::array names{"CODEX_SESSION_ID", "CODEX_THREAD_ID", "CODEX_CI", "CODEX_SANDBOX",
+                             "CODEX_SANDBOX_NETWORK_DISABLED"};
+  return std::ranges::any_of(names, [](const char* name) { return util::environment(name).has_value(); });
+}
+
+// Not from response_item records: those also hold summaries, and a subagent's copy of its parent.
+std::string agent_text(Record::Value record) {
+  if (!record["type"].is("event_msg")) return {};
+  const Record::Value payload = record["payload"];
+  if (payload["type"].is("agent_message")) return payload["message"].text();  // as in version 0.140
+  if (!payload["type"].is("item_completed") || !payload["item"]["type"].is("AgentMessage")) return {};
+  return join_texts(payload["item"]["content"], [](Record::Value part) { return part["type"].is("Text"); });
+}
+
+std::optional<Origin> origin(Record::Value record, const fs::path& /*transcript*/) {
+  if (!record["type"].is("session_meta")) return std::nullopt;
+  const Record::Value payload = record["payload"];
+  const std::string session = payload["session_id"].text();
+  return Origin{session.empty() ? payload["id"].text() : session, payload["cwd"].text()};
+}
+
+std::vector<fs::path> transcript_folders(std::span<const fs::path> /*roots*/) {
+  return {user_folder() / "archived_sessions", user_folder() / "sessions"};
 }
 
 Result<toml::table> read_config(const fs::path& file) {
@@ -100,7 +139,16 @@ constexpr Dialect k_codex{
     .instruction_file = k_shared_instructions,
     .project_instructions = project_instructions,
     .events = k_events,
+    .patch_tool = "apply_patch",
     .shell_tool = "Bash",
+    .answer_field = "last_assistant_message",
+    .takes_context_before_tool = true,
+    .is_headless = runs_headless,
+    .runs_this_shell = runs_this_shell,
+    .session_variable = "CODEX_SESSION_ID",
+    .agent_text = agent_text,
+    .origin = origin,
+    .transcript_folders = transcript_folders,
     .user_folder = user_folder,
     .project_folder = ".codex",
     .settings_file = "hooks.json",

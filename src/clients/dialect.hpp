@@ -4,6 +4,7 @@
 
 #include "clients/event.hpp"
 #include "clients/json_tree.hpp"
+#include "clients/record.hpp"
 #include "clients/setup.hpp"
 
 namespace bellek::clients {
@@ -13,6 +14,18 @@ struct HookEvent {
   EventKind kind;
   std::string_view name;
   std::string_view matcher;  // which tools; empty for events that concern none
+};
+
+// A tool that changes one file.
+struct EditTool {
+  std::string_view name;
+  std::string_view path_field;
+};
+
+// The conversation that a transcript belongs to.
+struct Origin {
+  std::string session;
+  fs::path cwd;
 };
 
 // One of bellek's own handlers in a settings file.
@@ -60,9 +73,29 @@ struct Dialect {
   // Events.
   std::span<const HookEvent> events;
   std::string_view read_tool;
+  std::span<const EditTool> edit_tools;
+  std::string_view patch_tool;  // takes a patch of several files, and is a shell command too
   std::string_view shell_tool;
   std::string_view shell_folder_field;  // where the shell tool's input names its working folder
   std::string_view compaction_record;   // marks a compaction in the transcript, if no event does
+  std::string_view answer_field;        // where a stop's payload holds what the agent said
+
+  // Replies.
+  bool takes_context_before_tool;
+  bool denies_by_decision;           // at the top of the reply, not as a permissionDecision
+  bool escapes_context;              // shows the model &lt; and &gt; for < and >
+  bool headless_start_joins_prompt;  // and that turn is then lost when the conversation resumes
+
+  // Processes.
+  bool (*is_headless)(const Event&);
+  bool (*runs_this_shell)();
+  const char* session_variable;  // in the agent's shell
+
+  // Transcripts. A record may be another client's.
+  std::string (*agent_text)(Record::Value record);
+  std::optional<Origin> (*origin)(Record::Value record, const fs::path& transcript);
+  // Those below which it keeps the conversations that started in or below `roots`, and maybe others.
+  std::vector<fs::path> (*transcript_folders)(std::span<const fs::path> roots);
 
   // Settings. Files are relative to the user's or the project's folder.
   fs::path (*user_folder)();
@@ -97,6 +130,11 @@ inline constexpr int k_hook_timeout_seconds = 10;
 fs::path settings_folder(const Dialect& dialect, Scope scope, const fs::path& project_root);
 // The settings files of both scopes, the one that prevails first. `project_root` may be empty.
 std::vector<fs::path> settings_files(const Dialect& dialect, const fs::path& project_root);
+
+// A message's content, which is either a string or a list of parts that each hold a "text".
+std::string join_texts(Record::Value content, bool (*is_speech)(Record::Value part));
+// Sorted; empty if the folder cannot be read.
+std::vector<fs::path> entries_of(const fs::path& folder);
 
 // Whether a path stays inside the project when its links are followed. A cloned repository chooses
 // its own links, so one that leads nowhere yet does not count as inside.

@@ -1,9 +1,13 @@
+#include <fcntl.h>
+
 #include <algorithm>
 #include <array>
 
 #include "clients/dialect.hpp"
 #include "clients/json_text.hpp"
+#include "clients/launcher.hpp"
 #include "util/environment.hpp"
+#include "util/text.hpp"
 
 namespace bellek::clients {
 namespace {
@@ -12,7 +16,12 @@ constexpr auto k_events = std::to_array<HookEvent>({
     {EventKind::session_start, "SessionStart"},
     {EventKind::prompt, "BeforeAgent"},
     {EventKind::after_tool, "AfterTool", "read_file|run_shell_command"},
+    {EventKind::before_tool, "BeforeTool", "replace|write_file"},
+    {EventKind::stop, "AfterAgent"},
 });
+
+constexpr auto k_edit_tools =
+    std::to_array<EditTool>({{"replace", "file_path"}, {"write_file", "file_path"}});
 
 fs::path home() {
   return util::environment("GEMINI_CLI_HOME").value_or(util::home_directory());
@@ -33,6 +42,47 @@ std::vector<fs::path> project_instructions(const fs::path& project_root) {
   const bool shares =
       holds(chosen, k_shared_instructions) && !util::exists(project_root / k_gemini.instruction_file);
   return {shares ? k_shared_instructions : k_gemini.instruction_file};
+}
+
+// With no terminal it is headless too, unless an editor drives it.
+bool runs_headless(const Event& event) {
+  if (util::environment("GEMINI_SESSION_ID") != event.session) return false;
+  const std::vector<std::string> words = launcher_arguments();
+  if (std::ranges::none_of(words, [](auto& word) { return util::contains(word, "gemini"); })) {
+    return false;
+  }
+  const auto has_option = [&](std::string_view name) {
+    return std::ranges::any_of(words, [&](auto& word) { return word.substr(0, word.find('=')) == name; });
+  };
+  if (has_option("--acp") || has_option("--experimental-acp")) return false;
+  return has_option("-p") || has_option("--prompt") || !util::File::open("/dev/tty", O_RDONLY | O_NONBLOCK);
+}
+
+bool runs_this_shell() {
+  return util::environment("GEMINI_CLI").has_value();
+}
+
+// An answer is recorded without its HTML comments; only the copy that a compaction makes keeps them.
+std::string agent_text(Record::Value record) {
+  if (!record["type"].is("gemini")) return {};
+  return join_texts(record["content"], [](Record::Value part) { return !part["thought"].is_true(); });
+}
+
+// A transcript lies in <project>/chats, and a subagent's in a folder there named for its parent.
+std::optional<Origin> origin(Record::Value record, const fs::path& transcript) {
+  const std::string session = record["sessionId"].text();
+  if (session.empty()) return std::nullopt;
+  const fs::path folder = transcript.parent_path();
+  const bool is_nested = folder.parent_path().filename() == "chats";
+  const fs::path project = (is_nested ? folder.parent_path() : folder).parent_path();
+  const std::string root = util::read_text(project / ".project_root").value_or("");
+  return Origin{is_nested ? folder.filename().string() : session, util::trim(root)};
+}
+
+std::vector<fs::path> transcript_folders(std::span<const fs::path> /*roots*/) {
+  std::vector<fs::path> folders = entries_of(user_folder() / "tmp");
+  for (fs::path& folder : folders) folder /= "chats";
+  return folders;
 }
 
 // A pattern for `text` as it appears inside a JSON string, which is what a policy is matched against.
@@ -90,12 +140,22 @@ constexpr Dialect k_gemini{
     .expands_imports = true,
     .events = k_events,
     .read_tool = "read_file",
+    .edit_tools = k_edit_tools,
     .shell_tool = "run_shell_command",
     .shell_folder_field = "dir_path",
     // The answer that Gemini CLI makes up to follow its summary. The $patch and $set records that
     // come with it are also written on resume. No message can forge this: its quotes would be escaped.
     .compaction_record =
         R"("type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}])",
+    .answer_field = "prompt_response",
+    .denies_by_decision = true,
+    .escapes_context = true,
+    .headless_start_joins_prompt = true,
+    .is_headless = runs_headless,
+    .runs_this_shell = runs_this_shell,
+    .agent_text = agent_text,
+    .origin = origin,
+    .transcript_folders = transcript_folders,
     .user_folder = user_folder,
     .project_folder = ".gemini",
     .settings_file = "settings.json",

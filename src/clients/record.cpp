@@ -4,7 +4,6 @@
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
-#include <algorithm>
 #include <charconv>
 
 #include "util/text.hpp"
@@ -13,6 +12,7 @@ namespace bellek::clients {
 namespace {
 
 constexpr size_t k_escape_size = 6;  // \uXXXX
+constexpr size_t k_item_limit = 16384;
 
 enum class Surrogate : std::uint8_t { none, high, low };
 
@@ -63,38 +63,71 @@ class Record::Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>,
     return add(Type::string, {text, size});
   }
   bool Null() { return add(Type::null); }
+  bool Bool(bool value) { return add(value ? Type::yes : Type::other); }
   bool Default() { return add(Type::other); }
-  bool StartObject() {
-    add(Type::object);
-    if (m_open_arrays == 0) m_parent = m_fields->size() - 1;
-    return true;
-  }
-  bool EndObject(rapidjson::SizeType /*count*/) {
-    if (m_open_arrays == 0) m_parent = (*m_fields)[m_parent].parent;
-    return true;
-  }
-  bool StartArray() {
-    add(Type::other);
-    ++m_open_arrays;
-    return true;
-  }
-  bool EndArray(rapidjson::SizeType /*count*/) {
-    --m_open_arrays;
-    return true;
-  }
+  bool StartObject() { return open(Type::object); }
+  bool StartArray() { return open(Type::array); }
+  bool EndObject(rapidjson::SizeType /*count*/) { return close(); }
+  bool EndArray(rapidjson::SizeType /*count*/) { return close(); }
   // NOLINTEND(readability-identifier-naming)
 
  private:
+  bool is_passing_over() const {
+    return m_passed_over > 0 ||
+           (m_fields->size() >= k_item_limit && (*m_fields)[m_open.back()].type == Type::array);
+  }
+
   bool add(Type type, std::string_view text = {}) {
-    if (m_open_arrays == 0) m_fields->push_back({m_parent, m_key, type, text});
+    if (!is_passing_over()) m_fields->push_back({m_key, type, text});
+    return true;
+  }
+
+  bool open(Type type) {
+    if (is_passing_over()) {
+      ++m_passed_over;
+    } else {
+      m_open.push_back(m_fields->size());
+      m_fields->push_back({m_key, type});
+    }
+    return true;
+  }
+
+  bool close() {
+    if (m_passed_over > 0) {
+      --m_passed_over;
+    } else {
+      (*m_fields)[m_open.back()].size = m_fields->size() - m_open.back();
+      m_open.pop_back();
+    }
     return true;
   }
 
   std::vector<Field>* m_fields;
-  size_t m_parent = std::string::npos;
+  std::vector<size_t> m_open;  // the objects and arrays around the next value, as indexes of fields
+  size_t m_passed_over = 0;    // how many more are open, and not kept
   std::string_view m_key;
-  size_t m_open_arrays = 0;
 };
+
+Record::Value Record::Value::operator[](std::string_view key) const {
+  if (!has_type(Type::object)) return Value(nullptr);
+  for (const Field* member = m_field + 1; member < m_field + m_field->size; member += member->size) {
+    if (member->key == key) return Value(member);
+  }
+  return Value(nullptr);
+}
+
+std::vector<Record::Value> Record::Value::items() const {
+  std::vector<Value> all;
+  if (!has_type(Type::array)) return all;
+  for (const Field* item = m_field + 1; item < m_field + m_field->size; item += item->size) {
+    all.push_back(Value(item));
+  }
+  return all;
+}
+
+std::string Record::Value::text() const {
+  return has_type(Type::string) ? valid_utf8(m_field->text) : "";
+}
 
 Result<Record> Record::parse(std::string& json) {
   replace_lone_surrogates(json);
@@ -116,15 +149,14 @@ Result<std::string> Record::text(std::initializer_list<std::string_view> keys) c
   const auto wrong_type = [&] {
     return fail(Fault::invalid, "the client sent a {} that is not text", fmt::join(keys, "."));
   };
-  auto field = m_fields.begin();
+  Value value = root();
   for (const std::string_view key : keys) {
-    if (field->type != Type::object) return wrong_type();
-    const auto parent = static_cast<size_t>(field - m_fields.begin());
-    field = std::find_if(field, m_fields.end(), [&](auto& f) { return f.parent == parent && f.key == key; });
-    if (field == m_fields.end() || field->type == Type::null) return std::string();
+    if (!value.has_type(Type::object)) return wrong_type();
+    value = value[key];
+    if (value.m_field == nullptr || value.has_type(Type::null)) return std::string();
   }
-  if (field->type != Type::string) return wrong_type();
-  return valid_utf8(field->text);
+  if (!value.has_type(Type::string)) return wrong_type();
+  return value.text();
 }
 
 }  // namespace bellek::clients

@@ -10,27 +10,48 @@
 
 namespace bellek::clients {
 
-// One JSON object that a client wrote, parsed in place and without recursion. It holds the members
-// of nested objects; what lies in arrays is checked and passed over.
+// One JSON object that a client wrote, parsed in place and without recursion. To bound its memory,
+// the items of arrays are checked and passed over once it holds some thousands of values.
 class Record {
+  enum class Type : std::uint8_t { object, array, string, null, yes, other };
+
+  // The fields inside an object or array follow it directly.
+  struct Field {
+    std::string_view key;
+    Type type;
+    std::string_view text;
+    size_t size = 1;  // in fields, itself included
+  };
+
  public:
+  // A part of a record, for formats that may change: what is absent or of another type reads as
+  // empty. The record must outlive it.
+  class Value {
+   public:
+    Value operator[](std::string_view key) const;
+    std::vector<Value> items() const;  // of an array
+    std::string text() const;          // valid UTF-8
+    bool is(std::string_view text) const { return has_type(Type::string) && m_field->text == text; }
+    bool is_true() const { return has_type(Type::yes); }
+
+   private:
+    friend Record;
+    explicit Value(const Field* field) : m_field(field) {}
+    bool has_type(Type type) const { return m_field != nullptr && m_field->type == type; }
+
+    const Field* m_field;  // null if absent
+  };
+
   // Overwrites `json`, which must outlive the record. A failure's message never quotes it.
   static Result<Record> parse(std::string& json);
 
+  Value root() const { return Value(m_fields.data()); }
   // The string at a path of keys, as valid UTF-8. Empty if it is absent or null, and
   // Fault::invalid if it has another type.
   Result<std::string> text(std::initializer_list<std::string_view> keys) const;
 
  private:
   class Collector;
-  enum class Type : std::uint8_t { object, string, null, other };
-
-  struct Field {
-    size_t parent;  // an index in m_fields
-    std::string_view key;
-    Type type;
-    std::string_view text;
-  };
 
   std::vector<Field> m_fields;  // the root first
 };

@@ -56,7 +56,7 @@ TEST(Event, OnlyCompactionAndClearResetTheContext) {
 }
 
 TEST(Event, UnknownEventsAreNoError) {
-  EXPECT_EQ(recorded(claude(), "Stop").kind, EventKind::other);
+  EXPECT_EQ(recorded(gemini(), "PreCompress-auto").kind, EventKind::other);
   EXPECT_EQ(recorded(gemini(), "PreCompress-auto").name, "PreCompress");
 }
 

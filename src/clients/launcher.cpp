@@ -1,0 +1,80 @@
+#include "clients/launcher.hpp"
+
+#include <unistd.h>
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+#endif
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstring>
+
+#include "util/files.hpp"
+#include "util/text.hpp"
+
+namespace bellek::clients {
+namespace {
+
+#ifdef __APPLE__
+
+pid_t parent_of(pid_t process) {
+  std::array<int, 4> name{CTL_KERN, KERN_PROC, KERN_PROC_PID, process};
+  kinfo_proc info{};
+  size_t size = sizeof info;
+  return sysctl(name.data(), name.size(), &info, &size, nullptr, 0) == 0 ? info.kp_eproc.e_ppid : 0;
+}
+
+// The answer holds a count, the program's path, padding, the arguments and then the environment.
+std::vector<std::string> arguments_of(pid_t process) {
+  std::array<int, 3> name{CTL_KERN, KERN_PROCARGS2, process};
+  size_t size = 0;
+  int count = 0;
+  if (sysctl(name.data(), name.size(), nullptr, &size, nullptr, 0) != 0) return {};
+  std::string bytes(size, '\0');
+  if (sysctl(name.data(), name.size(), bytes.data(), &size, nullptr, 0) != 0 || size < sizeof count)
+    return {};
+  std::memcpy(&count, bytes.data(), sizeof count);
+  bytes.erase(0, bytes.find_first_not_of('\0', bytes.find('\0', sizeof count)));
+  const auto words = util::split(bytes, '\0');
+  return {words.begin(), words.begin() + std::min<std::ptrdiff_t>(count, std::ssize(words))};
+}
+
+#else
+
+std::string read_about(pid_t process, std::string_view what) {
+  return util::read_file(fmt::format("/proc/{}/{}", process, what)).value_or("");
+}
+
+pid_t parent_of(pid_t process) {
+  constexpr std::string_view label = "\nPPid:\t";
+  const std::string status = read_about(process, "status");
+  const size_t at = status.find(label);
+  pid_t parent = 0;
+  if (at != std::string::npos) std::from_chars(&status[at + label.size()], &status[status.size()], parent);
+  return parent;
+}
+
+std::vector<std::string> arguments_of(pid_t process) {
+  const std::string bytes = read_about(process, "cmdline");
+  if (bytes.empty()) return {};
+  const auto words = util::split(std::string_view(bytes).substr(0, bytes.size() - 1), '\0');
+  return {words.begin(), words.end()};
+}
+
+#endif
+
+// The names of sh, bash, zsh, fish and their like end alike.
+bool is_shell(const std::vector<std::string>& arguments) {
+  return !arguments.empty() && arguments[0].ends_with("sh");
+}
+
+}  // namespace
+
+std::vector<std::string> launcher_arguments() {
+  const pid_t parent = getppid();
+  std::vector<std::string> arguments = arguments_of(parent);
+  return is_shell(arguments) ? arguments_of(parent_of(parent)) : arguments;
+}
+
+}  // namespace bellek::clients

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "clients/dialect.hpp"
+
+namespace bellek::clients {
+
+// The files that the tool call in a hook's payload reads, or is about to edit: absolute, in order
+// and each once. Empty for any other tool.
+Result<std::vector<fs::path>> files_read(const Dialect& dialect, const Record& call, const fs::path& cwd);
+Result<std::vector<fs::path>> files_to_edit(const Dialect& dialect, const Record& call, const fs::path& cwd);
+
+}  // namespace bellek::clients
