@@ -33,10 +33,8 @@ def time_prompts(project: Scratch, label: str, prompts: list[str]) -> None:
     for payload in payloads:  # in turns, so that both meet the same noise
         runs.append(project.hook(payload))
         empty.append(project.call(*EMPTY_HOOK, stdin=payload))
-    row(
-        label,
-        f"{timing(runs)}, {median_ms(runs) / median_ms(empty):.2f} × empty Python hook ({median_ms(empty):.1f})",
-    )
+    ratio = median_ms(runs) / median_ms(empty)
+    row(label, f"{timing(runs)}, {ratio:.2f} × empty Python hook ({median_ms(empty):.1f})")
 
 
 def time_atl(program: Path, pages: Path, prompts: list[str]) -> None:

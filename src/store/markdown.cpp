@@ -10,6 +10,8 @@
 namespace bellek::store {
 namespace {
 
+constexpr size_t k_heading_limit = 200;
+
 std::string text_of(cmark_node* parent) {
   std::string text;
   const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(parent), cmark_iter_free);
@@ -82,6 +84,9 @@ std::vector<Block> parse_blocks(std::string_view text) {
                 static_cast<std::uint32_t>(rows[end - 1].data() + rows[end - 1].size() - text.data()),
                 static_cast<std::uint32_t>(first + 1), cmark_node_get_heading_level(nodes[index])};
     if (block.type == Block::Type::heading) block.heading = text_of(nodes[index]);
+    // A rule typed right under a paragraph makes all of it a heading, which nobody means.
+    if (block.heading.size() > k_heading_limit)
+      block = {Block::Type::paragraph, block.begin, block.end, block.line};
     blocks.push_back(std::move(block));
   }
   return blocks;

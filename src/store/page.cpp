@@ -9,7 +9,7 @@
 namespace bellek::store {
 namespace {
 
-constexpr size_t k_heading_limit = 200;
+constexpr size_t k_title_limit = 200;
 constexpr std::array k_summary_keys = {"summary", "knowledge-base-summary", "description"};
 
 bool is_heading(const Block& block) {
@@ -85,8 +85,7 @@ class NoteSplitter {
     if (!std::exchange(m_section_open, true)) {
       const std::uint32_t heading_line = std::exchange(m_heading_line, 0);
       sections.push_back({.line = heading_line == 0 || starts_note(block) ? block.line : heading_line});
-      for (const Block* heading : m_path)
-        sections.back().headings.push_back(util::shorten(heading->heading, k_heading_limit));
+      for (const Block* heading : m_path) sections.back().headings.push_back(heading->heading);
     }
     sections.back().blocks.push_back(block);
   }
@@ -115,7 +114,7 @@ std::string title_of(const FrontMatter& matter, const std::vector<Block>& blocks
   std::string title = matter.text("title");
   const auto first = std::ranges::find_if(blocks, is_heading);
   if (title.empty() && first != blocks.end() && first->level == 1) title = first->heading;
-  return util::shorten(title.empty() ? matter.text("name") : title, k_heading_limit);
+  return util::shorten(title.empty() ? matter.text("name") : title, k_title_limit);
 }
 
 }  // namespace

@@ -105,7 +105,9 @@ class Project:
     def check(self, subject, command="doctor"):
         """What doctor or status says about one subject."""
         checks = self.json(command, code=None)["checks"]
-        return "\n".join(f"{c['level']}: {c['message']} -> {c['remedy']}" for c in checks if c["subject"] == subject)
+        return "\n".join(
+            f"{c['level']}: {c['message']} -> {c['remedy']}" for c in checks if c["subject"] == subject
+        )
 
     def without_model(self):
         self.env["BELLEK_MODEL_DIR"] = str(self.scratch / "no-models")

@@ -1,0 +1,146 @@
+"""The files always win over the index, and no text is embedded twice."""
+
+import os
+import random
+import signal
+import subprocess
+
+from conftest import BELLEK, wait_for
+
+WORDS = [
+    "deploy",
+    "cluster",
+    "sertifika",
+    "yedek",
+    "token",
+    "queue",
+    "ingress",
+    "quota",
+    "rotate",
+    "şifre",
+    "drain",
+]
+
+
+def embedded(project, **options):
+    return project.json("retrieve", "index", **options)["embedded_chunks"]
+
+
+def write_many_pages(project, count):
+    rng = random.Random(1)
+    for number in range(count):
+        project.write(
+            f".bellek/wiki/p{number}.md", f"# Page {number}\n\n{' '.join(rng.choices(WORDS, k=90))}\n"
+        )
+
+
+def test_a_write_an_edit_and_a_deletion_show_in_the_very_next_prompt(shop):
+    question = "which port does the quokka exporter listen on?"
+    page = shop.write(".bellek/wiki/quokka.md", "# Quokka exporter\n\nIt listens on port 9101.\n")
+    assert "9101" in shop.prompt(question)
+    shop.run("retrieve", "index")
+    times = page.stat()
+    page.write_text(page.read_text().replace("9101", "9202"))
+    os.utime(page, ns=(times.st_atime_ns, times.st_mtime_ns))  # the same size and time, as rsync may leave it
+    assert "9202" in shop.prompt(question)
+    page.unlink()
+    assert "quokka" not in shop.prompt(question)
+
+
+def test_only_the_edited_chunk_is_embedded_again(shop):
+    assert embedded(shop) == 0
+    shop.write(
+        ".bellek/wiki/release.md", shop.read(".bellek/wiki/release.md").replace("ten minutes", "an hour")
+    )
+    assert embedded(shop) == 1
+    (shop.root / ".bellek/wiki/release.md").rename(shop.root / ".bellek/wiki/shipping.md")
+    assert embedded(shop) == 0
+
+
+def test_a_new_worktree_has_vectors_at_once(shop):
+    shop.commit()
+    linked = shop.scratch / "linked"
+    shop.git("worktree", "add", "-q", linked)
+    assert shop.hits("logged out at random", cwd=linked) == shop.hits("logged out at random")
+    assert embedded(shop, cwd=linked) == 0
+
+
+def test_an_index_kept_up_by_edits_ranks_as_a_fresh_one(project):
+    project.without_model()
+    rng = random.Random(7)
+    for step in range(40):
+        page = project.root / f".bellek/wiki/p{rng.randrange(8)}.md"
+        if page.exists() and rng.random() < 0.3:
+            page.unlink()
+        else:
+            page.write_text(
+                "".join(
+                    f"## {word}\n\n{' '.join(rng.choices(WORDS, k=20))}\n\n" for word in WORDS[: step % 4 + 1]
+                )
+            )
+        if step % 5 == 4:
+            query = " ".join([*rng.sample(WORDS, 3), "kuyruğu"])
+            kept_up = project.hits(query)
+            for snapshot in project.state.glob("cache/*.index"):
+                snapshot.unlink()
+            assert kept_up == project.hits(query) != []
+
+
+def test_vectors_follow_from_a_process_that_the_hook_does_not_wait_for(shop):
+    del shop.env["BELLEK_NO_INDEX"]
+    write_many_pages(shop, 150)
+    shop.prompt("how do I restore a backup?")  # returns only once nothing holds the hook's pipes
+    assert "without vectors" in shop.check("index", "status")
+    shop.wait_until_indexed()
+    assert embedded(shop) == 0
+    assert shop.failures() == {}
+
+
+def test_no_index_starts_nothing(shop):
+    write_many_pages(shop, 1)
+    shop.prompt("how do I restore a backup?")
+    shop.hook("SessionStart", source="startup")
+    assert embedded(shop) == 1
+
+
+def test_a_killed_run_resumes(project):
+    write_many_pages(project, 150)
+    with subprocess.Popen(
+        [BELLEK, "retrieve", "index"], cwd=project.root, env=project.env, stderr=subprocess.PIPE
+    ) as run:
+        assert any(b"25%" in line for line in run.stderr)
+        run.send_signal(signal.SIGKILL)
+    assert project.hits("cluster")
+    assert 0 < embedded(project) < 150
+
+
+def test_a_foreground_run_takes_over_from_the_background(project):
+    write_many_pages(project, 150)
+    del project.env["BELLEK_NO_INDEX"]
+    project.hook("SessionStart", source="startup")
+    wait_for(project.indexer_is_running)
+    assert project.json("retrieve", "index")["chunks_without_vectors"] == 0
+    project.wait_until_indexed()
+    assert project.failures() == {}
+
+
+def test_a_change_of_model_says_so_once_and_rebuilds_in_the_background(shop):
+    shop.write(shop.home / ".config/bellek/config.toml", 'model = "minilm"\n')
+    first = shop.hook("UserPromptSubmit", session="one", prompt="how do I restore a backup?")
+    assert "the model is now minilm" in first["systemMessage"]
+    assert "restore.sh" in first["context"]
+    assert "systemMessage" not in shop.hook("UserPromptSubmit", session="one", prompt="and the release?")
+    del shop.env["BELLEK_NO_INDEX"]
+    assert "in the background" in shop.hook("SessionStart", source="startup")["systemMessage"]
+    shop.wait_until_indexed()
+    assert (
+        shop.json("retrieve", "--explain", "logged out at random")["explain"]["arms"] == "words and meaning"
+    )
+    assert "restore.sh" in shop.prompt("dün geceki yedeği nasıl geri yüklerim?")
+
+
+def test_model_none_is_healthy(shop):
+    shop.write(".bellek/config.toml", 'model = "none"\n')
+    shop.without_model()
+    assert "restore.sh" in shop.prompt("how do I restore a backup?")
+    assert shop.json("doctor")["healthy"]

@@ -1,0 +1,81 @@
+#include <gmock/gmock.h>
+
+#include <array>
+
+#include "support/scratch.hpp"
+#include "util/atomic_file.hpp"
+#include "util/database.hpp"
+#include "util/string_table.hpp"
+
+namespace bellek::util {
+namespace {
+
+using test::must;
+
+TEST(AtomicFile, WithoutACommitNothingChanges) {
+  const test::Scratch scratch;
+  const auto path = scratch.write("file", "old");
+  must(must(AtomicFile::create(path)).write("new"));
+  EXPECT_EQ(scratch.read("file"), "old");
+  EXPECT_EQ(std::distance(fs::directory_iterator(scratch.root()), {}), 1);
+}
+
+TEST(AtomicFile, KeepsALinkAndTheMode) {
+  const test::Scratch scratch;
+  fs::permissions(scratch.write("target", "old"), fs::perms(0640));
+  fs::create_symlink("target", scratch / "link");
+  must(write_file(scratch / "link", "new"));
+  EXPECT_TRUE(fs::is_symlink(scratch / "link"));
+  EXPECT_EQ(scratch.read("target"), "new");
+  EXPECT_EQ(fs::status(scratch / "target").permissions(), fs::perms(0640));
+}
+
+TEST(FileLock, HasOneHolderAtATime) {
+  const test::Scratch scratch;
+  {
+    const auto held = must(FileLock::acquire(scratch / "lock"));
+    EXPECT_EQ(FileLock::try_acquire(scratch / "lock").error().fault, Fault::busy);
+  }
+  EXPECT_TRUE(FileLock::try_acquire(scratch / "lock"));
+}
+
+TEST(StringTable, FindsWhatWasWrittenAndNoticesACut) {
+  StringTableBuilder builder;
+  for (std::uint32_t id = 0; id < 500; ++id) EXPECT_EQ(builder.add(std::to_string(id)), id);
+  SectionWriter writer;
+  builder.write(writer);
+  SectionReader reader(writer.bytes());
+  const StringTable table(reader);
+  EXPECT_EQ(table.find("499"), 499U);
+  EXPECT_EQ(table.find("500"), std::nullopt);
+
+  SectionReader cut(writer.bytes().substr(0, writer.bytes().size() - 1));
+  EXPECT_EQ(StringTable(cut).find("499"), std::nullopt);
+  EXPECT_FALSE(cut.ok());
+}
+
+constexpr std::array k_migrations = {"CREATE TABLE t(a); INSERT INTO t VALUES ('kept')",
+                                     "ALTER TABLE t ADD b DEFAULT 7"};
+
+TEST(Database, MigratesForwardAndRefusesToGoBack) {
+  const test::Scratch scratch;
+  const auto first = std::span(k_migrations).first(1);
+  must(Database::open(scratch / "db", {first}));
+  const Row row = must(must(Database::open(scratch / "db", {k_migrations})).run("SELECT a, b FROM t")).at(0);
+  EXPECT_EQ(row.text(0), "kept");
+  EXPECT_EQ(row.integer(1), 7);
+  EXPECT_THAT(Database::open(scratch / "db", {first}).error().message, testing::HasSubstr("has format 2"));
+}
+
+TEST(Database, AFailedTransactionLeavesNoTrace) {
+  const test::Scratch scratch;
+  auto database = must(Database::open(scratch / "db", {k_migrations}));
+  EXPECT_FALSE(database.transaction(Database::Sync::no, [&]() -> Result<> {
+    TRY(database.run("DELETE FROM t"));
+    return fail(Fault::invalid, "no");
+  }));
+  EXPECT_EQ(must(database.run("SELECT a FROM t")).size(), 1U);
+}
+
+}  // namespace
+}  // namespace bellek::util
