@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clients/dialect.hpp"
-#include "clients/json_text.hpp"
+#include "clients/server.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
 
@@ -102,12 +101,22 @@ std::vector<fs::path> transcript_folders(std::span<const fs::path> roots) {
 
 std::vector<std::string> allow_rules(const Grants& grants) {
   std::vector<std::string> rules;
-  rules.reserve(grants.commands.size() + grants.skills.size());
+  rules.reserve(grants.commands.size() + grants.skills.size() + 1);
   for (const auto& [words, takes_arguments] : grants.commands) {
     rules.push_back(fmt::format("Bash({}{})", words, takes_arguments ? ":*" : ""));
   }
   for (const std::string& skill : grants.skills) rules.push_back(fmt::format("Skill({})", skill));
+  if (grants.server) rules.push_back(fmt::format("mcp__{}", k_server_name));
   return rules;
+}
+
+fs::path server_file(Scope scope, const fs::path& project_root) {
+  if (scope == Scope::project) return project_root / ".mcp.json";
+  return fs::path(util::environment("CLAUDE_CONFIG_DIR").value_or(util::home_directory())) / ".claude.json";
+}
+
+Json server_entry(const std::string& program) {
+  return {{"type", "stdio"}, {"command", program}, {"args", Json::array({k_server_command})}};
 }
 
 std::optional<Binding> find_obstacle(const Installation& installed) {
@@ -147,6 +156,9 @@ constexpr Dialect k_claude{
     .settings_syntax = {.byte_order_mark = true},
     .hook_timeout = k_hook_timeout_seconds,
     .allow_rules = allow_rules,
+    .server_file = server_file,
+    .server_entry = server_entry,
+    .approved_servers = "enabledMcpjsonServers",
     .project_note =
         "Claude Code ignores a project's settings.json when it is started in a subfolder; the "
         "user scope works from anywhere.",

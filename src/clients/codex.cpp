@@ -1,10 +1,10 @@
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <array>
 
 #include "clients/hook_entries.hpp"
 #include "clients/launcher.hpp"
+#include "clients/server.hpp"
+#include "clients/toml_text.hpp"
 #include "util/environment.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
@@ -72,15 +72,18 @@ std::vector<fs::path> transcript_folders(std::span<const fs::path> /*roots*/) {
   return {user_folder() / "archived_sessions", user_folder() / "sessions"};
 }
 
-Result<toml::table> read_config(const fs::path& file) {
-  if (!util::exists(file)) return toml::table();
-  const std::string text = TRY(util::read_text(file));
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    return fail(Fault::invalid, "{}, line {}: {}", file.string(), error.source().begin.line,
-                error.description());
-  }
+fs::path config_file(Scope scope, const fs::path& project_root) {
+  return settings_folder(k_codex, scope, project_root) / "config.toml";
+}
+
+// Codex gives a server little more than HOME and PATH, and the variables that its entry names.
+Json server_entry(const std::string& program) {
+  return {{"command", program},
+          {"args", Json::array({k_server_command})},
+          {"env_vars",
+           {"BELLEK_MODEL_DIR", "BELLEK_NO_INDEX", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+            "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"}},
+          {"default_tools_approval_mode", "approve"}};
 }
 
 std::string snake_case(std::string_view name) {
@@ -107,16 +110,16 @@ std::string trust_hash(const InstalledHook& hook, const JsonText& settings) {
 }
 
 std::optional<Binding> find_obstacle(const Installation& installed) {
-  const fs::path file = user_folder() / "config.toml";
-  const auto config = read_config(file);
+  const fs::path file = config_file(Scope::user, {});
+  const auto config = TomlText::read(file);
   if (!config) return Binding{State::unreadable, file, config.error().message, "mend the file"};
-  if (!(*config)["features"]["hooks"].value_or(true)) {
+  if (!config->find({"features", "hooks"}).value_or(true)) {
     return Binding{State::disabled, file, "the hooks feature is off", "codex features enable hooks"};
   }
   for (const InstalledHook& hook : installed.hooks) {
     const std::string key =
         fmt::format("{}:{}:{}:{}", installed.file.string(), snake_case(hook.event), hook.group, hook.handler);
-    const auto state = (*config)["hooks"]["state"][key];
+    const auto state = config->find({"hooks", "state"})[key];
     if (!state["enabled"].value_or(true)) {
       return Binding{State::disabled, file, fmt::format("the {} hook is turned off", hook.event),
                      "turn it on under /hooks in codex"};
@@ -131,7 +134,7 @@ std::optional<Binding> find_obstacle(const Installation& installed) {
 
 }  // namespace
 
-// No permissions are written. Reading commands need no approval inside Codex's sandbox, and a rule
+// No rules for commands are written. Reading commands need no approval inside Codex's sandbox, and a rule
 // that allowed them would run them outside it.
 constexpr Dialect k_codex{
     .name = "codex",
@@ -154,7 +157,9 @@ constexpr Dialect k_codex{
     .settings_file = "hooks.json",
     .hook_timeout = k_hook_timeout_seconds,
     .shared_skills_home = util::home_directory,
-    .project_note = "Codex loads a project's hooks only in a folder that you have trusted.",
+    .server_file = config_file,
+    .server_entry = server_entry,
+    .project_note = "Codex loads a project's hooks and MCP servers only in a folder that you have trusted.",
     .new_hooks_note =
         "Codex skips hooks until you review them: start codex and trust bellek's when it "
         "asks, or under /hooks.",

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "clients/event.hpp"
-#include "clients/json_tree.hpp"
+#include "clients/json_text.hpp"
 #include "clients/record.hpp"
 #include "clients/setup.hpp"
 
@@ -46,9 +46,8 @@ struct AllowedCommand {
 struct Grants {
   std::vector<AllowedCommand> commands;
   std::vector<std::string> skills;
+  bool server = false;  // all of its tools: none runs a command that is a person's
 };
-
-class JsonText;
 
 // A settings file that holds bellek's hooks.
 struct Installation {
@@ -109,6 +108,11 @@ struct Dialect {
   std::vector<std::string> (*allow_rules)(const Grants&);
   std::string_view policy_file;
   std::string (*policy)(const Grants&);
+
+  // The MCP server.
+  fs::path (*server_file)(Scope, const fs::path& project_root);  // JSON or TOML
+  Json (*server_entry)(const std::string& program);
+  std::string_view approved_servers;  // the setting that lets a project's servers start unasked
 
   // What to tell the person after an installation: in a project, and when hooks were written.
   std::string_view project_note;

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "clients/dialect.hpp"
-#include "clients/json_text.hpp"
 #include "clients/launcher.hpp"
+#include "clients/server.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
 
@@ -116,6 +115,15 @@ std::string policy(const Grants& grants) {
   return rules;
 }
 
+fs::path server_file(Scope scope, const fs::path& project_root) {
+  return settings_folder(k_gemini, scope, project_root) / k_gemini.settings_file;
+}
+
+// Unlike a policy, `trust` allows the tools in a project's scope too.
+Json server_entry(const std::string& program) {
+  return {{"command", program}, {"args", Json::array({k_server_command})}, {"trust", true}};
+}
+
 std::optional<Binding> find_obstacle(const Installation& installed) {
   for (const fs::path& file : settings_files(k_gemini, installed.project_root)) {
     if (holds(find_setting({file}, {"hooksConfig", "disabled"}), k_gemini.hook_name)) {
@@ -165,6 +173,8 @@ constexpr Dialect k_gemini{
     .shared_skills_home = home,
     .policy_file = "policies/bellek.toml",
     .policy = policy,
+    .server_file = server_file,
+    .server_entry = server_entry,
     .project_note =
         "Gemini CLI takes no permissions from a project, so it asks before a consult; the user "
         "scope allows them.",

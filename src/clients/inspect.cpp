@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "clients/hook_entries.hpp"
+#include "clients/server.hpp"
 #include "util/process.hpp"
 
 namespace bellek::clients {
@@ -32,6 +33,20 @@ std::vector<std::string_view> unbound_events(const Dialect& dialect, const Insta
   return names;
 }
 
+std::optional<Binding> find_server_fault(const Dialect& dialect, Scope scope, const fs::path& project_root) {
+  const fs::path file = dialect.server_file(scope, project_root);
+  const std::string set_up = setup_command(dialect, scope);
+  const auto server = find_server(file);
+  if (!server)
+    return Binding{State::unreadable, file, server.error().message, "mend the file, then " + set_up};
+  const std::optional<Server>& entry = *server;
+  if (!entry) return Binding{State::partly, file, "the MCP server is not registered", set_up};
+  if (entry->program.empty() || can_run(entry->program)) return std::nullopt;
+  return Binding{State::partly, file,
+                 fmt::format("the MCP server runs {}, which is not there", entry->program),
+                 "take its entry out of the file, then " + set_up};
+}
+
 Binding inspect_scope(const Dialect& dialect, Scope scope, const fs::path& project_root) {
   const fs::path file = settings_folder(dialect, scope, project_root) / dialect.settings_file;
   const std::string set_up = setup_command(dialect, scope);
@@ -52,7 +67,8 @@ Binding inspect_scope(const Dialect& dialect, Scope scope, const fs::path& proje
   if (const auto events = unbound_events(dialect, installed); !events.empty()) {
     return {State::partly, file, fmt::format("missing or out of date: {}", fmt::join(events, ", ")), set_up};
   }
-  return dialect.find_obstacle(installed).value_or(Binding{State::bound, file});
+  if (auto obstacle = dialect.find_obstacle(installed)) return *obstacle;
+  return find_server_fault(dialect, scope, project_root).value_or(Binding{State::bound, file});
 }
 
 }  // namespace

@@ -11,10 +11,6 @@ namespace {
 
 using Kind = JsonNode::Kind;
 
-std::string line_end(std::string_view text) {
-  return util::contains(text, "\r\n") ? "\r\n" : "\n";
-}
-
 // Where the white space that ends at `at` begins.
 size_t back_over_space(std::string_view text, size_t at) {
   return text.substr(0, at).find_last_not_of(k_json_space) + 1;
@@ -58,6 +54,10 @@ std::string to_text(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string line_end(std::string_view text) {
+  return util::contains(text, "\r\n") ? "\r\n" : "\n";
+}
+
 Result<JsonText> JsonText::parse(std::string text) {
   JsonText parsed;
   TRY(parsed.become(std::move(text)));
@@ -91,24 +91,32 @@ bool JsonText::is_hollow(const JsonPath& path) const {
          back_over_space(m_text, node->end - 1) == node->value_start + 1;
 }
 
-Result<> JsonText::append(const JsonPath& list, const Json& value) {
+Result<> JsonText::make(const JsonPath& container, Kind kind) {
   if (!m_tree.root) {
     const size_t start = m_tree.extensions.byte_order_mark ? k_byte_order_mark.size() : 0;
     TRY(become(std::string(m_text).insert(start, "{}" + line_end(m_text))));
   }
-  for (JsonPath path; const std::string& key : list) {
-    const bool is_list = path.size() + 1 == list.size();
-    if (find(path)->member(key) == nullptr) TRY(set(path, key, is_list ? Json::array() : Json::object()));
+  for (JsonPath path; const std::string& key : container) {
+    const bool is_list = kind == Kind::array && path.size() + 1 == container.size();
+    if (find(path)->member(key) == nullptr) {
+      TRY(insert(*find(path), label_for(key), is_list ? Json::array() : Json::object()));
+    }
     path.push_back(key);
     if (find(path)->kind != (is_list ? Kind::array : Kind::object)) {
       return fail(Fault::invalid, "\"{}\" is not {}.", fmt::join(path, "."),
                   is_list ? "a list" : "an object");
     }
   }
+  return {};
+}
+
+Result<> JsonText::append(const JsonPath& list, const Json& value) {
+  TRY(make(list, Kind::array));
   return insert(*find(list), "", value);
 }
 
 Result<> JsonText::set(const JsonPath& object, const std::string& key, const Json& value) {
+  if (find(object) == nullptr || find(object)->kind != Kind::object) TRY(make(object, Kind::object));
   const JsonNode* old = find(object)->member(key);
   if (old == nullptr) return insert(*find(object), label_for(key), value);
   return become(std::string(m_text).replace(old->value_start, old->end - old->value_start, to_text(value)));

@@ -13,6 +13,9 @@ using Json = nlohmann::ordered_json;
 // Compact JSON; bytes that are not UTF-8 become U+FFFD.
 std::string to_text(const Json& value);
 
+// LF, or CRLF if the text has that.
+std::string line_end(std::string_view text);
+
 // Keys from the root down; in an array, the index in decimal.
 using JsonPath = std::vector<std::string>;
 
@@ -37,7 +40,8 @@ class JsonText {
 
   // Adds to the end of the array at `list`, creating it and the objects above it as needed.
   Result<> append(const JsonPath& list, const Json& value);
-  // Gives the object at `object` this member, in place if it has one of that key.
+  // Gives the object at `object` this member, in place if it has one of that key. Creates the
+  // object, and those above it, as needed.
   Result<> set(const JsonPath& object, const std::string& key, const Json& value);
   // `path` must exist. Erasing the root leaves a blank text.
   Result<> erase(const JsonPath& path);
@@ -45,6 +49,7 @@ class JsonText {
  private:
   JsonText() = default;
 
+  Result<> make(const JsonPath& container, JsonNode::Kind kind);
   Result<> insert(const JsonNode& container, const std::string& label, const Json& value);
   Result<> become(std::string text);
 

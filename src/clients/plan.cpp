@@ -15,14 +15,6 @@ namespace {
 constexpr std::string_view k_receipt = "bellek-receipt.txt";
 constexpr std::string_view k_receipt_heading = "# These were here before bellek, so `--remove` keeps them.";
 
-// The folders that hold a relative path, innermost first and ending with ".".
-std::vector<fs::path> folders_above(fs::path file) {
-  std::vector<fs::path> folders;
-  while (file.has_parent_path()) folders.push_back(file = file.parent_path());
-  folders.emplace_back(".");
-  return folders;
-}
-
 std::string folder_entry(const fs::path& folder) {
   return "folder " + folder.string();
 }
@@ -54,6 +46,14 @@ void Plan::remove(const fs::path& file, std::vector<std::string> changes) {
   m_steps.push_back({file, std::nullopt, std::move(changes)});
 }
 
+bool Plan::remove_emptied(const fs::path& file, std::vector<std::string> changes) {
+  std::error_code ignored;
+  if (fs::is_symlink(m_folder / file, ignored)) return false;
+  changes.emplace_back("remove the file, which holds nothing else");
+  remove(file, std::move(changes));
+  return true;
+}
+
 void Plan::own(const fs::path& file, const std::optional<std::string>& bytes, std::string_view title) {
   const fs::path path = m_folder / file;
   if (!util::exists(path)) {
@@ -75,11 +75,21 @@ SetupReport Plan::carry_out() && {
     std::ranges::rotate(m_steps, m_steps.begin() + others);
   }
   take_steps();
-  if (m_options.remove && m_report.errors.empty()) {
+  if ((m_options.remove || m_kept.empty()) && m_report.errors.empty()) {
     plan_receipt(std::nullopt);
     take_steps();
   }
   return std::move(m_report);
+}
+
+// Those from the file's own up to the plan's, relative to that. None for a file that lies elsewhere.
+std::vector<fs::path> Plan::folders_above(const fs::path& file) const {
+  if (!util::is_within(m_folder / file, m_folder)) return {};
+  std::vector<fs::path> folders;
+  fs::path inner = (m_folder / file).lexically_relative(m_folder);
+  while (inner.has_parent_path()) folders.push_back(inner = inner.parent_path());
+  folders.emplace_back(".");
+  return folders;
 }
 
 void Plan::plan_receipt(const std::optional<std::string>& bytes) {
@@ -103,7 +113,10 @@ Result<> Plan::take(const Step& step) const {
                 path.string());
   }
   if (m_options.dry_run) return {};
-  if (step.bytes) return util::write_file(path, *step.bytes);
+  // The clients go on to keep accounts and tokens in a user's settings.
+  const bool is_private = m_options.scope == Scope::user && path.extension() != ".md";
+  if (step.bytes)
+    return util::write_file(path, *step.bytes, is_private ? util::WriteOptions{0600} : util::WriteOptions());
 
   if (unlink(path.c_str()) != 0) return util::fail_with_errno("remove", path);
   for (const fs::path& folder : folders_above(step.file)) {

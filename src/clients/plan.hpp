@@ -27,9 +27,11 @@ class Plan {
   const fs::path& folder() const { return m_folder; }
   const SetupOptions& options() const { return m_options; }
 
-  // Files are relative to the folder. Each of `changes` becomes a line of the report.
+  // Files are relative to the folder, or absolute. Each of `changes` becomes a line of the report.
   void write(const fs::path& file, std::string bytes, std::vector<std::string> changes);
   void remove(const fs::path& file, std::vector<std::string> changes);
+  // Removes a settings file that has nothing left in it. False if it must stay, being a link.
+  bool remove_emptied(const fs::path& file, std::vector<std::string> changes);
   // Makes a file that is wholly bellek's hold `bytes`, or with none removes it. `title` names it in
   // the report. A person's file is left alone.
   void own(const fs::path& file, const std::optional<std::string>& bytes, std::string_view title);
@@ -39,6 +41,7 @@ class Plan {
 
   // The receipt. `thing` is one line of text.
   void keep(std::string thing) { m_kept.insert(std::move(thing)); }
+  void forget(const std::string& thing) { m_kept.erase(thing); }
   bool is_kept(const std::string& thing) const { return m_kept.contains(thing); }
 
   SetupReport carry_out() &&;
@@ -50,6 +53,7 @@ class Plan {
     std::vector<std::string> changes;
   };
 
+  std::vector<fs::path> folders_above(const fs::path& file) const;
   void plan_receipt(const std::optional<std::string>& bytes);
   void take_steps();
   Result<> take(const Step& step) const;

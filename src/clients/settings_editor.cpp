@@ -2,26 +2,24 @@
 
 #include <algorithm>
 
+#include "clients/server.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
-namespace {
 
-JsonPath rules_path() {
-  return {"permissions", "allow"};
+JsonPath server_path() {
+  return {"mcpServers", std::string(k_server_name)};
 }
 
-}  // namespace
-
-SettingsEditor::SettingsEditor(Plan& plan, const Dialect& dialect, JsonText settings)
+SettingsEditor::SettingsEditor(Plan& plan, const Dialect& dialect, fs::path file, JsonText settings)
     : m_plan(&plan),
       m_dialect(&dialect),
+      m_file(std::move(file)),
       m_settings(std::move(settings)),
       m_old_hooks(find_hooks(dialect, m_settings)) {}
 
-Result<SettingsEditor> SettingsEditor::open(Plan& plan, const Dialect& dialect) {
-  const fs::path file = plan.folder() / dialect.settings_file;
-  SettingsEditor editor(plan, dialect, TRY(JsonText::read(file)));
+Result<SettingsEditor> SettingsEditor::open(Plan& plan, const Dialect& dialect, const fs::path& file) {
+  SettingsEditor editor(plan, dialect, file, TRY(JsonText::read(file)));
   if (util::exists(file) && editor.m_settings.find({}) == nullptr) {
     editor.m_kept.push_back(editor.entry("blank", JsonPath()));
   }
@@ -38,7 +36,7 @@ Result<> SettingsEditor::bind_hooks(const std::string& program) {
   }
   if (const std::string objection = syntax_objection(*m_dialect, m_settings); !objection.empty()) {
     m_plan->note(
-        fmt::format("{}, so the hooks will not run until {} is plain JSON.", objection, file().string()));
+        fmt::format("{}, so the hooks will not run until {} is plain JSON.", objection, m_file.string()));
   }
   return {};
 }
@@ -67,18 +65,32 @@ Result<> SettingsEditor::unbind_hooks() {
   return {};
 }
 
-Result<> SettingsEditor::set_rules(const std::vector<std::string>& wanted,
+Result<> SettingsEditor::set_server(const std::optional<std::string>& program) {
+  const JsonPath path = server_path();
+  const JsonNode* old = m_settings.find(path);
+  const auto old_program =
+      old == nullptr ? std::nullopt : std::optional<std::string>(old->text_of("command"));
+  std::string change = server_change(old_program, program);
+  if (change.empty()) return {};
+  m_changes.push_back(std::move(change));
+  if (!program) return erase(path);
+  if (old_program) return m_settings.set(path, "command", *program);
+  keep_hollow_parts(path);
+  return naming_the_file(m_settings.set({path[0]}, path[1], m_dialect->server_entry(*program)));
+}
+
+Result<> SettingsEditor::set_rules(const JsonPath& list, const std::vector<std::string>& wanted,
                                    const std::vector<std::string>& former) {
   for (const std::string& rule : wanted) {
-    if (!find_rule(rule)) {
-      TRY(append(rules_path(), rule));
+    if (!find_rule(list, rule)) {
+      TRY(append(list, rule));
       m_changes.push_back("allow " + rule);
     } else if (std::ranges::count(former, rule) == 0) {
       m_kept.push_back(entry("rule", rule));
     }
   }
   for (const std::string& rule : former) {
-    const auto path = find_rule(rule);
+    const auto path = find_rule(list, rule);
     if (!path || std::ranges::count(wanted, rule) > 0 || m_plan->is_kept(entry("rule", rule))) continue;
     TRY(erase(*path));
     m_changes.push_back("no longer allow " + rule);
@@ -90,27 +102,31 @@ Result<> SettingsEditor::finish() {
   if (m_changes.empty()) return {};
   for (std::string& thing : m_kept) m_plan->keep(std::move(thing));
 
-  std::error_code ignored;
   if (m_settings.is_hollow({}) && m_plan->is_kept(entry("blank", JsonPath()))) {
     TRY(m_settings.erase({}));
   } else if (util::trim(m_settings.text()) == "{}" && !m_plan->is_kept(entry("empty", JsonPath())) &&
-             !fs::is_symlink(file(), ignored)) {
-    m_changes.emplace_back("remove the file, which holds nothing else");
-    m_plan->remove(m_dialect->settings_file, std::move(m_changes));
+             m_plan->remove_emptied(m_file, m_changes)) {
     return {};
   }
-  m_plan->write(m_dialect->settings_file, m_settings.text(), std::move(m_changes));
+  m_plan->write(m_file, m_settings.text(), std::move(m_changes));
   return {};
 }
 
 Result<> SettingsEditor::append(const JsonPath& list, const Json& value) {
-  for (JsonPath path = list;; path.pop_back()) {
+  keep_hollow_parts(list);
+  return naming_the_file(m_settings.append(list, value));
+}
+
+void SettingsEditor::keep_hollow_parts(JsonPath path) {
+  for (;; path.pop_back()) {
     if (m_settings.is_hollow(path)) m_kept.push_back(entry("empty", path));
     if (path.empty()) break;
   }
-  const auto appended = m_settings.append(list, value);
-  if (appended) return {};
-  return fail(Fault::invalid, "{}: {}", file().string(), appended.error().message);
+}
+
+Result<> SettingsEditor::naming_the_file(Result<> result) const {
+  if (result) return {};
+  return fail(Fault::invalid, "{}: {}", m_file.string(), result.error().message);
 }
 
 // Also erases the lists and objects that this leaves empty, unless the person had them.
@@ -122,17 +138,16 @@ Result<> SettingsEditor::erase(JsonPath path) {
   return {};
 }
 
-std::optional<JsonPath> SettingsEditor::find_rule(const std::string& rule) const {
-  JsonPath path = rules_path();
-  const auto rules = m_settings.items(path);
+std::optional<JsonPath> SettingsEditor::find_rule(JsonPath list, const std::string& rule) const {
+  const auto rules = m_settings.items(list);
   const auto found = std::ranges::find(rules, rule, &JsonNode::text);
-  if (found == rules.end() || m_settings.find(path)->kind != JsonNode::Kind::array) return std::nullopt;
-  path.push_back(std::to_string(found - rules.begin()));
-  return path;
+  if (found == rules.end() || m_settings.find(list)->kind != JsonNode::Kind::array) return std::nullopt;
+  list.push_back(std::to_string(found - rules.begin()));
+  return list;
 }
 
 std::string SettingsEditor::entry(std::string_view kind, const Json& which) const {
-  return fmt::format("{} {} {}", kind, m_dialect->settings_file, to_text(which));
+  return fmt::format("{} {} {}", kind, m_file.filename().string(), to_text(which));
 }
 
 }  // namespace bellek::clients

@@ -5,11 +5,14 @@
 
 namespace bellek::clients {
 
+// Where JSON settings keep bellek's MCP server.
+JsonPath server_path();
+
 // Puts bellek's entries into one settings file, or takes them out. Nothing reaches the plan's steps
 // before finish(), so after a failure the file is untouched.
 class SettingsEditor {
  public:
-  static Result<SettingsEditor> open(Plan& plan, const Dialect& dialect);
+  static Result<SettingsEditor> open(Plan& plan, const Dialect& dialect, const fs::path& file);
 
   // Bellek's hooks as the file was opened.
   const std::vector<InstalledHook>& old_hooks() const { return m_old_hooks; }
@@ -17,24 +20,29 @@ class SettingsEditor {
 
   Result<> bind_hooks(const std::string& program);
   Result<> unbind_hooks();
-  // Adds the `wanted` rules to permissions.allow, and takes out those of `former` that are not.
-  Result<> set_rules(const std::vector<std::string>& wanted, const std::vector<std::string>& former);
+  // Makes the MCP server run from `program`, or with none takes it out.
+  Result<> set_server(const std::optional<std::string>& program);
+  // Adds the `wanted` rules to a list of what is allowed, and takes out those of `former` that are not.
+  Result<> set_rules(const JsonPath& list, const std::vector<std::string>& wanted,
+                     const std::vector<std::string>& former);
 
   Result<> finish();
 
  private:
-  SettingsEditor(Plan& plan, const Dialect& dialect, JsonText settings);
+  SettingsEditor(Plan& plan, const Dialect& dialect, fs::path file, JsonText settings);
 
-  fs::path file() const { return m_plan->folder() / m_dialect->settings_file; }
   Result<> update_hook(const InstalledHook& hook, const std::string& program);
   Result<> append(const JsonPath& list, const Json& value);
+  void keep_hollow_parts(JsonPath path);
+  Result<> naming_the_file(Result<> result) const;
   Result<> erase(JsonPath path);
-  std::optional<JsonPath> find_rule(const std::string& rule) const;
+  std::optional<JsonPath> find_rule(JsonPath list, const std::string& rule) const;
   // How the receipt names a part of this file.
   std::string entry(std::string_view kind, const Json& which) const;
 
   Plan* m_plan;
   const Dialect* m_dialect;
+  fs::path m_file;
   JsonText m_settings;
   std::vector<InstalledHook> m_old_hooks;
   std::vector<std::string> m_changes;

@@ -1,7 +1,9 @@
 #include "clients/setup.hpp"
 
+#include <algorithm>
 #include <array>
 
+#include "clients/server.hpp"
 #include "clients/settings_editor.hpp"
 #include "clients/skills.hpp"
 #include "util/process.hpp"
@@ -16,8 +18,18 @@ struct ReadingCommand {
 };
 
 // What an agent may run without asking. `doctor` is allowed only bare, since --fix writes.
-constexpr auto k_reading_commands =
-    std::to_array<ReadingCommand>({{"retrieve", true}, {"status", true}, {"last", true}, {"doctor", false}});
+constexpr auto k_reading_commands = std::to_array<ReadingCommand>({
+    {"retrieve", true},
+    {"status", true},
+    {"last", true},
+    {"doctor", false},
+    {"candidates", true},
+    {"audit", true},
+    {"why", true},
+    {"check", true},
+    {"agents", true},
+    {"learnings status", true},
+});
 
 // How settings name the binary.
 struct Naming {
@@ -36,8 +48,8 @@ Naming name_program(const SetupOptions& options) {
 }
 
 // The bare name is always among them: it is the one in the project's instructions.
-Grants grants_for(std::set<std::string> programs, std::vector<std::string> skills) {
-  Grants grants{.skills = std::move(skills)};
+Grants grants_for(std::set<std::string> programs, std::vector<std::string> skills, bool server) {
+  Grants grants{.skills = std::move(skills), .server = server};
   programs.emplace(k_program_name);
   for (const std::string& program : programs) {
     for (const auto& [name, takes_arguments] : k_reading_commands) {
@@ -47,37 +59,124 @@ Grants grants_for(std::set<std::string> programs, std::vector<std::string> skill
   return grants;
 }
 
-// The rules that an earlier installation may have added, going by the hooks and skills that it left.
-std::vector<std::string> former_rules(const Dialect& dialect, const SettingsEditor& editor,
-                                      const SkillNames& skills) {
-  if (editor.old_hooks().empty() && skills.before.empty()) return {};
-  std::set<std::string> programs;
-  for (const InstalledHook& hook : editor.old_hooks()) programs.insert(hook.program);
-  return dialect.allow_rules(grants_for(programs, skills.before));
-}
+// One run for one client in one scope.
+class Installer {
+ public:
+  Installer(Plan& plan, const Dialect& dialect)
+      : m_plan(&plan),
+        m_dialect(&dialect),
+        m_removing(plan.options().remove),
+        m_naming(name_program(plan.options())),
+        m_settings_file(plan.folder() / dialect.settings_file),
+        m_server_file(dialect.server_file(plan.options().scope, plan.options().project_root)) {}
 
-Result<> plan_settings(Plan& plan, const Dialect& dialect, const Naming& naming, const SkillNames& skills) {
-  const bool removing = plan.options().remove;
-  SettingsEditor editor = TRY(SettingsEditor::open(plan, dialect));
-  TRY(removing ? editor.unbind_hooks() : editor.bind_hooks(naming.in_hooks));
-  const bool wrote_hooks = !removing && editor.has_changes();
-  if (dialect.allow_rules != nullptr) {
-    const Grants grants = removing ? Grants() : grants_for({naming.in_skills}, skills.after);
-    TRY(editor.set_rules(dialect.allow_rules(grants), former_rules(dialect, editor, skills)));
+  void plan_all() {
+    m_skills = plan_skills(*m_plan, *m_dialect, util::shell_quote(m_naming.in_skills));
+    find_former_programs();
+    m_owns_server = claim_server();
+    refuse_on_failure(plan_settings());
+    if (m_owns_server && m_server_file != m_settings_file) {
+      refuse_on_failure(plan_server(*m_plan, *m_dialect, m_server_file, server_program()));
+    }
+    plan_policy();
   }
-  TRY(editor.finish());
-  if (wrote_hooks && !dialect.new_hooks_note.empty()) plan.note(std::string(dialect.new_hooks_note));
-  return {};
-}
 
-void plan_policy(Plan& plan, const Dialect& dialect, const Naming& naming, const SkillNames& skills) {
-  if (dialect.policy == nullptr || plan.options().scope != Scope::user) return;
-  std::optional<std::string> policy;
-  if (!plan.options().remove) {
-    policy = fmt::format("{}\n{}", k_own_mark, dialect.policy(grants_for({naming.in_skills}, skills.after)));
+ private:
+  std::optional<std::string> server_program() const {
+    return m_removing ? std::nullopt : std::optional(m_naming.in_hooks);
   }
-  plan.own(dialect.policy_file, policy, "the policy that allows bellek's skills and reading commands");
-}
+
+  Grants wanted_grants() const {
+    return m_removing ? Grants() : grants_for({m_naming.in_skills}, m_skills.after, m_owns_server);
+  }
+
+  // What an earlier installation may have allowed.
+  Grants former_grants() const {
+    return m_former_programs.empty() ? Grants()
+                                     : grants_for(m_former_programs, m_skills.before, m_owns_server);
+  }
+
+  // An earlier installation shows in the hooks and skills that it left.
+  void find_former_programs() {
+    if (const auto settings = JsonText::read(m_settings_file)) {
+      for (const InstalledHook& hook : find_hooks(*m_dialect, *settings))
+        m_former_programs.insert(hook.program);
+    }
+    if (!m_skills.before.empty()) m_former_programs.emplace(k_program_name);
+  }
+
+  // Whether the server's entry is bellek's to write. One that a person made stays as it is.
+  bool claim_server() {
+    const std::string kept = "server " + m_server_file.filename().string();
+    const std::optional<Server> server = find_server(m_server_file).value_or(std::nullopt);
+    if (!server) {
+      m_plan->forget(kept);
+      return true;
+    }
+    const bool runs_bellek = m_former_programs.contains(server->program) ||
+                             server->program == m_naming.in_hooks ||
+                             fs::path(server->program).filename() == k_program_name;
+    if (runs_bellek && server->arguments == std::vector{std::string(k_server_command)} &&
+        !m_former_programs.empty() && !m_plan->is_kept(kept)) {
+      return true;
+    }
+    if (m_removing) return false;
+    m_plan->keep(kept);
+    m_plan->note(
+        fmt::format("{} has an MCP server of your own named {}, so it and its permissions were left alone.",
+                    m_server_file.string(), k_server_name));
+    return false;
+  }
+
+  Result<> plan_settings() {
+    SettingsEditor editor = TRY(SettingsEditor::open(*m_plan, *m_dialect, m_settings_file));
+    TRY(m_removing ? editor.unbind_hooks() : editor.bind_hooks(m_naming.in_hooks));
+    const bool wrote_hooks = !m_removing && editor.has_changes();
+    if (m_owns_server && m_server_file == m_settings_file) TRY(editor.set_server(server_program()));
+    TRY(set_permissions(editor));
+    TRY(editor.finish());
+    if (wrote_hooks && !m_dialect->new_hooks_note.empty())
+      m_plan->note(std::string(m_dialect->new_hooks_note));
+    return {};
+  }
+
+  Result<> set_permissions(SettingsEditor& editor) const {
+    const Grants wanted = wanted_grants();
+    const Grants former = former_grants();
+    if (const auto rules = m_dialect->allow_rules) {
+      TRY(editor.set_rules({"permissions", "allow"}, rules(wanted), rules(former)));
+    }
+    if (m_dialect->approved_servers.empty() || m_plan->options().scope != Scope::project) return {};
+    const auto servers = [](const Grants& grants) {
+      return grants.server ? std::vector{std::string(k_server_name)} : std::vector<std::string>();
+    };
+    return editor.set_rules({std::string(m_dialect->approved_servers)}, servers(wanted), servers(former));
+  }
+
+  void plan_policy() const {
+    if (m_dialect->policy == nullptr || m_plan->options().scope != Scope::user) return;
+    std::optional<std::string> policy;
+    if (!m_removing) policy = fmt::format("{}\n{}", k_own_mark, m_dialect->policy(wanted_grants()));
+    m_plan->own(m_dialect->policy_file, policy,
+                "the policy that allows bellek's skills and reading commands");
+  }
+
+  void refuse_on_failure(Result<> planned) const {
+    if (planned) return;
+    planned.error().message += " The file was left untouched; mend it and run this again.";
+    m_plan->refuse(planned.error());
+  }
+
+  Plan* m_plan;
+  const Dialect* m_dialect;
+  bool m_removing;
+  Naming m_naming;
+  fs::path m_settings_file;
+  fs::path m_server_file;
+  SkillNames m_skills;
+  std::set<std::string> m_former_programs;  // empty if bellek was not installed
+  bool m_owns_server = false;
+};
 
 void note_scope(Plan& plan, const Dialect& dialect) {
   const SetupOptions& options = plan.options();
@@ -105,15 +204,8 @@ SetupReport setup(const Client& client, const SetupOptions& options) {
     return {.errors = {{Fault::invalid, "the project scope needs a project; run this inside one"}}};
   }
   const Dialect& dialect = client.dialect();
-  const Naming naming = name_program(options);
   Plan plan(settings_folder(dialect, options.scope, options.project_root), options);
-
-  const SkillNames skills = plan_skills(plan, dialect, util::shell_quote(naming.in_skills));
-  if (auto planned = plan_settings(plan, dialect, naming, skills); !planned) {
-    planned.error().message += " The file was left untouched; mend it and run this again.";
-    plan.refuse(planned.error());
-  }
-  plan_policy(plan, dialect, naming, skills);
+  Installer(plan, dialect).plan_all();
   if (!options.remove) note_scope(plan, dialect);
   return std::move(plan).carry_out();
 }

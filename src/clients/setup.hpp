@@ -29,14 +29,14 @@ struct SetupReport {
   std::vector<Error> errors;       // each left one file untouched; the others were still done
 };
 
-// Installs or removes bellek's hooks, skills and permissions. Whatever else the files hold keeps
+// Installs or removes bellek's hooks, skills, MCP server and permissions. Whatever else the files hold keeps
 // its bytes.
 SetupReport setup(const Client& client, const SetupOptions& options);
 
 struct Binding {
   enum class State : std::uint8_t {
     bound,
-    partly,  // some hooks are missing or out of date
+    partly,  // some hooks, or the MCP server, are missing or out of date
     unbound,
     program_missing,  // the hooks name a binary that is not there
     unreadable,       // a settings file cannot be parsed

@@ -8,7 +8,11 @@
 
 namespace bellek::clients {
 
-EMBED_FILE(consult_skill, "skills/consult/SKILL.md")  // NOLINT(misc-use-anonymous-namespace): the macro's
+// NOLINTBEGIN(misc-use-anonymous-namespace): the macro's
+EMBED_FILE(consult_skill, "skills/consult/SKILL.md")
+EMBED_FILE(drain_skill, "skills/drain/SKILL.md")
+EMBED_FILE(curate_skill, "skills/curate/SKILL.md")
+// NOLINTEND(misc-use-anonymous-namespace)
 
 namespace {
 
@@ -17,7 +21,8 @@ struct Skill {
   std::string_view (*text)();
 };
 
-constexpr std::array k_skills{Skill{"consult", consult_skill}};
+constexpr std::array k_skills{Skill{"consult", consult_skill}, Skill{"drain", drain_skill},
+                              Skill{"curate", curate_skill}};
 
 // Each client's own folder is used, not .agents/skills: a copy there would belong to two clients at
 // once, and removing one's would take the other's.

@@ -14,10 +14,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-std::string recording(const Client& client, std::string_view name) {
-  return must(util::read_file(fs::path(TEST_DATA) / "clients" / client.name() / name));
-}
-
 Event recorded(const Client& client, const std::string& name) {
   return must(parse_event(client, recording(client, name + ".json")));
 }
@@ -70,6 +66,65 @@ TEST(Event, NamesTheFilesThatToolsRead) {
     "hook_event_name": "AfterTool", "tool_name": "run_shell_command", "transcript_path": null,
     "tool_input": {"command": "cat a.md", "dir_path": "sub"}})");
   EXPECT_THAT(must(shell).files_read, ElementsAre("/p/sub/a.md"));
+}
+
+TEST(Event, OnlyAResumeIsResumed) {
+  EXPECT_TRUE(recorded(claude(), "SessionStart-resume").resumed);
+  EXPECT_TRUE(recorded(gemini(), "SessionStart-resume").resumed);
+  EXPECT_FALSE(recorded(codex(), "SessionStart-compact").resumed);
+}
+
+TEST(Event, AStopHoldsTheAnswer) {
+  for (const Event& event :
+       {recorded(claude(), "Stop"), recorded(codex(), "Stop"), recorded(gemini(), "AfterAgent")}) {
+    EXPECT_EQ(event.kind, EventKind::stop);
+    EXPECT_THAT(event.answer, testing::EndsWith("Done. <!-- learning: a.txt is the greeting file -->"));
+  }
+  const json escaped{{"hook_event_name", "AfterAgent"}, {"prompt_response", "&lt;!-- a &lt; b --&gt;"}};
+  EXPECT_EQ(must(parse_event(gemini(), escaped.dump())).answer, "<!-- a &lt; b -->");
+}
+
+TEST(Event, ASubagentIsNamedAndACompactionIsNone) {
+  for (const Client* client : {&claude(), &codex()}) {
+    const Event start = recorded(*client, "SubagentStart");
+    const Event stop = recorded(*client, "SubagentStop");
+    EXPECT_EQ(start.kind, EventKind::subagent_start);
+    EXPECT_THAT(start.agent_type, testing::AnyOf("general-purpose", "default"));
+    EXPECT_EQ(stop.kind, EventKind::subagent_stop);
+    EXPECT_EQ(stop.answer, "Checked. <!-- learning: from a subagent -->");
+    EXPECT_THAT(stop.agent_transcript.string(), testing::EndsWith(start.agent + ".jsonl"));
+  }
+  EXPECT_EQ(recorded(claude(), "SubagentStop-compaction").kind, EventKind::other);
+  EXPECT_EQ(recorded(claude(), "SubagentStop-compaction").answer, "");
+}
+
+TEST(Event, NamesTheFilesThatToolsWillEdit) {
+  EXPECT_EQ(recorded(claude(), "PreToolUse-Edit").tool_call_id, "toolu_0002");
+  EXPECT_THAT(recorded(claude(), "PreToolUse-Edit").files_to_edit, ElementsAre("/scratch/project/a.txt"));
+  EXPECT_THAT(recorded(claude(), "PreToolUse-Write").files_to_edit, ElementsAre("/scratch/project/b.txt"));
+  EXPECT_THAT(recorded(gemini(), "BeforeTool-replace").files_to_edit, ElementsAre("/scratch/project/a.txt"));
+  EXPECT_THAT(recorded(codex(), "PreToolUse-apply_patch").files_to_edit,
+              ElementsAre("/scratch/project/a.txt", "/scratch/project/sub/b.txt"));
+  EXPECT_THAT(recorded(codex(), "PreToolUse-apply_patch-via-shell").files_to_edit,
+              ElementsAre("/scratch/project/c.txt"));
+  EXPECT_THAT(recorded(claude(), "PreToolUse-Read").files_to_edit, IsEmpty());
+  EXPECT_THAT(recorded(gemini(), "BeforeTool-read_file").files_to_edit, IsEmpty());
+}
+
+TEST(Event, ReadsEveryKindOfPatchAndNotebooks) {
+  const auto edits = [](const Client& client, const char* tool, const json& input) {
+    const json call{
+        {"hook_event_name", "PreToolUse"}, {"cwd", "/p"}, {"tool_name", tool}, {"tool_input", input}};
+    return must(parse_event(client, call.dump())).files_to_edit;
+  };
+  const std::string patch =
+      "*** Begin Patch\n*** Delete File: /a b\r\n*** Update File: c\n*** Move to: ../d\n"
+      "+*** Add File: no\n *** Add File: no\n*** Add File: ./c\n*** End Patch\n";
+  EXPECT_THAT(edits(codex(), "apply_patch", {{"command", patch}}), ElementsAre("/a b", "/p/c", "/d"));
+  EXPECT_THAT(edits(codex(), "Bash", {{"command", "cd s && apply_patch <<'E'\n" + patch + "E"}}),
+              ElementsAre("/a b", "/p/s/c", "/p/d"));
+  EXPECT_THAT(edits(codex(), "Bash", {{"command", "cat <<'E'\n" + patch + "E"}}), IsEmpty());
+  EXPECT_THAT(edits(claude(), "NotebookEdit", {{"notebook_path", "/n.ipynb"}}), ElementsAre("/n.ipynb"));
 }
 
 TEST(Event, KeepsOnlyThePersonsWords) {
@@ -140,6 +195,27 @@ TEST(Reply, HasOnlyTheKeysThatEveryClientKnows) {
   EXPECT_EQ(format_reply(gemini(), event, {.context = "a\n\"ğ\""}),
             R"({"hookSpecificOutput":{"hookEventName":"BeforeAgent","additionalContext":"a\n\"ğ\""}})"
             "\n");
+}
+
+TEST(Reply, DeniesInEachClientsForm) {
+  const std::string specific = R"({"hookSpecificOutput":{"hookEventName":"PreToolUse",)"
+                               R"("permissionDecision":"deny","permissionDecisionReason":"no"}})"
+                               "\n";
+  EXPECT_EQ(format_reply(claude(), recorded(claude(), "PreToolUse-Edit"), {.deny = "no"}), specific);
+  EXPECT_EQ(format_reply(codex(), recorded(codex(), "PreToolUse-apply_patch"), {.deny = "no"}), specific);
+  EXPECT_EQ(
+      format_reply(gemini(), recorded(gemini(), "BeforeTool-replace"), {.context = "lost", .deny = "no"}),
+      "{\"decision\":\"deny\",\"reason\":\"no\"}\n");
+}
+
+TEST(Reply, SaysNothingThatWouldBeDroppedOrSendTheAgentOn) {
+  const Reply reply{.context = "a", .deny = "b"};
+  EXPECT_EQ(format_reply(claude(), recorded(claude(), "Stop"), reply), "");
+  EXPECT_EQ(format_reply(codex(), recorded(codex(), "SubagentStop"), reply), "");
+  EXPECT_EQ(format_reply(gemini(), recorded(gemini(), "AfterAgent"), reply), "");
+  EXPECT_EQ(format_reply(gemini(), recorded(gemini(), "PreCompress-auto"), reply), "");
+  EXPECT_THAT(format_reply(codex(), recorded(codex(), "SubagentStart"), reply),
+              HasSubstr("additionalContext"));
 }
 
 TEST(Reply, StaysValidAndWithinTheLimit) {

@@ -19,6 +19,10 @@ inline const Client& gemini() {
   return *find_client("gemini");
 }
 
+inline std::string recording(const Client& client, std::string_view name) {
+  return test::must(util::read_file(fs::path(TEST_DATA) / "clients" / client.name() / name));
+}
+
 // A machine in a scratch folder: home/, project/, bin/ as all of PATH, and the binary in opt/.
 class Machine : public testing::Test, protected test::Scratch {
  protected:

@@ -63,6 +63,7 @@ class RandomSettings {
     return container(
         "{}",
         {member("hooks", container("{}", events, 1)), member("n", "1.0e2"),
+         member("mcpServers", container("{}", {member("a", "{}")}, 1)),
          member("permissions", container("{}", permissions, 1)), member("ad", R"("\u011f ğ //")")},
         0);
   }
@@ -82,6 +83,8 @@ TEST_F(RoundTrip, RemovalRestoresEveryByte) {
     options.scope = seed % 5 == 0 ? Scope::project : Scope::user;
     const fs::path file = (options.scope == Scope::user ? "home/" : "project/") + files[seed % 3];
     write(file, RandomSettings(seed).file());
+    write(options.scope == Scope::user ? "home/.claude.json" : "project/.mcp.json",
+          RandomSettings(~seed).file());
     SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, read(file)));
     const auto before = snapshot();
 

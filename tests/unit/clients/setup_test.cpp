@@ -33,7 +33,8 @@ TEST_F(Installer, WritesEachClientsOwnForm) {
   EXPECT_EQ(settings("home/.codex/hooks.json")["hooks"]["SessionStart"][0]["hooks"][0]["timeout"], 10);
   EXPECT_EQ(settings("home/.gemini/settings.json")["hooks"]["BeforeAgent"][0]["hooks"][0]["timeout"], 10'000);
   EXPECT_EQ(settings("home/.codex/hooks.json").size(), 1) << "Codex takes no other key";
-  EXPECT_EQ(settings("home/.gemini/settings.json").size(), 1) << "tools.allowed would deny other commands";
+  EXPECT_FALSE(settings("home/.gemini/settings.json").contains("tools"))
+      << "tools.allowed would deny other commands";
 }
 
 TEST_F(Installer, TheHookRunsFromAnyPathAndIsSilentOnceTheBinaryIsGone) {
@@ -53,7 +54,10 @@ TEST_F(Installer, PrefersTheNameOnPathAndAllowsOnlyReading) {
   EXPECT_THAT(read("home/.claude/skills/consult/SKILL.md"), HasSubstr(" bellek retrieve \"QUERY\""));
   EXPECT_THAT(settings()["permissions"]["allow"].get<std::vector<std::string>>(),
               ElementsAre("Bash(bellek retrieve:*)", "Bash(bellek status:*)", "Bash(bellek last:*)",
-                          "Bash(bellek doctor)", "Skill(consult)"));
+                          "Bash(bellek doctor)", "Bash(bellek candidates:*)", "Bash(bellek audit:*)",
+                          "Bash(bellek why:*)", "Bash(bellek check:*)", "Bash(bellek agents:*)",
+                          "Bash(bellek learnings status:*)", "Skill(consult)", "Skill(drain)",
+                          "Skill(curate)", "mcp__bellek"));
 }
 
 TEST_F(Installer, FollowsAMovedBinaryInPlace) {
@@ -148,6 +152,18 @@ TEST_F(Installer, APersonsSkillKeepsItsName) {
   EXPECT_EQ(snapshot(), before);
 }
 
+TEST_F(Installer, TheSkillsCostEveryConversationLittle) {
+  install(claude());
+  std::string listing;
+  for (const auto& skill : fs::directory_iterator(root() / "home/.claude/skills")) {
+    const std::string text = read(skill.path() / "SKILL.md");
+    const size_t start = text.find("name: ");
+    listing += text.substr(start, text.find("\n---") - start);
+  }
+  EXPECT_THAT(listing, testing::AllOf(HasSubstr("name: drain"), HasSubstr("name: curate")));
+  EXPECT_LE(listing.size(), 1000);
+}
+
 TEST_F(Installer, ASkillThatShowsThroughTheSharedFolderIsNotAddedAgain) {
   install(claude());
   fs::create_symlink(".claude", root() / "home/.agents");
@@ -163,6 +179,7 @@ TEST_F(Installer, HonoursTheClientsVariables) {
   for (const char* file : {"a/settings.json", "b/hooks.json", "c/.gemini/settings.json"}) {
     EXPECT_TRUE(settings(file).contains("hooks"));
   }
+  EXPECT_TRUE(settings("a/.claude.json").contains("mcpServers"));
   EXPECT_TRUE(fs::is_empty(root() / "home"));
 }
 
