@@ -27,9 +27,9 @@ struct Weights {
   float store_size;  // more notes give more chances of a false match
   float needed;
 };
-constexpr Weights k_granite{47, 6.6F, 7.0F, 1.0F, 0.33F, 34.7F};
-constexpr Weights k_minilm{12, 7.2F, 7.2F, 0.4F, 0.24F, 12.4F};
-constexpr Weights k_words_only{0, 11.3F, 4.9F, 0.8F, 0.08F, 10.2F};
+constexpr Weights k_granite{47, 6.6F, 7.0F, 1.0F, 0.33F, 34.4F};
+constexpr Weights k_minilm{12, 7.2F, 7.2F, 0.4F, 0.24F, 12.25F};
+constexpr Weights k_words_only{0, 11.3F, 4.9F, 0.8F, 0.08F, 10.0F};
 
 const Weights& weights_for(const Ranking& ranking, const Hit& hit) {
   if (!hit.nearness) return k_words_only;
