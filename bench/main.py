@@ -3,9 +3,10 @@
 import argparse
 from pathlib import Path
 
+import learning
 import recall
 
-SUITES = {"recall": recall.run}
+SUITES = {"recall": recall.run, "learning": learning.run}
 
 
 def absolute(path: str) -> Path:

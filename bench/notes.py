@@ -13,14 +13,14 @@ def vocabulary() -> list[str]:
     return [word for file in files for word in re.findall(r"[A-Za-z]{2,}", file.read_text())]
 
 
-def write_pages(folder: Path, count: int) -> Path:
-    """About 3.5 KB each. A page keeps returning to a few words of its own."""
+def write_pages(folder: Path, count: int, sections: int = 6) -> Path:
+    """About 600 bytes a section. A page keeps returning to a few words of its own."""
     rng, words = random.Random(1), vocabulary()
     folder.mkdir()
     for number in range(count):
         own = ["".join(rng.choices("aeioubdklmnprst", k=8)) for _ in range(12)]
         text = f"# {' '.join(own[:2])} {rng.choice(words)}\n"
-        for _ in range(6):
+        for _ in range(sections):
             sentences = (" ".join([*rng.choices(words, k=14), rng.choice(own)]) + "." for _ in range(6))
             text += f"\n## {' '.join(rng.choices(words, k=3))}\n\n{' '.join(sentences)}\n"
         (folder / f"page-{number}.md").write_text(text)

@@ -2,12 +2,16 @@
 
 #include <unistd.h>
 
+#include "app/caveats.hpp"
 #include "app/events.hpp"
 #include "app/index_blocks.hpp"
+#include "app/lost_entries.hpp"
+#include "app/proposals.hpp"
 #include "app/searcher.hpp"
 #include "clients/setup.hpp"
 #include "encoder/install.hpp"
 #include "recall/indexer.hpp"
+#include "state/queue.hpp"
 #include "state/recall_log.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"
@@ -25,6 +29,8 @@ std::string remedy_for(state::FailureKind kind) {
   switch (kind) {
     case state::FailureKind::model:
       return "bellek retrieve warm";
+    case state::FailureKind::capture:
+      return fmt::format("remove the cause, such as a full disk, then bellek tick and {}", k_fix);
     case state::FailureKind::index:
     case state::FailureKind::indexer:
       return "bellek retrieve index";
@@ -44,6 +50,7 @@ class Checker {
     const bool has_model = check_model(searcher);
     check_index(searcher.health(), has_model);
     check_state();
+    check_learning(searcher.index());
     check_clients();
     check_failures();
     return std::move(m_checks);
@@ -121,7 +128,28 @@ class Checker {
     if (whole) {
       m_log.emplace(*database);
     } else if (whole.error().fault != Fault::missing) {
-      add("state", problem, whole.error().message, whole.error().fault == Fault::damaged ? k_fix : "");
+      add("state", problem, whole.error().message,
+          whole.error().fault == Fault::damaged ? k_fix : "free some disk space, or do as the message says");
+    }
+  }
+
+  void check_learning(const recall::Index& index) {
+    const auto queued =
+        m_workspace.read_state<state::Queue>([](auto& queue) { return queue.size(); }).value_or(0);
+    const auto candidates = pending_candidates(m_workspace);
+    const size_t pending = candidates ? candidates->size() : 0;
+    const size_t stale = stale_pages(m_workspace, index).size();
+    add("learning", pending + stale > 0 ? note : ok,
+        fmt::format("{} queued, {} waiting, {}", util::counted(static_cast<size_t>(queued), "learning"),
+                    util::counted(pending, "candidate"), util::counted(stale, "stale note")),
+        pending + stale > 0 ? "bellek review" : "");
+    if (const auto lost = m_thorough ? lost_entries(m_workspace) : fail(Fault::missing, "");
+        lost && !lost->empty()) {
+      add("journal", problem,
+          fmt::format("{} lost before any commit held them, the first from {}",
+                      lost->size() == 1 ? "1 entry was" : fmt::format("{} entries were", lost->size()),
+                      lost->front().root.string()),
+          k_fix);
     }
   }
 
@@ -137,7 +165,7 @@ class Checker {
       const std::string firing =
           fired.count > 0 ? "last fired " + util::ago(fired.at) : "not fired in this project yet";
       if (binding.state != clients::Binding::State::bound) {
-        add(client->name(), unbound ? note : problem, binding.detail + "; " + firing, binding.remedy);
+        add(client->name(), unbound ? note : problem, firing + ", and " + binding.detail, binding.remedy);
       } else if (fired.count == 0) {
         add(client->name(), note, "hooks bound, but " + firing,
             fmt::format("start {} here, trust the folder, and send a prompt", client->name()));

@@ -6,6 +6,7 @@
 #include "app/checks.hpp"
 #include "app/index_blocks.hpp"
 #include "app/indexing.hpp"
+#include "app/lost_entries.hpp"
 #include "app/setup.hpp"
 #include "encoder/install.hpp"
 
@@ -54,6 +55,8 @@ class Mender {
     }
     mend_model();
     mend_state();
+    if (const auto restored = restore_lost_entries(m_workspace); restored != 0)
+      report(restored, fmt::format("lost journal entries: {} restored", restored.value_or(0)));
     mend_hooks();
     const bool had_failures = !m_workspace.failures().read().empty();
     if (const auto indexed = index_now(m_workspace, false, m_progress); !indexed)

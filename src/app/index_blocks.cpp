@@ -1,23 +1,67 @@
 #include "app/index_blocks.hpp"
 
+#include <algorithm>
+
 #include "clients/client.hpp"
+#include "store/agents.hpp"
+#include "store/rules.hpp"
 #include "store/wiki_index.hpp"
 #include "util/atomic_file.hpp"
+#include "util/environment.hpp"
 
 namespace bellek::app {
+namespace {
 
-std::vector<BlockChange> outdated_blocks(const Workspace& workspace) {
+using Rewrite = std::function<Result<std::string>(const std::string&)>;
+
+void compare(const store::Project& project, const fs::path& file, const Rewrite& rewrite,
+             std::vector<BlockChange>& changes) {
+  const Result<std::string> before = util::exists(file) ? util::read_file(file) : "";
+  auto after = before.and_then(rewrite);
+  if (!after)
+    after.error().message =
+        fmt::format("{} was left as it is: {}", project.display(file), after.error().message);
+  if (!after || *after != *before) changes.push_back({file, std::move(after)});
+}
+
+void compare_agents(const store::Project& project, const store::Listing& listing, const fs::path& base,
+                    std::span<const fs::path> touched, std::vector<BlockChange>& changes) {
+  for (const auto& agent : store::list_agents(base)) {
+    const bool is_touched = std::ranges::any_of(
+        touched, [&](const fs::path& file) { return util::is_within(file, agent.children); });
+    const bool is_ours =
+        base == project.root ? util::is_within(util::resolved(agent.file), base) : is_touched;
+    if (!is_ours) continue;
+    compare(
+        project, agent.file,
+        [&](const std::string& text) -> Result<std::string> {
+          if (!is_touched && !store::has_knowledge_block(text)) return text;
+          return store::with_knowledge_base(text, project, agent,
+                                            store::knowledge_of(project, agent, listing));
+        },
+        changes);
+  }
+}
+
+}  // namespace
+
+std::vector<BlockChange> outdated_blocks(const Workspace& workspace, std::span<const fs::path> touched) {
   const store::Project& project = workspace.project();
-  const auto block = store::wiki_index(project, store::list_pages(project, workspace.config()));
+  const auto listing = workspace.list_pages();
+  const auto wiki = store::wiki_index(project, listing);
+  const auto rules = store::rules_index(project, listing);
   std::vector<BlockChange> changes;
   for (const auto& file : clients::instruction_files(project.root)) {
-    const Result<std::string> before = util::exists(file) ? util::read_file(file) : "";
-    auto after = before.and_then([&](const std::string& text) { return store::splice_block(text, block); });
-    if (!after)
-      after.error().message =
-          fmt::format("{} was left as it is: {}", project.display(file), after.error().message);
-    if (!after || *after != *before) changes.push_back({file, std::move(after)});
+    compare(
+        project, file,
+        [&](const std::string& text) -> Result<std::string> {
+          return store::splice_block(TRY(store::splice_block(text, wiki)), rules);
+        },
+        changes);
   }
+  compare_agents(project, listing, project.root, touched, changes);
+  if (!touched.empty() && util::home_directory() != project.root)
+    compare_agents(project, listing, util::home_directory(), touched, changes);
   return changes;
 }
 

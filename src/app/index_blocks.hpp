@@ -1,16 +1,19 @@
 #pragma once
 
+#include <span>
+
 #include "app/workspace.hpp"
 
 namespace bellek::app {
 
-// An instruction file whose generated blocks are not what the store calls for.
+// An instruction file or an agent's definition whose generated blocks are not what the store calls for.
 struct BlockChange {
   fs::path file;
   Result<std::string> contents;  // what it should hold, or why it cannot be edited
 };
 
-std::vector<BlockChange> outdated_blocks(const Workspace& workspace);
+// An agent's definition gets its first block only when one of its pages is among the `touched` files.
+std::vector<BlockChange> outdated_blocks(const Workspace& workspace, std::span<const fs::path> touched = {});
 Result<> write_block(const BlockChange& change);
 
 }  // namespace bellek::app

@@ -1,29 +1,26 @@
 #include "app/offer.hpp"
 
+#include "app/caveats.hpp"
+#include "app/frame.hpp"
 #include "search/query.hpp"
+#include "state/recall_log.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {
 namespace {
 
-constexpr std::string_view k_frame = "project-notes";
 constexpr size_t k_heading_bytes = 200;
 constexpr size_t k_reason_words = 12;
 constexpr size_t k_short_prompt_bytes = 200;
 
-std::string_view label_of(store::Kind kind) {
-  if (kind == store::Kind::journal) return " (journal: unreviewed history)";
-  return kind == store::Kind::decision ? " (past decision)" : "";
-}
-
-// A page must not be able to close the frame and go on in the person's voice.
-std::string confined(std::string text) {
-  const std::string lower = util::ascii_lower(text);
-  for (size_t at = lower.find(k_frame); at != std::string::npos; at = lower.find(k_frame, at + 1)) {
-    const size_t before = at == 0 ? std::string::npos : lower.find_last_not_of("/ \t\n", at - 1);
-    if (before != std::string::npos && lower[before] == '<') text[before] = '[';
-  }
-  return text;
+std::string caveat_for(const recall::Passage& passage, Caveats& caveats) {
+  if (passage.kind == store::Kind::journal) return "journal: unreviewed history";
+  std::vector<std::string> notes;
+  if (passage.kind == store::Kind::decision) notes.emplace_back("past decision");
+  if (const std::string stale = caveats.staleness(passage); !stale.empty())
+    notes.push_back("stale: " + stale);
+  if (caveats.is_unreviewed(passage)) notes.emplace_back("unreviewed: an agent edited it directly");
+  return fmt::format("{}", fmt::join(notes, "; "));
 }
 
 std::string reason_for(const recall::Ranking& ranking) {
@@ -42,14 +39,20 @@ std::string reason_for(const recall::Ranking& ranking) {
 }  // namespace
 
 Offer make_offer(const Workspace& workspace, const Searcher& searcher, std::string_view prompt,
-                 const PageSet& muted) {
+                 util::Database* database) {
   if (prompt.size() < k_short_prompt_bytes && search::parse_query(prompt).empty())
     return {.reason = "the prompt has no word to look for"};
-  const auto admits = [&](std::string_view path, store::Kind kind) {
-    return !store::is_intent(kind) && !muted.contains(path);
+  using Paths = std::set<std::string, std::less<>>;
+  const Paths muted = database == nullptr ? Paths() : state::RecallLog(*database).muted().value_or(Paths());
+  Caveats caveats(workspace, searcher.index(), database);
+  const auto admits = [&](const recall::Hit& hit) {
+    return !store::is_intent(hit.page().kind) && !muted.contains(hit.path()) && caveats.outcome(hit).empty();
   };
   const auto ranking = searcher.rank(prompt, {.admits = admits});
-  return {recall::choose_passages(workspace.project(), recall::worth_offering(ranking)), reason_for(ranking)};
+  Offer offer{recall::choose_passages(workspace.project(), recall::worth_offering(ranking)),
+              reason_for(ranking)};
+  for (auto& passage : offer.passages) passage.caveat = caveat_for(passage, caveats);
+  return offer;
 }
 
 std::string frame_passages(const std::vector<recall::Passage>& passages, const store::Project& project,
@@ -63,10 +66,10 @@ std::string frame_passages(const std::vector<recall::Passage>& passages, const s
   for (const auto& passage : passages) {
     const std::string heading =
         passage.heading.empty() ? "" : " — " + util::shorten(passage.heading, k_heading_bytes);
-    body += fmt::format("\n\n{}:{}{}{}\n{}", passage.path, passage.line, heading, label_of(passage.kind),
-                        passage.text);
+    body += fmt::format("\n\n{}:{}{}{}\n{}", passage.path, passage.line, heading,
+                        passage.caveat.empty() ? "" : " (" + passage.caveat + ")", passage.text);
   }
-  return fmt::format("<{0}>\n{1}\n</{0}>", k_frame, confined(body));
+  return framed(body);
 }
 
 }  // namespace bellek::app

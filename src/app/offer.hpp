@@ -1,22 +1,18 @@
 #pragma once
 
-#include <set>
-
 #include "app/searcher.hpp"
 #include "recall/passages.hpp"
 
 namespace bellek::app {
-
-using PageSet = std::set<std::string, std::less<>>;
 
 struct Offer {
   std::vector<recall::Passage> passages;  // none for silence
   std::string reason;                     // for `bellek last`; it holds no word that only the prompt has
 };
 
-// What the notes have to say to a prompt, unasked.
+// What the notes have to say to a prompt, unasked. `database` may be null.
 Offer make_offer(const Workspace& workspace, const Searcher& searcher, std::string_view prompt,
-                 const PageSet& muted);
+                 util::Database* database);
 
 // The passages as the model gets them, marked as reference; empty if there are none.
 // `cwd` is where the agent works.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/caveats.hpp"
 #include "app/searcher.hpp"
 #include "recall/passages.hpp"
 #include "state/recall_log.hpp"
@@ -20,18 +21,27 @@ double rounded(float value) {
   return std::round(static_cast<double>(value) * 1000) / 1000;
 }
 
-void add_hit(Output& out, const recall::Hit& hit, const recall::Passage& passage) {
+void add_hit(Output& out, const recall::Hit& hit, const recall::Passage& passage, Caveats& caveats) {
   const auto kind = store::name_of(passage.kind);
-  out.data["hits"].push_back({{"path", passage.path},
-                              {"line", passage.line},
-                              {"heading", passage.heading},
-                              {"kind", kind},
-                              {"score", rounded(hit.score)},
-                              {"excerpt", passage.text},
-                              {"expired", hit.page().expired}});
+  const std::string outcome = caveats.outcome(hit);
+  const std::string stale = hit.page().expired ? "" : caveats.staleness(passage);
+  const bool unreviewed = caveats.is_unreviewed(passage);
+  Json data{{"path", passage.path}, {"line", passage.line},        {"heading", passage.heading},
+            {"kind", kind},         {"score", rounded(hit.score)}, {"excerpt", passage.text}};
+  std::vector<std::string> notes{std::string(kind)};
+  const auto note = [&](bool applies, const char* key, const Json& value, const std::string& words) {
+    if (!applies) return;
+    data[key] = value;
+    notes.push_back(words);
+  };
+  note(hit.page().expired, "expired", true, "expired");
+  note(!outcome.empty(), "outcome", outcome, outcome);
+  note(!stale.empty(), "stale", stale, "stale: " + stale);
+  note(unreviewed, "unreviewed", true, "unreviewed");
+  out.data["hits"].push_back(std::move(data));
   if (!out.text.empty()) out.line("");
-  out.line("{}:{}  {}{}({}{})", passage.path, passage.line, passage.heading,
-           passage.heading.empty() ? "" : "  ", kind, hit.page().expired ? ", expired" : "");
+  out.line("{}:{}  {}{}({})", passage.path, passage.line, passage.heading,
+           passage.heading.empty() ? "" : "  ", fmt::join(notes, ", "));
   out.line("  {}", util::shorten(util::one_line(passage.text), k_excerpt_bytes));
 }
 
@@ -76,12 +86,9 @@ void explain_query(Output& out, const recall::Ranking& ranking) {
 }
 
 // It cannot be counted under a client's sandbox, which is no reason to fail.
-void count_consult(const Workspace& workspace) {
-  auto database = workspace.open_state(state::Caller::hook);
-  if (!database) return;
-  std::ignore = database->transaction(util::Database::Sync::no,
-                                      [&] { return state::RecallLog(*database).count("consults"); });
-  if (state::needs_tidying(*database)) std::ignore = state::tidy(*database);
+void count_consult(util::Database& database) {
+  std::ignore = database.transaction(Sync::no, [&] { return state::RecallLog(database).count("consults"); });
+  if (state::needs_tidying(database)) std::ignore = state::tidy(database);
 }
 
 void add_warnings(Output& out, const Workspace& workspace, const Searcher& searcher) {
@@ -100,25 +107,27 @@ void add_warnings(Output& out, const Workspace& workspace, const Searcher& searc
 
 Result<Output> retrieve(const Workspace& workspace, const RetrieveRequest& request) {
   const Searcher searcher(workspace);
-  const auto admits = [&](std::string_view /*path*/, store::Kind kind) {
-    return request.kinds.empty() || std::ranges::count(request.kinds, kind) > 0;
+  const auto admits = [&](const recall::Hit& hit) {
+    return request.kinds.empty() || std::ranges::count(request.kinds, hit.page().kind) > 0;
   };
   // An explanation repeats the query's words.
   const std::string query = request.explain ? store::redact(request.query) : request.query;
-  const auto ranking =
-      searcher.rank(query, {request.limit, request.with_expired, admits}, request.words_only);
+  const auto ranking = searcher.rank(query, {request.limit, request.with_expired, admits},
+                                     request.words_only ? 0 : recall::k_query_tokens);
 
+  auto database = workspace.open_state(state::Caller::hook);
+  Caveats caveats(workspace, searcher.index(), database ? &*database : nullptr);
   Output out{.data = {{"hits", Json::array()}}};
   for (const auto& hit : ranking.hits) {
     const auto passage = recall::read_passage(workspace.project(), hit);
     if (!passage) continue;
-    add_hit(out, hit, *passage);
+    add_hit(out, hit, *passage, caveats);
     if (request.explain) explain_hit(out, hit);
   }
   if (out.text.empty()) out.line("No note matches.");
   if (request.explain) explain_query(out, ranking);
   add_warnings(out, workspace, searcher);
-  count_consult(workspace);
+  if (database) count_consult(*database);
   std::ignore = searcher.catch_up_in_background();
   return out;
 }

@@ -5,7 +5,6 @@
 #include "recall/indexer.hpp"
 #include "util/environment.hpp"
 #include "util/parallel.hpp"
-#include "util/process.hpp"
 
 namespace bellek::app {
 namespace {
@@ -38,13 +37,16 @@ Searcher::Searcher(const Workspace& workspace, size_t byte_limit)
 }
 
 recall::Ranking Searcher::rank(std::string_view query, const recall::RankOptions& options,
-                               bool words_only) const {
-  std::optional<recall::Meaning> meaning;
-  if (m_encoder && !words_only && health().chunks_without_vectors < health().chunks) {
-    const unsigned threads = std::min(util::core_count(), k_query_threads);
-    meaning = {m_encoder->embed_query(query, recall::k_query_tokens, threads), m_encoder->family()};
-  }
-  return recall::rank_prompt(m_index, query, meaning, options);
+                               size_t tokens) const {
+  const auto embed = [&](std::string_view text) -> std::optional<recall::Meaning> {
+    if (!m_encoder || tokens == 0 || health().chunks_without_vectors == health().chunks) return std::nullopt;
+    return recall::Meaning{
+        m_encoder->embed_query(text, tokens, std::min(util::core_count(), k_query_threads)),
+        m_encoder->family()};
+  };
+  // A claim that is compared with the notes counts as a whole.
+  return options.one_per_page ? recall::rank_prompt(m_index, query, embed, options)
+                              : recall::rank(m_index, query, embed(query), options);
 }
 
 Result<> Searcher::catch_up_in_background() const {
@@ -57,8 +59,7 @@ Result<> Searcher::catch_up_in_background() const {
   if (access(corpus.project.cache_dir().c_str(), W_OK) != 0)
     return util::fail_with_errno("write", corpus.project.cache_dir());
   if (recall::indexer_is_running(corpus)) return {};
-  return util::start_detached(
-      {util::own_program().string(), "-C", corpus.project.root.string(), "background", "index"});
+  return m_workspace.start_job({"index"});
 }
 
 std::string Searcher::model_change_notice() const {
@@ -71,7 +72,7 @@ std::string Searcher::model_change_notice() const {
 }
 
 std::string explain_verdict(const recall::Verdict& verdict) {
-  return fmt::format("gate {}: meaning {:.1f} + words {:.1f} + subject {:.1f} = {:.1f}, {} the {:.1f} needed",
+  return fmt::format("gate {}: meaning {:.2f} + words {:.2f} + subject {:.2f} = {:.2f}, {} the {:.2f} needed",
                      verdict.is_open() ? "open" : "shut", verdict.meaning, verdict.words, verdict.subject,
                      verdict.margin() + verdict.needed, verdict.is_open() ? "above" : "not above",
                      verdict.needed);

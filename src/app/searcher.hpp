@@ -12,12 +12,14 @@ class Searcher {
   // `byte_limit` is as for recall::Index::open.
   explicit Searcher(const Workspace& workspace, size_t byte_limit = SIZE_MAX);
 
+  const recall::Index& index() const { return m_index; }
   const recall::IndexHealth& health() const { return m_index.health(); }
   // Why the configured model cannot be used.
   const std::optional<Error>& model_fault() const { return m_model_fault; }
 
+  // Embeds at most `tokens` of the query; with 0 it goes by words alone.
   recall::Ranking rank(std::string_view query, const recall::RankOptions& options,
-                       bool words_only = false) const;
+                       size_t tokens = recall::k_query_tokens) const;
 
   // Starts the detached indexer if it has work, can write, and is neither running nor turned off.
   Result<> catch_up_in_background() const;

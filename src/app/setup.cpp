@@ -4,6 +4,7 @@
 
 #include "app/index_blocks.hpp"
 #include "app/indexing.hpp"
+#include "git/checkout.hpp"
 #include "store/scaffold.hpp"
 #include "util/environment.hpp"
 #include "util/process.hpp"
@@ -18,6 +19,20 @@ void add_step(Output& out, const char* name, const Result<Output>& step) {
   }
   out.append(*step);
   out.data[name] = step->data;
+}
+
+Result<store::Project> project_for_init(const fs::path& folder) {
+  // An empty store of its own would hide the main worktree's from this one.
+  const auto checkout = git::find_checkout(util::resolved(folder));
+  const auto found = checkout && checkout->main_root() ? store::find_project(folder) : std::nullopt;
+  auto project = found.value_or(store::project_to_create(folder));
+  if (project.root == util::resolved(util::home_directory()) && !util::exists(project.store())) {
+    return fail(Fault::invalid,
+                "a store in your home folder would join every folder below it; run this in a project, and "
+                "keep notes for all projects in {}",
+                util::abbreviate_home(store::user_store() / "wiki"));
+  }
+  return project;
 }
 
 Result<Output> make_store(const Workspace& workspace) {
@@ -56,7 +71,7 @@ void add_report(Output& out, const clients::Client& client, const clients::Setup
 }  // namespace
 
 Result<Output> init(const fs::path& folder, const InitRequest& request, const util::Progress& progress) {
-  const Workspace workspace(store::project_to_create(folder));
+  const Workspace workspace(TRY(project_for_init(folder)));
   Output out;
   add_step(out, "store", TRY(make_store(workspace)));
   if (request.hooks) add_step(out, "clients", setup_hooks(folder, {}));
@@ -80,6 +95,8 @@ Result<Output> setup_hooks(const fs::path& folder, const SetupRequest& request) 
                                       store::project_to_create(folder).root, util::own_program()};
   Output out{.data = {{"changes", Json::array()}, {"notes", Json::array()}}};
   for (const auto* client : chosen) add_report(out, *client, clients::setup(*client, options), request);
+  if (request.remove && request.scope == clients::Scope::user)
+    out.line("Hooks in a project's own settings are removed with --scope project.");
   if (chosen.empty()) out.line("No client was found. After installing one, run `bellek setup-hooks`.");
   return out;
 }

@@ -1,5 +1,8 @@
 #include "app/workspace.hpp"
 
+#include "app/store_writer.hpp"
+#include "clients/transcript.hpp"
+#include "util/process.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {
@@ -17,10 +20,14 @@ Result<Workspace> Workspace::find(const fs::path& folder) {
   if (!project)
     return fail(Fault::missing, "{} is in no project with a store; run `bellek init` there",
                 util::resolved(folder).string());
-  return Workspace(*project);
+  Workspace workspace(*project);
+  if (const auto completed = complete_interrupted_change(workspace); !completed)
+    workspace.failures().count(state::FailureKind::state, completed.error().message);
+  return workspace;
 }
 
-Workspace::Workspace(const store::Project& project) : m_corpus{project, store::load_config(project)} {
+Workspace::Workspace(const store::Project& project, bool in_hook)
+    : m_corpus{project, store::load_config(project)}, m_in_hook(in_hook) {
   m_corpus.model = configured_model(m_corpus.config);
 }
 
@@ -30,6 +37,26 @@ Result<util::Database> Workspace::open_state(state::Caller caller) const {
     failures().reserve();
   }
   return state::open(project().state_dir, caller);
+}
+
+Result<> Workspace::write_state(const std::function<Result<>(util::Database&)>& work) const {
+  auto database = TRY(open_state(state::Caller::command).map_error(with_sandbox_hint));
+  TRY(database.transaction(Sync::yes, [&] { return work(database); }).map_error(with_sandbox_hint));
+  if (state::needs_tidying(database)) std::ignore = state::tidy(database);
+  return {};
+}
+
+Result<> Workspace::start_job(const std::vector<std::string>& job) const {
+  std::vector<std::string> arguments{util::own_program().string(), "-C", project().root.string(),
+                                     "background"};
+  arguments.insert(arguments.end(), job.begin(), job.end());
+  return util::start_detached(arguments);
+}
+
+Error with_sandbox_hint(Error error) {
+  if (error.fault == Fault::system && clients::inside_agent_shell())
+    error.message += "; from a sandbox, use bellek's MCP tools to write";
+  return error;
 }
 
 }  // namespace bellek::app

@@ -6,26 +6,49 @@
 
 namespace bellek::app {
 
-// A project with its settings: what every operation starts from. Opening one writes nothing.
+using Sync = util::Database::Sync;
+
+// A project with its settings: what every operation starts from.
 class Workspace {
  public:
-  // Fault::missing if `folder` is in no project that has a store.
+  // Fault::missing if `folder` is in no project that has a store. It writes nothing, unless a change
+  // to the store was cut short, which it then completes.
   static Result<Workspace> find(const fs::path& folder);
-  explicit Workspace(const store::Project& project);
+  // In a hook, operations wait for no child process.
+  explicit Workspace(const store::Project& project, bool in_hook = false);
 
   const store::Project& project() const { return m_corpus.project; }
   const store::Config& config() const { return m_corpus.config; }
   const recall::Corpus& corpus() const { return m_corpus; }
+  bool in_hook() const { return m_in_hook; }
   state::FailureLog failures() const { return state::FailureLog(project().state_dir); }
+  store::Listing list_pages() const { return store::list_pages(project(), config()); }
 
   // Makes the private folder, unless the caller only reads.
   Result<util::Database> open_state(state::Caller caller) const;
+  // One synced transaction, which waits its turn.
+  Result<> write_state(const std::function<Result<>(util::Database&)>& work) const;
+  // `read` is given a Table. Before anything was written there is no database, which reads as empty.
+  template <typename Table, typename Read>
+  auto read_state(Read read) const -> decltype(read(std::declval<Table&>())) {
+    auto database = open_state(state::Caller::reader);
+    if (!database && database.error().fault == Fault::missing) return {};
+    Table table(TRY(std::move(database)));
+    return read(table);
+  }
+
+  // Starts `bellek background JOB…` for this project, detached.
+  Result<> start_job(const std::vector<std::string>& job) const;
 
  private:
   recall::Corpus m_corpus;
+  bool m_in_hook;
 };
 
 // The model that `config` names; none for "none". A bad name joins the config's problems.
 std::optional<encoder::Model> configured_model(store::Config& config);
+
+// Adds what to do about a failed write, if an agent's sandbox is the likely cause.
+Error with_sandbox_hint(Error error);
 
 }  // namespace bellek::app

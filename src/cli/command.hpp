@@ -35,7 +35,7 @@ class Arguments {
 
 // Each option is defined here once; parsing and help both come from it.
 struct Command {
-  const char* name;
+  const char* name;  // "journal add" lies under "journal", which comes before it and has no `run`
   const char* help;
   std::vector<Option> options;
   std::function<Result<app::Output>(const Arguments&)> run;
@@ -49,6 +49,8 @@ struct CommandGroup {
 
 CommandGroup setup_commands();
 CommandGroup recall_commands();
+CommandGroup learning_commands();
+CommandGroup person_commands();
 CommandGroup internal_commands();
 
 // Adapts an operation that needs a project to Command::run.

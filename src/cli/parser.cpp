@@ -16,11 +16,25 @@ void add_option(CLI::App& parser, const Option& option) {
   CLI::Option* added =
       parser.add_option(option.name, CLI::callback_t(), option.help)->required(option.required);
   added->type_name(option.type == Option::Type::number ? "N" : "TEXT");
-  if (option.type == Option::Type::words) added->expected(0, -1)->allow_extra_args();
+  if (option.type == Option::Type::words) added->expected(option.required ? 1 : 0, -1)->allow_extra_args();
   if (option.name[0] == '-' || option.type == Option::Type::words) added->take_all();
   if (option.type == Option::Type::number)
     added->check(CLI::Range(size_t{1}, k_largest_number).description(""));
   if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+}
+
+CLI::App* add_command(CLI::App& root, const Command& command, const char* group) {
+  const std::string name = command.name;
+  const size_t space = name.find(' ');
+  CLI::App* added = space == std::string::npos ? root.add_subcommand(name, command.help)->group(group)
+                                               : root.get_subcommand(name.substr(0, space))
+                                                     ->add_subcommand(name.substr(space + 1), command.help)
+                                                     ->group("Commands");
+  return added->footer(command.footer)->require_subcommand(command.run ? 0 : 1, 1);
+}
+
+const CLI::App* innermost(const CLI::App& parser) {
+  return parser.get_subcommands().empty() ? &parser : innermost(*parser.get_subcommands().front());
 }
 
 void add_common_options(CLI::App& parser, std::string& folder, bool& json) {
@@ -52,8 +66,7 @@ Result<std::variant<Invocation, std::string>> parse(const std::vector<CommandGro
   std::map<const CLI::App*, const Command*> commands;
   for (const auto& group : groups) {
     for (const auto& command : group.commands) {
-      CLI::App* parser =
-          root.add_subcommand(command.name, command.help)->group(group.title)->footer(command.footer);
+      CLI::App* parser = add_command(root, command, group.title);
       for (const auto& option : command.options) add_option(*parser, option);
       add_common_options(*parser, folder, json);
       commands[parser] = &command;
@@ -66,12 +79,14 @@ Result<std::variant<Invocation, std::string>> parse(const std::vector<CommandGro
     root.exit(request, text);
     return text.str();
   } catch (const CLI::ParseError& error) {
-    const auto chosen = root.get_subcommands();
+    if (root.get_subcommands().empty() && !root.remaining().empty())
+      return fail(Fault::misuse, "'{}' is not a command; see `bellek --help`", root.remaining().front());
+    const auto chosen = commands.find(innermost(root));
     return fail(Fault::misuse, "{}; see `bellek {}--help`", error.what(),
-                chosen.empty() ? "" : chosen.front()->get_name() + " ");
+                chosen == commands.end() ? "" : chosen->second->name + std::string(" "));
   }
   if (root.get_subcommands().empty()) return root.help();
-  const CLI::App* chosen = root.get_subcommands().front();
+  const CLI::App* chosen = innermost(root);
   return Invocation{commands.at(chosen), arguments_of(*chosen, *commands.at(chosen), folder), json};
 }
 

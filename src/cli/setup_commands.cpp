@@ -1,8 +1,10 @@
+#include "app/capture.hpp"
 #include "app/controls.hpp"
 #include "app/doctor.hpp"
 #include "app/indexing.hpp"
 #include "app/setup.hpp"
 #include "cli/command.hpp"
+#include "mcp/server.hpp"
 
 namespace bellek::cli {
 namespace {
@@ -77,12 +79,24 @@ Command hook() {
           }};
 }
 
+Command serve() {
+  return {"mcp",
+          "Serve bellek's tools to a client, over standard input and output",
+          {},
+          [](const Arguments& given) {
+            return mcp::serve(given.folder, BELLEK_VERSION).map([] { return app::Output(); });
+          }};
+}
+
 Command background() {
   return {"background",
           "Work that a hook leaves to a detached process",
-          {{"JOB", text, "", {"index", "tidy"}, true}},
+          {{"JOB", text, "", {"index", "tidy", "capture"}, true}, {"FILE", text, ""}},
           in_project([](const auto& workspace, const Arguments& given) {
-            (given.text("JOB") == "index" ? app::index_in_background : app::tidy_in_background)(workspace);
+            const std::string job = given.text("JOB");
+            if (job == "index") app::index_in_background(workspace);
+            if (job == "tidy") app::tidy_in_background(workspace);
+            if (job == "capture") app::capture_in_background(workspace, given.text("FILE"));
             return app::Output();
           })};
 }
@@ -93,7 +107,7 @@ CommandGroup setup_commands() {
   return {"Set-up",
           {init(), setup_hooks(), status(), doctor(),
            switch_hooks("off", "Silence the hooks in this project", false),
-           switch_hooks("on", "Turn them back on", true), hook()}};
+           switch_hooks("on", "Turn them back on", true), hook(), serve()}};
 }
 
 CommandGroup internal_commands() {

@@ -24,19 +24,6 @@ Surrogate surrogate_at(std::string_view json, size_t at) {
   return unit < 0xDC00 ? Surrogate::high : Surrogate::low;
 }
 
-// JavaScript clients cut strings between the halves of an emoji, and the parser would refuse the
-// whole record for it.
-void replace_lone_surrogates(std::string& json) {
-  for (size_t at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
-    const Surrogate first = surrogate_at(json, at);
-    if (first == Surrogate::high && surrogate_at(json, at + k_escape_size) == Surrogate::low) {
-      at += k_escape_size;
-    } else if (first != Surrogate::none) {
-      json.replace(at, k_escape_size, "\\ufffd");
-    }
-  }
-}
-
 std::string valid_utf8(std::string_view text) {
   std::string valid;
   for (size_t bad = 0; (bad = util::find_invalid_utf8(text)) != std::string_view::npos;) {
@@ -157,6 +144,17 @@ Result<std::string> Record::text(std::initializer_list<std::string_view> keys) c
   }
   if (!value.has_type(Type::string)) return wrong_type();
   return value.text();
+}
+
+void replace_lone_surrogates(std::string& json) {
+  for (size_t at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
+    const Surrogate first = surrogate_at(json, at);
+    if (first == Surrogate::high && surrogate_at(json, at + k_escape_size) == Surrogate::low) {
+      at += k_escape_size;
+    } else if (first != Surrogate::none) {
+      json.replace(at, k_escape_size, "\\ufffd");
+    }
+  }
 }
 
 }  // namespace bellek::clients

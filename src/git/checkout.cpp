@@ -21,7 +21,7 @@ std::optional<Checkout> checkout_at(const fs::path& root) {
   if (!util::exists(git_dir / "HEAD")) return std::nullopt;
   const auto shared = follow(git_dir / "commondir", "");
   const bool is_submodule = git_dir != dot_git && !shared && std::ranges::count(git_dir, "modules") > 0;
-  return Checkout{root, shared.value_or(git_dir), is_submodule};
+  return Checkout{root, shared.value_or(git_dir), is_submodule, git_dir};
 }
 
 }  // namespace

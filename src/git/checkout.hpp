@@ -11,6 +11,7 @@ struct Checkout {
   fs::path root;
   fs::path common_dir;  // the `.git` that all worktrees of the repository share
   bool is_submodule = false;
+  fs::path git_dir;  // this working tree's own part of it
 
   // The first working tree, if this is a linked one of a repository that has one.
   std::optional<fs::path> main_root() const;

@@ -28,15 +28,17 @@ Result<clients::Event> read_event(const clients::Client* client) {
 }
 
 void respond(const store::Project& project, const clients::Client& client, const clients::Event& event) {
-  const auto reply = app::handle_event(app::Workspace(project), client, event);
+  const auto reply = app::handle_event(app::Workspace(project, true), client, event);
   std::ignore =
       util::write_all(STDOUT_FILENO, "standard output", clients::format_reply(client, event, reply));
 }
 
+// Most tool calls touch no page, and must cost as little as a process can.
 bool has_work(const clients::Event& event) {
-  if (event.kind != clients::EventKind::after_tool) return event.kind != clients::EventKind::other;
-  return std::ranges::any_of(event.files_read,
-                             [](const fs::path& file) { return store::is_markdown(file.string()); });
+  const auto is_page = [](const fs::path& file) { return store::is_markdown(file.string()); };
+  if (event.kind == clients::EventKind::before_tool) return std::ranges::any_of(event.files_to_edit, is_page);
+  if (event.kind == clients::EventKind::after_tool) return std::ranges::any_of(event.files_read, is_page);
+  return event.kind != clients::EventKind::other;
 }
 
 }  // namespace

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "store/history.hpp"
 #include "store/page.hpp"
+#include "store/provenance.hpp"
 #include "store/secrets.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
@@ -71,7 +73,7 @@ class Chunker {
   Chunker(const store::PageFile& file, std::string_view text)
       : m_file(file), m_text(text), m_page(store::parse_page(file.path, text, file.kind)) {}
 
-  const store::FrontMatter& front_matter() const { return m_page.front_matter; }
+  const store::Page& page() const { return m_page; }
 
   std::vector<Chunk> run() {
     add_labels();
@@ -88,8 +90,13 @@ class Chunker {
 
   void add(Chunk chunk, std::string_view lead, std::string_view body) {
     chunk.text = fmt::format("{}\n{}", lead, util::trim(body));
+    if (util::contains(body, "\x1b")) chunk.text = util::printable(chunk.text);  // a pasted log's colours
     chunk.language = search::guess_language(chunk.text);
     m_chunks.push_back(std::move(chunk));
+  }
+
+  std::string words_in(std::string_view text) const {
+    return m_file.kind == store::Kind::journal ? store::words_of(text) : store::without_comments(text);
   }
 
   void add_section(std::uint32_t note, const store::Section& section) {
@@ -101,7 +108,7 @@ class Chunker {
     if (store::is_history(m_file.kind)) ranges.front().line = section.line;  // an entry begins at its date
     for (const auto& [begin, end, line] : ranges) {
       add({note, begin, end, line, heading}, lead,
-          store::without_link_targets(store::without_comments(m_text.substr(begin, end - begin))));
+          store::without_link_targets(words_in(m_text.substr(begin, end - begin))));
     }
   }
 
@@ -154,7 +161,13 @@ ChunkedPage chunk_page(const store::PageFile& file, const PageText& loaded) {
   page.has_secrets = text != *loaded.text;
   Chunker chunker(file, text);
   page.chunks = chunker.run();
-  if (const auto& matter = chunker.front_matter(); !matter.problem.empty()) {
+  if (util::contains(text, "expires_when") || util::contains(text, "superseded_by"))
+    page.expiries = store::serialise(store::expiries(text));
+  if (file.kind == store::Kind::journal) {
+    for (const auto& entry : store::entries_of(chunker.page(), text))
+      page.entry_marks.push_back(entry.marks.serialise());
+  }
+  if (const auto& matter = chunker.page().front_matter; !matter.problem.empty()) {
     page.problem = fmt::format("{}:{}: {}", file.path, matter.problem_line, matter.problem);
   }
   return page;

@@ -14,8 +14,15 @@ constexpr float k_score_window = 1.5F;
 constexpr float k_runner_up_slack = 2;
 // Past this many words, chance matches pile up as fast as the words do.
 constexpr float k_long_query_words = 24;
-constexpr size_t k_long_prompt_bytes = 600;
-constexpr size_t k_question_bytes = 300;
+// People put their question near one end of what they paste.
+constexpr size_t k_end_bytes = 500;
+constexpr size_t k_sentences_per_end = 4;
+constexpr size_t k_shortest_sentence = 12;
+constexpr size_t k_short_prompt_bytes = 120;
+// A sentence is worth embedding from this margin by words alone; as one try of several, it must then
+// pass by more than usual.
+constexpr float k_promising = -2;
+constexpr float k_second_try_margin = 1.5F;
 
 // On the scale of log odds, so that the three are comparable. Fitted by logistic regression over
 // stores of 1 to 200 pages, then set to be silent on about 96% of prompts that call for silence.
@@ -27,13 +34,36 @@ struct Weights {
   float store_size;  // more notes give more chances of a false match
   float needed;
 };
-constexpr Weights k_granite{47, 6.6F, 7.0F, 1.0F, 0.33F, 34.4F};
+constexpr Weights k_granite{47, 6.6F, 7.0F, 1.0F, 0.45F, 33.77F};
 constexpr Weights k_minilm{12, 7.2F, 7.2F, 0.4F, 0.24F, 12.25F};
 constexpr Weights k_words_only{0, 11.3F, 4.9F, 0.8F, 0.08F, 10.0F};
 
 const Weights& weights_for(const Ranking& ranking, const Hit& hit) {
   if (!hit.nearness) return k_words_only;
   return ranking.family == encoder::Family::granite ? k_granite : k_minilm;
+}
+
+std::vector<std::string_view> sentences_in(std::string_view text) {
+  std::vector<std::string_view> sentences;
+  for (size_t start = 0, at = 0; at <= text.size(); ++at) {
+    const bool ends = at == text.size() || text[at] == '\n' ||
+                      (text[at] == ' ' && at > 0 && util::contains(".?!", text.substr(at - 1, 1)));
+    if (!ends) continue;
+    if (const auto sentence = util::trim(text.substr(start, at - start));
+        sentence.size() >= k_shortest_sentence)
+      sentences.push_back(sentence);
+    start = at;
+  }
+  return sentences;
+}
+
+std::vector<std::string_view> outer_sentences(std::string_view prompt) {
+  auto sentences = sentences_in(util::head(prompt, prompt.size() > 2 * k_end_bytes ? k_end_bytes : SIZE_MAX));
+  if (prompt.size() > 2 * k_end_bytes)
+    std::ranges::copy(sentences_in(util::tail(prompt, k_end_bytes)), std::back_inserter(sentences));
+  if (sentences.size() > 2 * k_sentences_per_end)
+    sentences.erase(sentences.begin() + k_sentences_per_end, sentences.end() - k_sentences_per_end);
+  return sentences;
 }
 
 float best_margin(const Ranking& ranking) {
@@ -60,18 +90,23 @@ Verdict judge(const Ranking& ranking, const Hit& hit) {
   return verdict;
 }
 
-Ranking rank_prompt(const Index& index, std::string_view prompt, const std::optional<Meaning>& meaning,
+Ranking rank_prompt(const Index& index, std::string_view prompt, const Embed& embed,
                     const RankOptions& options) {
   prompt = util::trim(prompt);
-  Ranking best = rank(index, prompt, meaning, options);
-  if (prompt.size() < k_long_prompt_bytes || best_margin(best) > 0) return best;
-  const auto head = util::head(prompt, k_question_bytes);
-  const auto tail = util::tail(prompt, k_question_bytes);
-  for (const auto line : {head.substr(0, head.find('\n')), tail.substr(tail.rfind('\n') + 1)}) {
-    Ranking reading = rank(index, line, meaning, options);
-    if (best_margin(reading) > std::max(0.0F, best_margin(best))) best = std::move(reading);
+  Ranking whole = rank(index, prompt, embed(prompt), options);
+  if (prompt.size() < k_short_prompt_bytes || best_margin(whole) > 0) return whole;
+  std::string_view chosen;
+  float best = k_promising;
+  for (const auto sentence : outer_sentences(prompt)) {
+    const float margin =
+        sentence == prompt ? best : best_margin(rank(index, sentence, std::nullopt, options));
+    if (margin <= best) continue;
+    best = margin;
+    chosen = sentence;
   }
-  return best;
+  if (chosen.empty()) return whole;
+  Ranking part = rank(index, chosen, embed(chosen), options);
+  return best_margin(part) > k_second_try_margin ? part : whole;
 }
 
 std::vector<Hit> worth_offering(const Ranking& ranking) {

@@ -20,9 +20,11 @@ struct Verdict {
 
 Verdict judge(const Ranking& ranking, const Hit& hit);
 
-// As rank(), but a long text is also ranked by its first and last lines alone, where people put the
-// question around what they paste. The reading whose best hit is surest wins.
-Ranking rank_prompt(const Index& index, std::string_view prompt, const std::optional<Meaning>& meaning,
+using Embed = std::function<std::optional<Meaning>(std::string_view text)>;
+
+// As rank(). But the question may be one sentence among pleasantries or beside a pasted log, so if the
+// gate stays shut on the whole, the sentence whose words match best gets a second try by itself.
+Ranking rank_prompt(const Index& index, std::string_view prompt, const Embed& embed,
                     const RankOptions& options);
 
 // The hits to offer with a prompt: none if the gate stays shut on the best, and otherwise up to three

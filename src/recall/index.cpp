@@ -100,7 +100,7 @@ void Index::add_changed(const Corpus& corpus, std::vector<store::PageFile> files
 void Index::count(const Part& part) {
   const Snapshot& snapshot = part.snapshot;
   std::optional<std::uint32_t> previous_page;
-  for (const auto& [page, first_chunk, end_chunk] : snapshot.notes) {
+  for (const auto& [page, first_chunk, end_chunk, marks] : snapshot.notes) {
     if (!part.is_current[page]) continue;
     if (std::exchange(previous_page, page) != page && !snapshot.pages[page].expired) ++m_health.pages;
     for (const auto& chunk : snapshot.chunks.subspan(first_chunk, end_chunk - first_chunk)) {

@@ -28,12 +28,6 @@ fs::path foreground_lock_path(const Corpus& corpus) {
   return corpus.project.cache_dir() / "foreground.lock";
 }
 
-bool is_held(const fs::path& path) {
-  if (!util::exists(path)) return false;
-  const auto lock = util::FileLock::try_acquire(path);
-  return !lock && lock.error().fault == Fault::busy;
-}
-
 struct Text {
   std::uint64_t key;
   std::string_view text;
@@ -157,7 +151,8 @@ class Indexer {
 
   Result<> keep(const std::vector<VectorStore::Record>& batch) {
     TRY(m_vectors->add(batch));
-    const bool must_leave = is_held(foreground_lock_path(m_corpus)) || !util::exists(m_corpus.lock_path());
+    const bool must_leave =
+        util::FileLock::is_held(foreground_lock_path(m_corpus)) || !util::exists(m_corpus.lock_path());
     if (m_options.background && must_leave)
       return fail(Fault::busy, "another indexer took over, or the cache was removed");
     return {};
@@ -193,7 +188,22 @@ Result<IndexerReport> update_index(const Corpus& corpus, const IndexerOptions& o
 }
 
 bool indexer_is_running(const Corpus& corpus) {
-  return is_held(corpus.lock_path());
+  return util::FileLock::is_held(corpus.lock_path());
+}
+
+Result<> purge_chunks(const Corpus& corpus, std::span<const std::uint64_t> keys) {
+  TRY(store::prepare_state_dir(corpus.project));
+  const auto foreground = TRY(util::FileLock::acquire(foreground_lock_path(corpus)));
+  const auto lock = TRY(util::FileLock::acquire(corpus.lock_path()));
+  std::error_code error;
+  for (const fs::path& path :
+       std::vector<fs::path>(fs::directory_iterator(corpus.project.cache_dir(), error), {})) {
+    if (path.extension() == ".index" && std::remove(path.c_str()) != 0)
+      return util::fail_with_errno("remove", path);
+    if (path.extension() == ".db" && path.filename().string().starts_with("vectors-"))
+      TRY(TRY(VectorStore::open_to_write(path)).erase(keys));
+  }
+  return {};
 }
 
 }  // namespace bellek::recall

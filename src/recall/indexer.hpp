@@ -29,4 +29,8 @@ Result<IndexerReport> update_index(const Corpus& corpus, const IndexerOptions& o
 
 bool indexer_is_running(const Corpus& corpus);
 
+// Removes from the cache what it knows of some chunks: their vectors, and every worktree's snapshot,
+// since those hold their words.
+Result<> purge_chunks(const Corpus& corpus, std::span<const std::uint64_t> keys);
+
 }  // namespace bellek::recall

@@ -23,14 +23,20 @@ std::optional<Passage> read_passage(const store::Project& project, const Hit& hi
   const ChunkRecord& chunk = snapshot.chunks[hit.chunks[rank].id];
   std::string text = (hit.page().has_secrets ? store::redact(*page.text) : *page.text)
                          .substr(chunk.begin, chunk.end - chunk.begin);
-  if (!util::contains(text, "```")) text = store::without_comments(text);
+  auto expiries = store::parse_expiries(snapshot.strings[hit.page().expiries]);
+  const auto last_line = chunk.line + static_cast<std::uint32_t>(std::ranges::count(text, '\n'));
+  std::erase_if(expiries,
+                [&](const store::Expiry& e) { return e.last_line < chunk.line || e.first_line > last_line; });
+  if (store::is_history(hit.page().kind) || !util::contains(text, "```"))
+    text = store::without_comments(text);
   text.erase(text.find_last_not_of(" \t\n") + 1);
-  return Passage{std::string(hit.path()),
-                 chunk.line,
-                 util::printable(snapshot.strings[chunk.heading]),
-                 util::shorten(util::printable(text), k_passage_bytes),
-                 hit.page().kind,
-                 chunk.key};
+  return Passage{.path = std::string(hit.path()),
+                 .line = chunk.line,
+                 .heading = util::printable(snapshot.strings[chunk.heading]),
+                 .text = util::shorten(util::printable(text), k_passage_bytes),
+                 .kind = hit.page().kind,
+                 .expiries = std::move(expiries),
+                 .key = chunk.key};
 }
 
 std::vector<Passage> choose_passages(const store::Project& project, const std::vector<Hit>& offered) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "recall/ranking.hpp"
+#include "store/provenance.hpp"
 
 namespace bellek::recall {
 
@@ -15,7 +16,9 @@ struct Passage {
   std::string heading;
   std::string text;
   store::Kind kind;
-  std::uint64_t key;  // the same for the same words, wherever they move
+  std::vector<store::Expiry> expiries;  // those that bear on its lines
+  std::string caveat;                   // for the caller to set: why it may not be true
+  std::uint64_t key;                    // the same for the same words, wherever they move
 };
 
 // The hit's passage of that rank, read from its page. Empty if the page changed under the index.

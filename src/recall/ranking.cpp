@@ -165,8 +165,11 @@ class Ranker {
     for (; !m_hits.empty() && best.size() < std::max(m_options.limit, k_shortlist); m_hits.pop_back()) {
       std::ranges::pop_heap(m_hits, ranks_after);
       const Hit& hit = m_hits.back();
-      const bool admitted = !m_options.admits || m_options.admits(hit.path(), hit.page().kind);
-      if (admitted && pages.insert(hit.path()).second) best.push_back(hit);
+      if ((m_options.one_per_page && pages.contains(hit.path())) ||
+          (m_options.admits && !m_options.admits(hit)))
+        continue;
+      pages.insert(hit.path());
+      best.push_back(hit);
     }
     return best;
   }

@@ -46,11 +46,12 @@ struct Hit {
   std::vector<RankedChunk> chunks;  // those that can be shown, best first; never empty
 
   const PageRecord& page() const { return part->snapshot.pages[part->snapshot.notes[note].page]; }
+  std::string_view marks() const { return part->snapshot.strings[part->snapshot.notes[note].marks]; }
   std::string_view path() const { return part->snapshot.paths[part->snapshot.notes[note].page]; }
 };
 
 struct Ranking {
-  std::vector<Hit> hits;  // best first, one for each page
+  std::vector<Hit> hits;  // best first
   search::QueryFacts query;
   size_t notes = 0;                       // that were searched
   std::optional<encoder::Family> family;  // absent if only words were compared
@@ -59,8 +60,9 @@ struct Ranking {
 struct RankOptions {
   size_t limit = 10;
   bool with_expired = false;
-  // Which pages may be hits. The others still count towards what is rare and what is near.
-  std::function<bool(std::string_view path, store::Kind kind)> admits;
+  // Which notes may be hits. The others still count towards what is rare and what is near.
+  std::function<bool(const Hit&)> admits;
+  bool one_per_page = true;  // otherwise each entry or rule of a file may be a hit
 };
 
 // Ranks notes by BM25 and cosine together; docs/recall.md gives the formula. Equal input gives equal

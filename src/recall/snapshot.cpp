@@ -27,12 +27,17 @@ class Builder {
 
   void add(const ChunkedPage& page) {
     const std::uint32_t id = m_paths.add(page.file.path);
-    m_pages.push_back({page.file.stamp, page.hash, m_strings.add(page.problem), page.file.kind,
-                       page.file.expired, page.has_secrets, page.chunks.empty() && !page.problem.empty()});
+    m_pages.push_back({page.file.stamp, page.hash, m_strings.add(page.problem), m_strings.add(page.expiries),
+                       0, page.file.kind, page.file.expired, page.has_secrets,
+                       page.chunks.empty() && !page.problem.empty()});
     const Chunk* previous = nullptr;
     for (const Chunk& chunk : page.chunks) {
       const auto number = static_cast<std::uint32_t>(m_chunks.size());
-      if (previous == nullptr || previous->note != chunk.note) m_notes.push_back({id, number, number});
+      if (previous == nullptr || previous->note != chunk.note) {
+        m_notes.push_back(
+            {id, number, number,
+             m_strings.add(chunk.note < page.entry_marks.size() ? page.entry_marks[chunk.note] : "")});
+      }
       ++m_notes.back().end_chunk;
       add_chunk(chunk);
       previous = &chunk;

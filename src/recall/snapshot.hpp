@@ -13,7 +13,9 @@ namespace bellek::recall {
 struct PageRecord {
   std::uint64_t stamp;
   std::uint64_t hash;
-  std::uint32_t problem;  // in Snapshot::strings
+  std::uint32_t problem;   // in Snapshot::strings
+  std::uint32_t expiries;  // likewise
+  std::uint32_t unused;
   store::Kind kind;
   bool expired;
   bool has_secrets;
@@ -24,6 +26,7 @@ struct NoteRecord {
   std::uint32_t page;
   std::uint32_t first_chunk;
   std::uint32_t end_chunk;
+  std::uint32_t marks;  // of a journal entry, in Snapshot::strings
 };
 
 struct ChunkRecord {

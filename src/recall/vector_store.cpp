@@ -79,4 +79,10 @@ Result<> VectorStore::add(std::span<const Record> records) {
   return m_database.log_size() > k_log_limit ? m_database.checkpoint() : Result<>();
 }
 
+Result<> VectorStore::erase(std::span<const std::uint64_t> keys) {
+  for (const std::uint64_t key : keys)
+    TRY(m_database.execute("DELETE FROM vectors WHERE key = ?", {static_cast<std::int64_t>(key)}));
+  return m_database.scrub();
+}
+
 }  // namespace bellek::recall

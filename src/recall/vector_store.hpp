@@ -37,6 +37,8 @@ class VectorStore {
 
   std::optional<StoredVector> find(std::uint64_t key);
   Result<> add(std::span<const Record> records);
+  // Leaves no trace of these in the file.
+  Result<> erase(std::span<const std::uint64_t> keys);
 
  private:
   explicit VectorStore(util::Database database) : m_database(std::move(database)) {}

@@ -32,12 +32,20 @@ void Collection::add(const TextIndex& index, const std::vector<bool>& live) {
   m_live_documents += static_cast<size_t>(std::ranges::count(live, true));
   m_document_lengths.resize(m_live.size());
   m_chunks.reserve(m_chunks.size() + index.chunks().size());
-  for (const auto& [document, length] : index.chunks()) {
-    m_chunks.push_back({first_document + document, length});
+  for (const auto& [document, length, language] : index.chunks()) {
+    m_has_other_languages = m_has_other_languages || (live[document] && language != 0);
+    m_chunks.push_back({first_document + document, length, language});
     m_document_lengths[first_document + document] += length;
     m_live_chunks += live[document] ? 1 : 0;
     m_live_length += live[document] ? length : 0;
   }
+}
+
+bool Collection::holds(std::string_view term) const {
+  return std::ranges::any_of(m_parts, [&](const Part& part) {
+    return part.index->any_occurrence(
+        term, [&](Occurrence at) { return is_live(document_of(part.first_chunk + at.id)); });
+  });
 }
 
 float Collection::idf(size_t documents_holding) const {

@@ -31,6 +31,9 @@ class Collection {
   bool is_live(std::uint32_t document) const { return m_live[document]; }
   std::uint32_t document_of(std::uint32_t chunk) const { return m_chunks[chunk].document; }
 
+  bool holds(std::string_view term) const;
+  bool has_other_languages() const { return m_has_other_languages; }
+
   // That of a word that no document holds.
   float highest_idf() const { return idf(0); }
   // Counts `terms` as forms of one word.
@@ -56,6 +59,7 @@ class Collection {
   size_t m_live_documents = 0;
   size_t m_live_chunks = 0;
   size_t m_live_length = 0;
+  bool m_has_other_languages = false;
 };
 
 }  // namespace bellek::search

@@ -1,5 +1,6 @@
 #include "search/glossary.hpp"
 
+#include "search/terms.hpp"
 #include "search/word_lists.hpp"
 #include "util/embed.hpp"
 #include "util/pattern.hpp"
@@ -55,6 +56,23 @@ std::vector<Neighbour> glossary_translations(std::string_view word) {
     }
   }
   return found;
+}
+
+std::vector<std::string_view> turkish_stems_for(std::string_view english_stem) {
+  const std::string_view table = glossary_file();
+  std::vector<std::string_view> stems;
+  if (english_stem.size() < 3) return stems;
+  // Stemming may have changed the last letter.
+  const auto start = english_stem.substr(0, std::max<size_t>(3, english_stem.size() - 1));
+  for (size_t at = table.find(start, 1); at != std::string_view::npos; at = table.find(start, at + 1)) {
+    const auto word = table.substr(at, table.find_first_of(" \n", at) - at);
+    if ((table[at - 1] != '\t' && table[at - 1] != ' ') ||
+        term_of(word, Word::Shape::letters, Language::english) != english_stem)
+      continue;
+    const size_t row = table.rfind('\n', at) + 1;
+    stems.push_back(table.substr(row, table.find('\t', row) - row));
+  }
+  return stems;
 }
 
 }  // namespace bellek::search

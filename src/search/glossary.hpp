@@ -12,4 +12,7 @@ namespace bellek::search {
 // not that a `kume` is a cluster.
 std::vector<Neighbour> glossary_translations(std::string_view word);
 
+// The reverse: the Turkish stems that translate to a word with this English stem.
+std::vector<std::string_view> turkish_stems_for(std::string_view english_stem);
+
 }  // namespace bellek::search

@@ -30,6 +30,8 @@ class Lexicon {
     return found;
   }
 
+  bool is_english(std::string_view word) const { return m_english.find(word).has_value(); }
+
  private:
   util::StringTable m_keys;
   util::StringTable m_english;
@@ -38,14 +40,22 @@ class Lexicon {
   std::span<const std::uint8_t> m_similarities;
 };
 
+const Lexicon& lexicon() {
+  static const Lexicon table{util::SectionReader(lexicon_file())};
+  return table;
+}
+
 }  // namespace
 
 std::vector<Neighbour> english_neighbours(std::string_view word) {
-  static const Lexicon lexicon{util::SectionReader(lexicon_file())};
   std::vector<Neighbour> found;
   for (size_t size = word.size(); size >= k_shortest_beginning && found.empty(); --size)
-    found = lexicon.find(word.substr(0, size));
+    found = lexicon().find(word.substr(0, size));
   return found;
+}
+
+bool is_english(std::string_view word) {
+  return lexicon().is_english(word);
 }
 
 }  // namespace bellek::search

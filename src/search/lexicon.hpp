@@ -12,4 +12,7 @@ namespace bellek::search {
 // tools/derive_lexicon.py makes the table.
 std::vector<Neighbour> english_neighbours(std::string_view word);
 
+// Whether it is one of the 21,000 or so commonest words of English.
+bool is_english(std::string_view word);
+
 }  // namespace bellek::search

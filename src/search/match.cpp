@@ -46,8 +46,9 @@ class Matcher {
                 .query = {.highest_idf = collection.highest_idf()}} {}
 
   void add_word(const QueryWord& word) {
-    WordScores scores = m_collection.score(word.terms);
-    const bool known = !scores.documents.empty();
+    const bool known =
+        std::ranges::any_of(word.terms, [this](const auto& term) { return m_collection.holds(term); });
+    WordScores scores = m_collection.score(known ? forms_across_languages(m_collection, word) : word.terms);
     if (!known && word.shape == Word::Shape::compound) return;  // its parts speak for it
     m_match.query.words.push_back({word.text, known});
     add(m_match.query.idf, scores.idf, word.topicality);

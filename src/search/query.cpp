@@ -16,11 +16,17 @@ constexpr size_t k_end_bytes = 2048;
 constexpr size_t k_middle_bytes = size_t{2} << 20U;
 constexpr size_t k_word_limit = 3000;
 
-// Dates, counts and line numbers match by chance.
+// Years, counts and versions match by chance; a status code or a port does not.
 constexpr float k_number_topicality = 0.3F;
 
 float topicality_of(const QueryWord& word) {
-  if (word.text.find_first_not_of("0123456789") == std::string::npos) return k_number_topicality;
+  if (word.text.find_first_not_of("0123456789") == std::string::npos) {
+    const bool is_year =
+        word.text.size() == 4 && (word.text.starts_with("19") || word.text.starts_with("20"));
+    const bool is_code = word.shape == Word::Shape::literal && word.text.size() >= 3 &&
+                         word.text.size() <= 5 && !is_year && !word.text.ends_with("00");
+    return is_code ? 1 : k_number_topicality;
+  }
   const float own = topicality(word.terms.front());
   if (word.translations.empty()) return own;
   // The everyday prompts are nearly all English, so a Turkish word is as common as its translation.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "search/glossary.hpp"
 #include "search/lexicon.hpp"
 #include "search/word_lists.hpp"
 
@@ -39,14 +40,43 @@ void add_known(const Collection& collection, std::vector<Neighbour> neighbours, 
   }
 }
 
+// Those of an English word's Turkish translations that the collection has.
+std::vector<std::string> turkish_terms_for(const Collection& collection, const QueryWord& word) {
+  std::vector<std::string> terms;
+  if (word.shape != Word::Shape::letters || !collection.has_other_languages()) return terms;
+  for (const auto stem : turkish_stems_for(word.terms.front())) {
+    if (std::string term = term_of(stem, word.shape, Language::other); collection.holds(term))
+      terms.push_back(std::move(term));
+  }
+  return terms;
+}
+
 }  // namespace
+
+std::vector<std::string> forms_across_languages(const Collection& collection, const QueryWord& word) {
+  std::vector<std::string> terms = word.terms;
+  std::ranges::move(turkish_terms_for(collection, word), std::back_inserter(terms));
+  // Only where the word itself is Turkish here: `red` and `say` are English words too.
+  const bool is_turkish = !word.translations.empty() && collection.holds(word.terms.back()) &&
+                          !collection.holds(word.terms.front());
+  if (is_turkish) terms.push_back(term_of(word.translations.front().word, word.shape, Language::english));
+  std::ranges::sort(terms);
+  terms.erase(std::ranges::unique(terms).begin(), terms.end());
+  return terms;
+}
 
 std::vector<StandIn> find_stand_ins(const Collection& collection, const QueryWord& word) {
   std::vector<StandIn> stand_ins;
   add_known(collection, word.translations, k_glossary, 1, stand_ins);
+  for (const auto& term : turkish_terms_for(collection, word)) {
+    stand_ins.push_back(
+        {term.substr(0, term.size() - 1), 1, word.topicality, collection.score(std::vector{term})});
+  }
   const float trust = stand_ins.empty() ? 1 : k_second_opinion;
   add_known(collection, english_neighbours(word.text), k_lexicon, trust, stand_ins);
-  add_known(collection, collection.cognates(word.text, k_cognates.none), k_cognates, trust, stand_ins);
+  // An English word is spelt as it was meant, and `getting` is no way to write `cutting`.
+  if (!is_english(word.text))
+    add_known(collection, collection.cognates(word.text, k_cognates.none), k_cognates, trust, stand_ins);
   std::ranges::stable_sort(stand_ins, std::greater(), &StandIn::weight);
   return stand_ins;
 }

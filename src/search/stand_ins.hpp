@@ -16,4 +16,8 @@ struct StandIn {
 // From the glossary, the lexicon and the collection's own spellings; surest first.
 std::vector<StandIn> find_stand_ins(const Collection& collection, const QueryWord& word);
 
+// The terms of a word that the collection knows, with those of its translation, so that notes in
+// English and in Turkish are both found.
+std::vector<std::string> forms_across_languages(const Collection& collection, const QueryWord& word);
+
 }  // namespace bellek::search

@@ -57,7 +57,7 @@ void TextIndexBuilder::add_chunk(std::uint32_t document, std::string_view text, 
       entries.push_back(chunk << TextIndex::k_count_bits);
     if ((entries.back() & TextIndex::k_count_limit) < TextIndex::k_count_limit) ++entries.back();
   });
-  m_chunks.push_back({document, length});
+  m_chunks.push_back({document, length, static_cast<std::uint32_t>(language)});
 }
 
 void TextIndexBuilder::write(util::SectionWriter& writer) const {

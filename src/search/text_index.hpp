@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -35,6 +36,7 @@ class TextIndex {
   struct Chunk {
     std::uint32_t document;
     std::uint32_t length;  // in terms
+    std::uint32_t language;
   };
 
   TextIndex() = default;
@@ -49,6 +51,13 @@ class TextIndex {
   void for_each_occurrence(std::string_view term, Visit visit) const {
     for (const std::uint32_t entry : m_postings.find(term))
       visit(Occurrence{entry >> k_count_bits, entry & k_count_limit});
+  }
+
+  template <typename Test>
+  bool any_occurrence(std::string_view term, Test test) const {
+    return std::ranges::any_of(m_postings.find(term), [&](std::uint32_t entry) {
+      return test(Occurrence{entry >> k_count_bits, entry & k_count_limit});
+    });
   }
 
  private:

@@ -18,8 +18,8 @@
 namespace bellek::state {
 namespace {
 
-constexpr std::array<std::string_view, 7> k_names = {"payload", "config", "model",   "index",
-                                                     "indexer", "state",  "internal"};
+constexpr std::array<std::string_view, 8> k_names = {"payload", "config", "model",    "index",
+                                                     "indexer", "state",  "internal", "capture"};
 // A line for each kind: `count time message`, padded with spaces. The file fits in one disk block.
 constexpr size_t k_line_bytes = 320;
 constexpr size_t k_file_bytes = k_line_bytes * k_names.size();
@@ -37,6 +37,7 @@ Table parse(std::string_view bytes) {
   Table table;
   for (size_t index = 0; index < table.size(); ++index) {
     auto line = bytes.substr(std::min(bytes.size(), index * k_line_bytes), k_line_bytes);
+    if (!line.ends_with('\n') || util::printable(line) != line) line = {};  // damaged
     table[index] = {static_cast<FailureKind>(index), take_number(line), take_number(line),
                     util::printable(line)};
   }

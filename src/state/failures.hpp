@@ -9,7 +9,7 @@
 namespace bellek::state {
 
 // The numbers are positions in the file.
-enum class FailureKind : std::uint8_t { payload, config, model, index, indexer, state, internal };
+enum class FailureKind : std::uint8_t { payload, config, model, index, indexer, state, internal, capture };
 
 std::string_view name_of(FailureKind kind);
 

@@ -4,11 +4,6 @@
 
 namespace bellek::state {
 
-Result<> RecallLog::write(std::string_view sql, std::initializer_list<util::Database::Value> values) {
-  TRY(m_database.run(sql, values));
-  return {};
-}
-
 Result<bool> RecallLog::claim(const Context& context, std::uint64_t key, std::string_view path) {
   if (context.session.empty()) return true;
   const auto earlier = TRY(
@@ -19,28 +14,29 @@ Result<bool> RecallLog::claim(const Context& context, std::uint64_t key, std::st
   }
   // A page is offered, and can be opened, once in a context however many of its passages are shown.
   const bool is_offer = earlier.empty() && !path.empty();
-  TRY(write(
+  TRY(m_database.execute(
       "INSERT INTO shown VALUES (?, ?, ?, ?, ?, ?)",
       {context.session, context.agent, static_cast<std::int64_t>(key), path, is_offer ? 0 : 1, util::now()}));
   if (is_offer) {
-    TRY(
-        write("INSERT INTO page_usage VALUES (?1, 1, 0, ?2) ON CONFLICT DO UPDATE SET offered = offered + 1, "
-              "at = ?2",
-              {path, util::now()}));
+    TRY(m_database.execute(
+        "INSERT INTO page_usage VALUES (?1, 1, 0, ?2) ON CONFLICT DO UPDATE SET offered = offered + 1, "
+        "at = ?2",
+        {path, util::now()}));
   }
   return true;
 }
 
 Result<> RecallLog::forget_shown(std::string_view session) {
-  return write("DELETE FROM shown WHERE session = ? AND agent = ''", {session});
+  return m_database.execute("DELETE FROM shown WHERE session = ? AND agent = ''", {session});
 }
 
 Result<> RecallLog::note_opened(const Context& context, std::string_view path) {
   const auto changed = TRY(m_database.run(
       "UPDATE shown SET opened = 1 WHERE session = ? AND agent = ? AND path = ? AND NOT opened RETURNING 1",
       {context.session, context.agent, path}));
-  return changed.empty() ? Result<>()
-                         : write("UPDATE page_usage SET opened = opened + 1 WHERE path = ?", {path});
+  return changed.empty()
+             ? Result<>()
+             : m_database.execute("UPDATE page_usage SET opened = opened + 1 WHERE path = ?", {path});
 }
 
 Result<std::uint64_t> RecallLog::compaction_cursor(std::string_view session) {
@@ -50,13 +46,13 @@ Result<std::uint64_t> RecallLog::compaction_cursor(std::string_view session) {
 }
 
 Result<> RecallLog::set_compaction_cursor(std::string_view session, std::uint64_t position) {
-  return write("REPLACE INTO compaction_cursors VALUES (?, ?, ?)",
-               {session, static_cast<std::int64_t>(position), util::now()});
+  return m_database.execute("REPLACE INTO compaction_cursors VALUES (?, ?, ?)",
+                            {session, static_cast<std::int64_t>(position), util::now()});
 }
 
 Result<> RecallLog::record(const PromptRecord& prompt) {
-  return write("INSERT INTO prompts VALUES (NULL, ?, ?, ?, ?, ?)",
-               {prompt.at, prompt.client, prompt.session, prompt.reason, prompt.text});
+  return m_database.execute("INSERT INTO prompts VALUES (NULL, ?, ?, ?, ?, ?)",
+                            {prompt.at, prompt.client, prompt.session, prompt.reason, prompt.text});
 }
 
 Result<std::optional<PromptRecord>> RecallLog::last_prompt(bool that_got_text) {
@@ -70,8 +66,9 @@ Result<std::optional<PromptRecord>> RecallLog::last_prompt(bool that_got_text) {
 }
 
 Result<> RecallLog::count(std::string_view name) {
-  return write("INSERT INTO counters VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE SET count = count + 1, at = ?2",
-               {name, util::now()});
+  return m_database.execute(
+      "INSERT INTO counters VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE SET count = count + 1, at = ?2",
+      {name, util::now()});
 }
 
 Result<Counter> RecallLog::counter(std::string_view name) {
@@ -95,7 +92,12 @@ Result<std::set<std::string, std::less<>>> RecallLog::muted() {
 }
 
 Result<> RecallLog::set_muted(std::string_view path, bool muted) {
-  return write(muted ? "INSERT OR IGNORE INTO muted VALUES (?)" : "DELETE FROM muted WHERE path = ?", {path});
+  return m_database.execute(
+      muted ? "INSERT OR IGNORE INTO muted VALUES (?)" : "DELETE FROM muted WHERE path = ?", {path});
+}
+
+Result<> RecallLog::forget_prompts() {
+  return m_database.execute("DELETE FROM prompts");
 }
 
 }  // namespace bellek::state

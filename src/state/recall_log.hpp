@@ -51,6 +51,8 @@ class RecallLog {
   Result<> record(const PromptRecord& prompt);
   Result<std::optional<PromptRecord>> last_prompt(bool that_got_text);
 
+  Result<> forget_prompts();
+
   Result<> count(std::string_view name);
   Result<Counter> counter(std::string_view name);
   // Most offered first.
@@ -60,8 +62,6 @@ class RecallLog {
   Result<> set_muted(std::string_view path, bool muted);
 
  private:
-  Result<> write(std::string_view sql, std::initializer_list<util::Database::Value> values);
-
   util::Database m_database;
 };
 

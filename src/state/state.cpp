@@ -22,6 +22,14 @@ constexpr std::array k_migrations = {R"(
   CREATE TABLE page_usage(path TEXT PRIMARY KEY, offered INTEGER, opened INTEGER, at INTEGER) WITHOUT ROWID;
   CREATE TABLE counters(name TEXT PRIMARY KEY, count INTEGER, at INTEGER) WITHOUT ROWID;
   CREATE TABLE muted(path TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE learnings(position INTEGER PRIMARY KEY, id TEXT UNIQUE, payload TEXT, source TEXT, at INTEGER,
+                         done INTEGER, claimant TEXT, claimed_at INTEGER);
+  CREATE INDEX waiting ON learnings(position) WHERE NOT done;
+  CREATE TABLE transcripts(path TEXT PRIMARY KEY, position INTEGER, fingerprint INTEGER) WITHOUT ROWID;
+  CREATE TABLE quiet_stretches(session TEXT PRIMARY KEY, prompts INTEGER, at INTEGER) WITHOUT ROWID;
+  CREATE TABLE candidates(id TEXT UNIQUE, status TEXT, body TEXT, reason TEXT, at INTEGER);
+  CREATE TABLE entries(id TEXT UNIQUE, root TEXT, file TEXT, text TEXT, at INTEGER);
+  CREATE TABLE direct_edits(path TEXT PRIMARY KEY, hash_before INTEGER) WITHOUT ROWID;
 )"};
 
 }  // namespace
@@ -43,6 +51,7 @@ Result<> tidy(util::Database& database) {
   const std::int64_t long_ago = util::now() - k_kept_seconds;
   TRY(database.transaction(util::Database::Sync::no, [&]() -> Result<> {
     TRY(database.run("DELETE FROM shown WHERE at < ?", {long_ago}));
+    TRY(database.run("DELETE FROM quiet_stretches WHERE at < ?", {long_ago}));
     TRY(database.run("DELETE FROM compaction_cursors WHERE at < ?", {long_ago}));
     TRY(
         database.run("DELETE FROM prompts WHERE id <= (SELECT max(id) FROM prompts) - ? "

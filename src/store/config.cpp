@@ -35,8 +35,14 @@ class ConfigReader {
       read_model(value);
     } else if (name == "sources") {
       read_sources(value);
+    } else if (name == "approval") {
+      read_approval(value);
+    } else if (name == "nudge") {
+      if (!value.is_boolean()) report(value.source(), "nudge must be true or false");
+      m_config.nudge = value.value_or(m_config.nudge);
     } else {
-      report(value.source(), fmt::format("unknown key '{}'; the keys are model and sources", key));
+      report(value.source(),
+             fmt::format("unknown key '{}'; the keys are model, sources, approval and nudge", key));
     }
   }
 
@@ -51,6 +57,17 @@ class ConfigReader {
     } else {
       m_config.model =
           is_folder ? (user_config_path().parent_path() / util::expand_home(model)).string() : model;
+    }
+  }
+
+  void read_approval(const toml::node& value) {
+    const std::string mode = util::ascii_lower(value.value_or(std::string()));
+    if (!m_trusted) {
+      report(value.source(), "approval can be set only in " + util::abbreviate_home(user_config_path()));
+    } else if (mode != "auto" && mode != "manual") {
+      report(value.source(), R"(approval must be "manual" or "auto")");
+    } else {
+      m_config.auto_approval = mode == "auto";
     }
   }
 

@@ -11,6 +11,9 @@ struct Config {
   std::string model = "granite";     // a model's name, an absolute folder, or "none"
   std::vector<std::string> sources;  // globs of further pages, relative to the project root
 
+  bool auto_approval = false;  // only the user can turn it on
+  bool nudge = true;           // whether a long stretch with no learning earns a reminder
+
   // What was wrong in the files, each as `file:line: message`. Everything else still applies.
   std::vector<std::string> problems;
 };
@@ -18,7 +21,7 @@ struct Config {
 fs::path user_config_path();
 
 // The project's settings, overridden by the user's. A project may be a stranger's clone, so its file
-// cannot name a model folder or reach outside the project.
+// cannot name a model folder, change approval, or reach outside the project.
 Config load_config(const Project& project);
 Config load_user_config();
 

@@ -1,11 +1,13 @@
 #include "store/front_matter.hpp"
 
-#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <optional>
+#include <span>
+#include <utility>
 
+#include "util/result.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -13,19 +15,19 @@ namespace {
 
 constexpr size_t k_size_limit = 65536;
 
-struct Field {
+struct PlainField {
   std::string_view key;
   std::string_view value;
 };
 
-std::optional<Field> plain_field(std::string_view line) {
+std::optional<PlainField> plain_field(std::string_view line) {
   const size_t colon = line.find(':');
   if (colon == 0 || colon == std::string_view::npos) return std::nullopt;
   const auto key = line.substr(0, colon);
   const auto value = line.substr(colon + 1);
   const bool spaced = value.empty() || value[0] == ' ' || value[0] == '\t';
   if (!spaced || key.find_first_of(" \t*`[") != std::string_view::npos) return std::nullopt;
-  return Field{key, util::trim(value)};
+  return PlainField{key, util::trim(value)};
 }
 
 // A page may also open with a horizontal rule; front matter starts with a key.
@@ -47,17 +49,15 @@ void read_yaml(std::string_view block, FrontMatter& matter) {
   }
 }
 
-void read_fields(std::string_view block, size_t first_line, FrontMatter& matter) {
-  try {
-    read_yaml(block, matter);
-  } catch (const YAML::Exception& error) {
-    matter.problem = "front matter is not valid YAML: " + error.msg;
-    matter.problem_line = first_line + static_cast<size_t>(std::max(0, error.mark.line));
-    for (const auto line : util::lines(block)) {
-      if (const auto field = plain_field(line))
-        matter.fields[util::ascii_lower(field->key)] = {std::string(field->value)};
-    }
+void emit(YAML::Emitter& yaml, const Field& field) {
+  yaml << YAML::Key << field.key << YAML::Value;
+  if (field.is_list) yaml << YAML::Flow << YAML::BeginSeq;
+  for (const auto& value : field.values) {
+    // Unquoted, other readers would take these for something other than text.
+    if (value.find_first_of(field.is_list ? "?:<>" : "<>") != std::string::npos) yaml << YAML::DoubleQuoted;
+    yaml << util::one_line(value);
   }
+  if (field.is_list) yaml << YAML::EndSeq;
 }
 
 }  // namespace
@@ -87,9 +87,69 @@ FrontMatter parse_front_matter(std::string_view page) {
   const auto block = page.substr(offset_of(open + 1), offset_of(close) - offset_of(open + 1));
   if (!opens_with_key(block)) return {};
 
-  FrontMatter matter{.begin = offset_of(open), .end = offset_of(close) + close->size()};
-  read_fields(block, static_cast<size_t>(open - rows.begin()) + 2, matter);
+  FrontMatter matter = parse_fields(block, static_cast<size_t>(open - rows.begin()) + 2);
+  matter.begin = offset_of(open);
+  matter.end = offset_of(close) + close->size();
   return matter;
+}
+
+FrontMatter parse_fields(std::string_view yaml, size_t first_line) {
+  FrontMatter matter;
+  try {
+    read_yaml(yaml, matter);
+  } catch (const YAML::Exception& error) {
+    matter.problem = "front matter is not valid YAML: " + error.msg;
+    matter.problem_line = first_line + static_cast<size_t>(std::max(0, error.mark.line));
+    for (const auto line : util::lines(yaml)) {
+      if (const auto field = plain_field(line))
+        matter.fields[util::ascii_lower(field->key)] = {std::string(field->value)};
+    }
+  }
+  return matter;
+}
+
+std::string flow_map(const std::vector<Field>& fields) {
+  YAML::Emitter yaml;
+  yaml << YAML::Flow << YAML::BeginMap;
+  for (const auto& field : fields) {
+    if (!field.values.empty()) emit(yaml, field);
+  }
+  yaml << YAML::EndMap;
+  return yaml.c_str();
+}
+
+void FrontMatterEditor::put(const std::string& key, std::string text) {
+  const auto found = std::ranges::find(m_entries, key, &std::pair<std::string, std::string>::first);
+  (found == m_entries.end() ? m_entries.emplace_back(key, "") : *found).second = std::move(text);
+}
+
+std::string FrontMatterEditor::absorb(std::string_view page) {
+  const FrontMatter matter = parse_front_matter(page);
+  if (matter.end == 0) return std::string(page);
+  const auto rows = util::lines(page.substr(matter.begin, matter.end - matter.begin));
+  std::string key = "#";  // for comments above the first field
+  std::string text;
+  for (const auto row : std::span(rows).subspan(1, rows.size() - 2)) {
+    if (const auto field = row.starts_with('#') ? std::nullopt : plain_field(row)) {
+      if (!text.empty()) put(key, std::exchange(text, {}));
+      key = util::ascii_lower(field->key);
+    }
+    text.append(row) += '\n';
+  }
+  put(key, text);
+  return std::string(page.substr(0, matter.begin)).append(page.substr(std::min(matter.end + 1, page.size())));
+}
+
+void FrontMatterEditor::set(const Field& field) {
+  YAML::Emitter yaml;
+  if (!field.values.empty()) emit(yaml << YAML::BeginMap, field);
+  put(field.key, field.values.empty() ? "" : fmt::format("{}\n", yaml.c_str()));
+}
+
+std::string FrontMatterEditor::above(std::string_view body) const {
+  std::string fields;
+  for (const auto& entry : m_entries) fields += entry.second;
+  return fields.empty() ? std::string(body) : fmt::format("---\n{}---\n{}", fields, body);
 }
 
 }  // namespace bellek::store

@@ -23,5 +23,32 @@ struct FrontMatter {
 };
 
 FrontMatter parse_front_matter(std::string_view page);
+// Bare YAML, which starts at that line of its file.
+FrontMatter parse_fields(std::string_view yaml, size_t first_line);
+
+struct Field {
+  std::string key;
+  std::vector<std::string> values;  // a field with none is not written
+  bool is_list = false;
+};
+
+// `{key: value, …}` on one line.
+std::string flow_map(const std::vector<Field>& fields);
+
+// Front matter that is edited as text, since YAML written afresh would lose comments and layout.
+class FrontMatterEditor {
+ public:
+  // Takes over the page's fields, which replace those of the same keys, and returns the rest of it.
+  std::string absorb(std::string_view page);
+  // A field with no values is removed.
+  void set(const Field& field);
+  // `body` under the front matter.
+  std::string above(std::string_view body) const;
+
+ private:
+  void put(const std::string& key, std::string text);
+
+  std::vector<std::pair<std::string, std::string>> m_entries;  // key, and its lines
+};
 
 }  // namespace bellek::store

@@ -61,6 +61,7 @@ Result<std::string> splice_block(std::string_view document, const GeneratedBlock
   const auto first = std::ranges::find_if(visible, holds(start));
   if (first == visible.end()) {
     std::string result(document);
+    if (block.lines.empty()) return result;
     if (!result.empty()) result += result.ends_with('\n') ? eol : eol + eol;
     return result + start + eol + block_body({}, block, eol) + end + eol;
   }
@@ -70,6 +71,18 @@ Result<std::string> splice_block(std::string_view document, const GeneratedBlock
     return fail(Fault::invalid, "line {} has {} but no {} follows", body - rows.begin(), start, end);
   return std::string(document.data(), body->data()) + block_body({body, last}, block, eol) +
          std::string(last->data(), document.data() + document.size());
+}
+
+std::string inert(std::string_view text) {
+  std::string result = util::replace_all(util::replace_all(text, "<!--", "&lt;!--"), "-->", "--&gt;");
+  return util::replace_all(" " + result, " @", " \\@").substr(1);
+}
+
+void add_cut_line(GeneratedBlock& block, size_t count, std::string_view noun, std::string_view folder) {
+  if (count == 0) return;
+  block.lines.emplace_back();
+  block.lines.push_back(fmt::format("{}this list was cut: {} in {}, which `bellek retrieve` also searches.",
+                                    k_own_line, util::counted(count, noun), folder));
 }
 
 }  // namespace bellek::store

@@ -12,11 +12,23 @@ namespace {
 
 constexpr size_t k_heading_limit = 200;
 
+std::unique_ptr<cmark_node, decltype(&cmark_node_free)> parse(std::string_view text) {
+  return {cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free};
+}
+
+std::vector<cmark_node*> nodes_below(cmark_node* parent) {
+  std::vector<cmark_node*> nodes;
+  const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(parent), cmark_iter_free);
+  for (auto event = cmark_iter_next(walk.get()); event != CMARK_EVENT_DONE;
+       event = cmark_iter_next(walk.get())) {
+    if (event == CMARK_EVENT_ENTER) nodes.push_back(cmark_iter_get_node(walk.get()));
+  }
+  return nodes;
+}
+
 std::string text_of(cmark_node* parent) {
   std::string text;
-  const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(parent), cmark_iter_free);
-  while (cmark_iter_next(walk.get()) != CMARK_EVENT_DONE) {
-    cmark_node* node = cmark_iter_get_node(walk.get());
+  for (cmark_node* node : nodes_below(parent)) {
     const auto type = cmark_node_get_type(node);
     if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE) text += cmark_node_get_literal(node);
     if (type == CMARK_NODE_SOFTBREAK) text += ' ';
@@ -64,8 +76,7 @@ bool is_link_definition(std::string_view line) {
 }  // namespace
 
 std::vector<Block> parse_blocks(std::string_view text) {
-  const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
-      cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free);
+  const auto document = parse(text);
   const auto rows = util::lines(text);
   const auto nodes = top_level_nodes(document.get());
   const auto row_of = [&](size_t index) {
@@ -90,6 +101,17 @@ std::vector<Block> parse_blocks(std::string_view text) {
     blocks.push_back(std::move(block));
   }
   return blocks;
+}
+
+std::vector<Link> parse_links(std::string_view text) {
+  const auto document = parse(text);
+  std::vector<Link> links;
+  for (cmark_node* node : nodes_below(document.get())) {
+    const auto type = cmark_node_get_type(node);
+    if (type != CMARK_NODE_LINK && type != CMARK_NODE_IMAGE) continue;
+    links.push_back({cmark_node_get_url(node), static_cast<std::uint32_t>(cmark_node_get_start_line(node))});
+  }
+  return links;
 }
 
 std::string without_comments(std::string_view markdown) {

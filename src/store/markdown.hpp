@@ -22,6 +22,14 @@ struct Block {
 // The blocks of `text`, which has LF line ends. Horizontal rules and link definitions are left out.
 std::vector<Block> parse_blocks(std::string_view text);
 
+struct Link {
+  std::string target;
+  std::uint32_t line;
+};
+
+// Links and images, outside code.
+std::vector<Link> parse_links(std::string_view text);
+
 // Each leaves out what a reader of the rendered page would not see.
 std::string without_link_targets(std::string_view markdown);
 std::string without_comments(std::string_view markdown);

@@ -16,12 +16,18 @@ bool is_heading(const Block& block) {
   return block.type == Block::Type::heading;
 }
 
+bool holds_entry_end(std::string_view text, const Block& block) {
+  return util::contains(text.substr(block.begin, block.end - block.begin), k_entry_end);
+}
+
 // Front matter is blanked, not cut, so that offsets and lines stay those of the file.
 std::vector<Block> body_blocks(std::string_view text, const FrontMatter& matter) {
   std::string body(text);
   for (size_t at = matter.begin; at < matter.end; ++at) body[at] = body[at] == '\n' ? '\n' : ' ';
   auto blocks = parse_blocks(body);
-  std::erase_if(blocks, [](const Block& block) { return block.type == Block::Type::comment; });
+  std::erase_if(blocks, [&](const Block& block) {
+    return block.type == Block::Type::comment && !holds_entry_end(text, block);
+  });
   for (auto& block : blocks) {
     if (block.begin < matter.begin) block.end = std::min(block.end, static_cast<std::uint32_t>(matter.begin));
   }
@@ -40,7 +46,7 @@ int note_level(const std::vector<Block>& blocks) {
 
 class NoteSplitter {
  public:
-  NoteSplitter(Kind kind, int level) : m_kind(kind), m_level(level) {}
+  NoteSplitter(std::string_view text, Kind kind, int level) : m_text(text), m_kind(kind), m_level(level) {}
 
   void add(const Block& block, const Block* next) {
     if (is_heading(block)) {
@@ -52,6 +58,7 @@ class NoteSplitter {
     }
     if (starts_note(block)) m_note_open = m_section_open = false;
     append(block);
+    if (ends_entry(block)) m_note_open = m_section_open = false;
   }
 
   std::vector<Note> take() { return std::move(m_notes); }
@@ -64,8 +71,11 @@ class NoteSplitter {
     const bool under_entry = !m_path.empty() && m_path.back()->level >= m_level;
     const bool is_list =
         is_intent(m_kind) || (is_history(m_kind) && (!under_entry || is_only_date(*m_path.back())));
+    if (m_kind == Kind::journal && ends_entry(block)) return true;
     return is_list && (block.type == Block::Type::item || block.type == Block::Type::paragraph);
   }
+
+  bool ends_entry(const Block& block) const { return is_history(m_kind) && holds_entry_end(m_text, block); }
 
   static bool is_only_date(const Block& heading) {
     return heading.heading.find_first_not_of("0123456789-./[] ") == std::string::npos;
@@ -75,7 +85,7 @@ class NoteSplitter {
     while (!m_path.empty() && m_path.back()->level >= heading.level) m_path.pop_back();
     m_path.push_back(&heading);
     m_section_open = false;
-    m_heading_line = heading.line;
+    m_new_heading = &heading;
     if (has_many_notes() && heading.level <= std::max(m_level, 2)) m_note_open = false;
   }
 
@@ -83,18 +93,20 @@ class NoteSplitter {
     if (!std::exchange(m_note_open, true)) m_notes.emplace_back();
     auto& sections = m_notes.back().sections;
     if (!std::exchange(m_section_open, true)) {
-      const std::uint32_t heading_line = std::exchange(m_heading_line, 0);
-      sections.push_back({.line = heading_line == 0 || starts_note(block) ? block.line : heading_line});
+      const Block* first = std::exchange(m_new_heading, nullptr);
+      if (first == nullptr || starts_note(block)) first = &block;
+      sections.push_back({.line = first->line, .begin = first->begin});
       for (const Block* heading : m_path) sections.back().headings.push_back(heading->heading);
     }
     sections.back().blocks.push_back(block);
   }
 
+  std::string_view m_text;
   Kind m_kind;
   int m_level;
   std::vector<const Block*> m_path;
   std::vector<Note> m_notes;
-  std::uint32_t m_heading_line = 0;
+  const Block* m_new_heading = nullptr;  // until something is found under it
   bool m_note_open = false;
   bool m_section_open = false;
 };
@@ -131,7 +143,7 @@ Page parse_page(std::string_view path, std::string_view text, Kind kind) {
     if (page.summary.empty()) page.summary = page.front_matter.text(key);
   }
 
-  NoteSplitter splitter(kind, note_level(blocks));
+  NoteSplitter splitter(text, kind, note_level(blocks));
   for (size_t index = 0; index < blocks.size(); ++index) {
     splitter.add(blocks[index], index + 1 < blocks.size() ? &blocks[index + 1] : nullptr);
   }

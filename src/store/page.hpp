@@ -11,11 +11,15 @@
 
 namespace bellek::store {
 
+// Opens the comment that ends an entry of history; see history.hpp.
+inline constexpr std::string_view k_entry_end = "<!-- end ";
+
 // The blocks under one heading, up to the next heading of any level.
 struct Section {
   std::vector<std::string> headings;  // the path to it, outermost first
   std::uint32_t line = 0;             // of its heading, or of its first block if it has none
-  std::vector<Block> blocks;          // never empty, and without comments
+  std::uint32_t begin = 0;            // the offset of that line
+  std::vector<Block> blocks;          // never empty; no comments but an entry's end
 };
 
 // What stands or falls as a whole: a page of truth, or one entry of history, or one rule.

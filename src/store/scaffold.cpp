@@ -23,7 +23,7 @@ constexpr std::array k_pages = {
 
 // Inside the store, so that the project's own files of these names are not touched.
 constexpr std::array k_git_settings = {
-    Seed{".gitignore", "*.local.md\n/local/\n"},
+    Seed{".gitignore", "*.local.md\n/local/\n.*.partial\n"},
     Seed{".gitattributes", "journal/*.md merge=union\ndecisions.md merge=union\n"},
 };
 

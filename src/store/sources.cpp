@@ -21,7 +21,7 @@ constexpr std::array k_in_store = {
     Source{"rules", Kind::rule},      Source{"decisions.md", Kind::decision},
     Source{"journal", Kind::journal}, Source{"backlog.md", Kind::backlog},
     Source{"tasks.md", Kind::task},   Source{"expired/rules", Kind::rule},
-    Source{"expired", Kind::wiki},
+    Source{"expired", Kind::wiki},    Source{"*.md", Kind::doc},
 };
 
 constexpr Source k_agent_knowledge{".claude/agents/*/children", Kind::agent};

@@ -12,16 +12,12 @@ namespace {
 // The block is in every request of every conversation, and Codex reads only 32 KB of instructions.
 constexpr size_t k_block_limit = 6000;
 constexpr size_t k_summary_limit = 100;
-constexpr std::string_view k_own_line = "> bellek: ";
 
 constexpr std::string_view k_discipline =
-    "these are the project's notes. When a page listed here or offered with a prompt matches your task, read "
-    "it "
-    "before you answer, and look here again when the topic changes. Before you assert how something works, "
-    "choose "
-    "a design, edit unfamiliar code or follow a procedure, or when an error looks familiar, consult the "
-    "notes: "
-    "`bellek retrieve \"QUERY\"`, in the words of this list.";
+    "these are the project's notes. When a page listed here or offered with a prompt matches your task, "
+    "read it before you answer, and look here again when the topic changes. Before you assert how "
+    "something works, choose a design, edit unfamiliar code or follow a procedure, or when an error "
+    "looks familiar, consult the notes: `bellek retrieve \"QUERY\"`, in the words of this list.";
 
 std::string summary_of(const std::string& path, const std::string& text) {
   const Page page = parse_page(path, text, Kind::wiki);
@@ -34,26 +30,12 @@ std::string summary_of(const std::string& path, const std::string& text) {
   return without_link_targets(without_comments(text.substr(first.begin, first.end - first.begin)));
 }
 
-// A page's words must not end the block, or make a client load a file with `@path`.
-std::string inert(std::string_view text) {
-  std::string result = util::replace_all(util::replace_all(text, "<!--", "&lt;!--"), "-->", "--&gt;");
-  return util::replace_all(" " + result, " @", " \\@").substr(1);
-}
-
 std::string link_target(std::string_view path) {
   std::string target;
   for (const char c : path) {
     target += util::contains(" %()<>#?\\\"", {&c, 1}) ? fmt::format("%{:02X}", c) : std::string(1, c);
   }
   return target;
-}
-
-std::string index_line(const std::string& path, const std::string& text) {
-  const std::string topic = util::replace_all(util::replace_all(topic_of(path), "[", "\\["), "]", "\\]");
-  const std::string summary =
-      util::shorten(util::one_line(util::printable(summary_of(path, redact(text)))), k_summary_limit);
-  return fmt::format("- [{}]({}){}{}", inert(topic), link_target(path), summary.empty() ? "" : " — ",
-                     inert(summary));
 }
 
 // A line of the generated shape: its link is to a wiki page and is named after that page.
@@ -72,6 +54,16 @@ bool is_generated(std::string_view line) {
 
 }  // namespace
 
+std::string summary_line(const std::string& path, const std::string& text) {
+  return util::shorten(util::one_line(util::printable(summary_of(path, redact(text)))), k_summary_limit);
+}
+
+std::string index_line(const std::string& path, const std::string& summary) {
+  const std::string topic = util::replace_all(util::replace_all(topic_of(path), "[", "\\["), "]", "\\]");
+  return fmt::format("- [{}]({}){}{}", inert(topic), link_target(path), summary.empty() ? "" : " — ",
+                     inert(summary));
+}
+
 GeneratedBlock wiki_index(const Project& project, const Listing& listing) {
   GeneratedBlock block{"wiki:index", {fmt::format("{}{}", k_own_line, k_discipline), ""}, is_generated};
   const std::string wiki = project.store_name + "/wiki/";
@@ -82,15 +74,11 @@ GeneratedBlock wiki_index(const Project& project, const Listing& listing) {
     if (size >= k_block_limit) {
       ++left_out;
     } else if (const auto text = read_page(project, page.path, page.kind)) {
-      block.lines.push_back(index_line(page.path, *text));
+      block.lines.push_back(index_line(page.path, summary_line(page.path, *text)));
       size += block.lines.back().size() + 1;
     }
   }
-  if (left_out > 0) {
-    block.lines.emplace_back();
-    block.lines.push_back(fmt::format("{}this list was cut: {} in {}, which `bellek retrieve` also searches.",
-                                      k_own_line, util::counted(left_out, "more page"), wiki));
-  }
+  add_cut_line(block, left_out, "more page", wiki);
   if (block.lines.back().empty()) block.lines.pop_back();
   return block;
 }

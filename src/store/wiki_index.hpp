@@ -9,4 +9,9 @@ namespace bellek::store {
 // page, sorted by path. Pages past the block's size limit are counted in a last line.
 GeneratedBlock wiki_index(const Project& project, const Listing& listing);
 
+// A page in a few words: its summary, or else its title or its opening.
+std::string summary_line(const std::string& path, const std::string& text);
+// `- [topic](path) — summary`
+std::string index_line(const std::string& path, const std::string& summary);
+
 }  // namespace bellek::store

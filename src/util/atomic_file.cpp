@@ -5,21 +5,14 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <charconv>
 #include <chrono>
+#include <csignal>
 
 namespace bellek::util {
 namespace {
 
 constexpr std::string_view k_temporary_suffix = ".partial";
-
-// Unlike resolved(), this also follows a link whose target does not exist yet.
-fs::path final_target(fs::path path) {
-  std::error_code error;
-  for (int depth = 0; depth < 40 && fs::is_symlink(path, error); ++depth) {
-    path = path.parent_path() / fs::read_symlink(path, error);
-  }
-  return resolved(path);
-}
 
 fs::path temporary_beside(const fs::path& target) {
   static std::atomic<int> serial = 0;
@@ -85,10 +78,11 @@ void remove_abandoned_temporaries(const fs::path& folder) {
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(folder, error)) {
     const std::string name = entry.path().filename().string();
-    if (name.starts_with('.') && name.ends_with(k_temporary_suffix) &&
-        entry.last_write_time(error) < long_ago) {
+    if (!name.starts_with('.') || !name.ends_with(k_temporary_suffix)) continue;
+    pid_t writer = 0;
+    std::from_chars(name.data() + 1, name.data() + name.size(), writer);
+    if (writer > 0 && ((kill(writer, 0) != 0 && errno == ESRCH) || entry.last_write_time(error) < long_ago))
       fs::remove(entry.path(), error);
-    }
   }
 }
 

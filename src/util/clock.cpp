@@ -6,17 +6,33 @@
 #include "util/text.hpp"
 
 namespace bellek::util {
+namespace {
+
+std::string format_time(std::int64_t seconds, const char* format,
+                        std::tm* (*split)(const std::time_t*, std::tm*)) {
+  const std::time_t time = seconds;
+  std::tm parts{};
+  split(&time, &parts);
+  std::array<char, 64> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
+}
+
+}  // namespace
 
 std::int64_t now() {
   return std::time(nullptr);
 }
 
 std::string iso_time(std::int64_t seconds) {
-  const std::time_t time = seconds;
-  std::tm parts{};
-  gmtime_r(&time, &parts);
-  std::array<char, 64> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
+  return format_time(seconds, "%FT%TZ", gmtime_r);
+}
+
+std::string local_time(std::int64_t seconds, const char* format) {
+  return format_time(seconds, format, localtime_r);
+}
+
+std::string today() {
+  return local_time(now(), "%F");
 }
 
 std::string ago(std::int64_t seconds) {

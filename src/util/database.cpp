@@ -180,4 +180,17 @@ Result<> Database::check_integrity() {
   return {};
 }
 
+Result<> Database::execute(std::string_view sql, std::initializer_list<Value> values) {
+  TRY(run(sql, values));
+  return {};
+}
+
+Result<> Database::scrub() {
+  TRY(run_script("VACUUM"));
+  TRY(checkpoint());
+  if (log_size() > 0)
+    return fail(Fault::busy, "{} is in use, so its log could not be emptied", m_connection->path.string());
+  return {};
+}
+
 }  // namespace bellek::util

@@ -57,11 +57,15 @@ class Database {
 
   // Runs one statement, binding `values` to its `?` marks.
   Result<Rows> run(std::string_view sql, std::initializer_list<Value> values = {});
+  // The same, for a statement with no result.
+  Result<> execute(std::string_view sql, std::initializer_list<Value> values = {});
   // Commits what `work` did if it succeeds, and otherwise none of it.
   Result<> transaction(Sync sync, const std::function<Result<>()>& work);
 
   std::uintmax_t log_size() const;
   Result<> checkpoint();
+  // Rewrites the file and empties its log, so that no deleted byte stays in either.
+  Result<> scrub();
   Result<> check_integrity();
 
  private:

@@ -92,7 +92,10 @@ Result<std::string> read_file(const fs::path& path, size_t limit) {
 }
 
 Result<std::string> read_text(const fs::path& path, size_t limit) {
-  std::string text = TRY(read_file(path, limit));
+  return as_text(TRY(read_file(path, limit)), path);
+}
+
+Result<std::string> as_text(std::string text, const fs::path& path) {
   if (const size_t bad = std::min(text.find('\0'), find_invalid_utf8(text)); bad != std::string::npos) {
     const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, bad), '\n');
     return fail(Fault::invalid, "{} is binary or not UTF-8 (line {}); save it as UTF-8 text", path.string(),
@@ -128,6 +131,14 @@ fs::path resolved(const fs::path& path) {
   return error ? absolute.lexically_normal() : result;
 }
 
+fs::path final_target(fs::path path) {
+  std::error_code error;
+  for (int depth = 0; depth < 40 && fs::is_symlink(path, error); ++depth) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return resolved(path);
+}
+
 bool is_within(const fs::path& path, const fs::path& folder) {
   const fs::path relative = path.lexically_relative(folder);
   return !relative.empty() && *relative.begin() != "..";
@@ -160,6 +171,12 @@ Result<FileLock> FileLock::lock(const fs::path& path, int operation) {
     if (errno != EINTR) return fail_with_errno("lock", path);
   }
   return FileLock(std::move(file));
+}
+
+bool FileLock::is_held(const fs::path& path) {
+  if (!util::exists(path)) return false;
+  const auto lock = try_acquire(path);
+  return !lock && lock.error().fault == Fault::busy;
 }
 
 }  // namespace bellek::util

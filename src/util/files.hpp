@@ -44,12 +44,17 @@ Result<std::string> read_file(const fs::path& path, size_t limit = k_default_rea
 // As read_file, for UTF-8 text: no byte order mark, and LF for every line end.
 Result<std::string> read_text(const fs::path& path, size_t limit = k_default_read_limit);
 
+// What read_text does to the bytes of a file.
+Result<std::string> as_text(std::string text, const fs::path& path);
+
 bool exists(const fs::path& path);
 bool is_directory(const fs::path& path);
 // Creates a folder and its parents; `mode` applies to those that are new.
 Result<> make_directories(const fs::path& path, mode_t mode = 0777);
 // An absolute path with no symbolic links, whether or not its last parts exist.
 fs::path resolved(const fs::path& path);
+// As resolved(), but also follows a link whose target does not exist yet.
+fs::path final_target(fs::path path);
 // Whether `path` is `folder` or lies below it, by name alone.
 bool is_within(const fs::path& path, const fs::path& folder);
 
@@ -72,6 +77,8 @@ class FileLock {
   // Fault::busy if another process holds it.
   static Result<FileLock> try_acquire(const fs::path& path);
   static Result<FileLock> acquire(const fs::path& path);
+  // Takes it for an instant to find out.
+  static bool is_held(const fs::path& path);
 
  private:
   explicit FileLock(File file) : m_file(std::move(file)) {}

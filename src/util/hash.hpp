@@ -13,4 +13,8 @@ std::string hex(std::uint64_t value);
 // Lower-case hexadecimal.
 std::string sha256(std::string_view bytes);
 
+// The raw digests, as git stores them.
+std::string sha1_bytes(std::string_view bytes);
+std::string sha256_bytes(std::string_view bytes);
+
 }  // namespace bellek::util

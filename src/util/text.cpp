@@ -59,6 +59,10 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+std::string with_line_ends_of(std::string_view model, std::string_view text) {
+  return contains(model, "\r\n") ? replace_all(text, "\n", "\r\n") : std::string(text);
+}
+
 std::string ascii_lower(std::string_view text) {
   std::string result(text);
   for (char& c : result) {
@@ -141,6 +145,10 @@ std::string printable(std::string_view text) {
   std::string result;
   result.reserve(text.size());
   while (!text.empty()) {
+    if (text.starts_with("\x1b[")) {  // a colour or a cursor movement goes whole
+      text.remove_prefix(std::min(text.find_first_not_of("0123456789;?", 2), text.size() - 1) + 1);
+      continue;
+    }
     const auto [value, size] = decode(text);
     if (!is_control(value)) append_utf8(result, value);
     text.remove_prefix(size);

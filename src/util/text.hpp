@@ -15,6 +15,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // Lines without their ends, LF or CRLF. A final line end starts no further line.
 std::vector<std::string_view> lines(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+// `text`, which has LF line ends, with CRLF ones if `model` has those.
+std::string with_line_ends_of(std::string_view model, std::string_view text);
 std::string ascii_lower(std::string_view text);
 // Joins the words of `text` with single spaces.
 std::string one_line(std::string_view text);

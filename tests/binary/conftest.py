@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import pty
 import shutil
 import subprocess
 import time
@@ -99,6 +100,52 @@ class Project:
     def prompt(self, text, client="claude", **fields):
         return self.hook(PROMPT_EVENTS[client], client, prompt=text, **fields)["context"]
 
+    def answer(self, text, event="Stop", **fields):
+        return self.hook(event, last_assistant_message=text, stop_hook_active=False, **fields)
+
+    def queued(self):
+        return [item["payload"] for item in self.json("learnings", "peek")]
+
+    def propose(self, text, *args, **fields):
+        """Returns the candidate. A field set to None is left out."""
+        return self.json("propose", *proposal_flags(**fields), *args, stdin=text)
+
+    def type(self, command):
+        """A person's command, as their whole prompt. Returns what they are shown."""
+        return self.hook("UserPromptSubmit", prompt=f"bellek {command}").get("systemMessage", "")
+
+    def promote(self, text, *args, **fields):
+        candidate = self.propose(text, *args, **fields)
+        assert "Approved" in self.type(f"approve {candidate['id']}")
+        return candidate["path"]
+
+    def at_terminal(self, *args, keys="", code=0):
+        """Runs a command with a terminal for its input, at which `keys` were typed."""
+        ours, theirs = pty.openpty()
+        try:
+            os.write(ours, keys.encode() + b"\x04")
+            done = subprocess.run(
+                [BELLEK, *args],
+                stdin=theirs,
+                capture_output=True,
+                text=True,
+                cwd=self.root,
+                env=self.env,
+                timeout=300,
+            )
+        finally:
+            os.close(ours)
+            os.close(theirs)
+        assert done.returncode == code, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    def journal(self):
+        return "".join(path.read_text() for path in sorted(self.root.glob(".bellek/journal/*.md")))
+
+    def holders_of(self, text):
+        """The files in the project and the home that hold some text."""
+        return [path for path, data in self.files().items() if text.lower().encode() in data.lower()]
+
     def failures(self):
         return self.json("status")["failures"]
 
@@ -122,6 +169,12 @@ class Project:
 
     def wait_until_indexed(self):
         wait_for(lambda: "up to date" in self.check("index", "status") and not self.indexer_is_running())
+
+
+def proposal_flags(**fields):
+    usual = {"type": "knowledge", "target": "quokka", "source": "a conversation", "evidence": "AGENTS.md"}
+    fields = {**usual, "tags": "ops", "expires_when": "the exporter is replaced", **fields}
+    return [f"--{name.replace('_', '-')}={value}" for name, value in fields.items() if value is not None]
 
 
 def wait_for(condition):

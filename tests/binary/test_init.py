@@ -140,3 +140,14 @@ def test_hooks_go_in_and_come_out_again(bare):
     bare.run("setup-hooks", "--remove")
     assert settings.read_text() == '{\n    "theme": "dark"\n}\n'
     assert "bellek setup-hooks" in bare.check("claude")
+
+
+def test_in_a_worktree_it_does_not_hide_the_main_store(shop):
+    shop.git("commit", "-qm", "empty", "--allow-empty")
+    shop.git("worktree", "add", "-q", shop.scratch / "linked")
+    init(shop, cwd=shop.scratch / "linked")
+    assert shop.paths("backups", cwd=shop.scratch / "linked")[0] == ".bellek/wiki/backups.md"
+
+
+def test_the_home_folder_is_no_project(bare):
+    assert "home folder" in init(bare, cwd=bare.home, code=1).stderr

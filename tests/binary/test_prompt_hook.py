@@ -124,9 +124,7 @@ def test_a_page_cannot_close_the_frame_or_leak_a_secret(project):
     assert "with [redacted]." in context
     assert context.lower().count("</project-notes>") == 1
     assert "\x1b" not in context
-    assert [path for path, data in project.files().items() if token[4:].lower().encode() in data.lower()] == [
-        project.root / PAGE
-    ]
+    assert project.holders_of(token[4:]) == [project.root / PAGE]
 
 
 def test_last_shows_what_was_said_and_why_and_stores_no_prompt(shop):
@@ -171,7 +169,7 @@ def test_stats_count_offers_and_openings(shop):
         )
     shop.hits("backups")
     stats = shop.json("retrieve", "stats")
-    assert (stats["offers"], stats["silences"], stats["consults"]) == (2, 1, 1)
+    assert (stats["fires"], stats["silences"], stats["consults"]) == (2, 1, 1)
     assert {"path": PAGE, "offered": 2, "opened": 1} in stats["pages"]
 
 
@@ -186,3 +184,18 @@ def test_a_lone_surrogate_does_not_spoil_the_prompt(shop):
         {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": QUESTION + " \ud83d"}
     )
     assert ANSWER in shop.run("hook", "--client", "codex", stdin=payload).stdout
+
+
+def test_a_question_among_other_sentences_is_answered(shop):
+    before = "Hi, I was working on the calendar page this morning and refactored a few components, then pulled main."
+    after = (
+        "Can you have a look and tell me what is going on? Thanks, and please do not touch the CSS at all."
+    )
+    assert ANSWER in shop.prompt(f"{before} Now I need to restore the database from a backup. {after}")
+    assert shop.prompt(f"{before} {after}") == ""
+
+
+def test_words_alone_cross_between_english_and_turkish_notes(shop):
+    shop.write(".bellek/wiki/yedek.md", "Yedek parça deposu bodrum katında, anahtarı da kapıcıda.\n")
+    assert shop.paths("invoice discount", "--lexical")[0] == ".bellek/wiki/kdv-hesabi.md"
+    assert {PAGE, ".bellek/wiki/yedek.md"} <= set(shop.paths("yedek", "--lexical"))

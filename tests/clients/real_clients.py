@@ -102,6 +102,9 @@ class Claude(Client):
     def open_skill(self, name):
         return Reply(tool="Skill", arguments={"skill": name})
 
+    def tool(self, name, **arguments):
+        return Reply(tool=f"mcp__bellek__{name}", arguments=arguments)
+
 
 class Codex(Client):
     name = "codex"
@@ -155,6 +158,9 @@ trust_level = "trusted"
     def open_skill(self, name):
         return self.shell(f"cat ~/{self.skills}/{name}/SKILL.md")
 
+    def tool(self, name, **arguments):
+        return Reply(tool="exec", arguments=f"text(await tools.mcp__bellek__{name}({json.dumps(arguments)}))")
+
 
 class Gemini(Client):
     name = "gemini"
@@ -184,3 +190,6 @@ class Gemini(Client):
 
     def open_skill(self, name):
         return Reply(tool="activate_skill", arguments={"name": name})
+
+    def tool(self, name, **arguments):
+        return Reply(tool=f"mcp_bellek_{name}", arguments=arguments)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/output.hpp"
+#include "app/workspace.hpp"
+
+// A person's decisions about candidates. Front ends see to it that a person is the one who asks.
+namespace bellek::app {
+
+enum class Approver : std::uint8_t { person, nobody };
+
+// Promotes a candidate in this working tree, wholly or not at all.
+Result<Output> approve(const Workspace& workspace, std::string_view id, Approver approver = Approver::person);
+
+Result<Output> reject(const Workspace& workspace, std::string_view id, std::string_view reason);
+
+// Each in turn; one that fails is a finding, and the rest go on.
+Result<Output> approve_all(const Workspace& workspace, const std::vector<std::string>& ids);
+
+}  // namespace bellek::app

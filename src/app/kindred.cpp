@@ -1,0 +1,57 @@
+#include "app/kindred.hpp"
+
+#include "learning/likeness.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+constexpr size_t k_compared_notes = 12;
+// A claim is longer than a prompt, and nobody waits on it as they type.
+constexpr size_t k_claim_tokens = 160;
+constexpr float k_shared_words = 0.6F;
+
+// Restatements of a note lie above these; other facts on the same topic mostly below.
+float same_meaning_cosine(encoder::Family family) {
+  return family == encoder::Family::granite ? 0.9F : 0.72F;
+}
+
+}  // namespace
+
+bool Kindred::is_about_it() const {
+  return same_meaning || shared_words >= k_shared_words || !contradicted.empty();
+}
+
+std::vector<Kindred> find_kindred(const Workspace& workspace, const Searcher& searcher,
+                                  std::string_view claim,
+                                  const std::function<bool(const recall::Hit&)>& admits) {
+  const auto ranking = searcher.rank(claim, {k_compared_notes, true, admits, false}, k_claim_tokens);
+  std::vector<Kindred> found;
+  for (const auto& hit : ranking.hits) {
+    auto passage = recall::read_passage(workspace.project(), hit);
+    if (!passage) continue;
+    const bool is_entry = passage->kind == store::Kind::journal;
+    const std::string words = is_entry ? store::words_of(passage->text) : passage->text;
+    const std::string with_heading = is_entry ? words : passage->heading + "\n" + words;
+    found.push_back(
+        {std::move(*passage), store::EntryMarks::parse(hit.marks()), hit.page().expired,
+         hit.nearness && hit.nearness->cosine >= same_meaning_cosine(*ranking.family),
+         std::max(learning::containment(claim, with_heading), learning::containment(words, claim)),
+         learning::contradicted_sentence(claim, words)});
+  }
+  return found;
+}
+
+std::vector<std::string> entries_claiming(const Workspace& workspace, std::string_view claim) {
+  const auto is_claim = [](const recall::Hit& hit) {
+    return hit.page().kind == store::Kind::journal && !util::contains(hit.marks(), " outcome=");
+  };
+  std::vector<std::string> ids;
+  for (const auto& entry :
+       find_kindred(workspace, Searcher(workspace), store::FrontMatterEditor().absorb(claim), is_claim)) {
+    if (entry.says_it()) ids.push_back(entry.marks.id);
+  }
+  return ids;
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/searcher.hpp"
+#include "recall/passages.hpp"
+#include "store/history.hpp"
+
+// Finds the notes that say what a claim says.
+namespace bellek::app {
+
+struct Kindred {
+  recall::Passage passage;
+  store::EntryMarks marks;  // of a journal entry
+  bool expired;
+  bool same_meaning;         // by the encoder, which also sees a paraphrase or a translation
+  float shared_words;        // the larger share of one's terms that the other has
+  std::string contradicted;  // a sentence of the passage that the claim seems to deny
+
+  bool is_about_it() const;
+  bool says_it() const { return is_about_it() && contradicted.empty(); }
+};
+
+// The notes nearest to a claim among those that `admits`, retired ones included; nearest first.
+std::vector<Kindred> find_kindred(const Workspace& workspace, const Searcher& searcher,
+                                  std::string_view claim,
+                                  const std::function<bool(const recall::Hit&)>& admits);
+
+// The ids of the journal entries that make a claim, so that a decision about it can settle them.
+std::vector<std::string> entries_claiming(const Workspace& workspace, std::string_view claim);
+
+}  // namespace bellek::app

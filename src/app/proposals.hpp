@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/output.hpp"
+#include "app/workspace.hpp"
+#include "learning/candidate.hpp"
+
+namespace bellek::app {
+
+// Stores a candidate and audits it. If it is refused, its text is kept in a file that the error names.
+// With `approval = "auto"`, one that passes may be promoted at once.
+Result<Output> propose(const Workspace& workspace, const learning::Proposal& proposal);
+
+// Pending candidates with their findings, oldest first.
+Result<Output> list_candidates(const Workspace& workspace);
+
+// The same, or one of them, with fields and diffs. Any finding is a finding of the command.
+Result<Output> audit(const Workspace& workspace, std::string_view id);
+
+// All that awaits a person, with the commands that decide each.
+Result<Output> review_list(const Workspace& workspace);
+
+// The pending candidate whose id starts so.
+Result<learning::Candidate> pending_candidate(const Workspace& workspace, std::string_view id);
+Result<std::vector<learning::Candidate>> pending_candidates(const Workspace& workspace);
+
+// Replaces a pending candidate with one that has a person's own text, and returns that.
+Result<learning::Candidate> revise(const Workspace& workspace, const learning::Candidate& candidate,
+                                   std::string text);
+
+}  // namespace bellek::app

@@ -1,0 +1,116 @@
+#include "app/redaction.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "app/store_writer.hpp"
+#include "learning/candidate.hpp"
+#include "learning/likeness.hpp"
+#include "recall/indexer.hpp"
+#include "state/queue.hpp"
+#include "state/recall_log.hpp"
+#include "state/review_log.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+constexpr size_t k_shortest_id = 4;
+// A learning or a candidate that has this much of the entry, or the reverse, is a copy of it.
+constexpr float k_copy_share = 0.8F;
+
+struct Found {
+  store::PageFile file;
+  std::string text;  // of the file
+  store::Entry entry;
+
+  std::string_view entry_text() const {
+    return std::string_view(text).substr(entry.begin, entry.end - entry.begin);
+  }
+};
+
+bool is_named(std::string_view name, const Found& found) {
+  const size_t colon = name.rfind(':');
+  if (colon == std::string_view::npos)
+    return name.size() >= k_shortest_id && found.entry.marks.id.starts_with(util::ascii_lower(name));
+  size_t line = 0;
+  std::from_chars(name.data() + colon + 1, name.data() + name.size(), line);
+  const auto file = name.substr(0, colon);
+  return (found.file.path == file || found.file.path.ends_with(fmt::format("/{}", file))) &&
+         line >= found.entry.line && line < found.entry.line + util::lines(found.entry_text()).size();
+}
+
+Result<Found> find_entry(const Workspace& workspace, std::string_view name) {
+  const store::Project& project = workspace.project();
+  std::vector<Found> matches;
+  for (const auto& file : workspace.list_pages().pages) {
+    if (!store::is_history(file.kind) || !file.path.starts_with(project.store_name + "/")) continue;
+    Found found{file, store::read_page(project, file.path, file.kind).value_or("")};
+    for (auto& entry : store::entries_of(store::parse_page(file.path, found.text, file.kind), found.text)) {
+      found.entry = std::move(entry);
+      if (is_named(name, found)) matches.push_back(found);
+    }
+  }
+  if (matches.size() == 1) return std::move(matches.front());
+  if (matches.empty()) return fail(Fault::missing, "no entry is named '{}'; give its id, or path:line", name);
+  return fail(Fault::invalid, "'{}' names {} entries; give path:line", name, matches.size());
+}
+
+Result<> purge_state(util::Database& database, const Found& found) {
+  const std::string words = store::words_of(found.entry_text());
+  const auto is_copy = [&](std::string_view text) {
+    return std::max(learning::containment(words, text), learning::containment(text, words)) >= k_copy_share;
+  };
+  state::ReviewLog log(database);
+  state::Queue queue(database);
+  TRY(log.release_entry(found.entry.marks.id));
+  TRY(state::RecallLog(database).forget_prompts());
+  for (const auto& learning : TRY(queue.waiting(INT32_MAX))) {
+    if (learning.id == found.entry.marks.learning || is_copy(learning.payload))
+      TRY(queue.acknowledge(learning.id));
+  }
+  for (const auto& record : TRY(log.candidates())) {
+    const auto candidate = TRY(learning::Candidate::parse(record.body));
+    const bool same_origin = !candidate.learning.empty() && candidate.learning == found.entry.marks.learning;
+    if (same_origin || is_copy(candidate.claim())) TRY(log.remove_candidate(record.id));
+  }
+  return {};
+}
+
+std::vector<std::uint64_t> chunk_keys(const Found& found) {
+  const auto last_line = found.entry.line + util::lines(found.entry_text()).size();
+  std::vector<std::uint64_t> keys;
+  for (const auto& chunk : recall::chunk_page(found.file, {found.text, 0}).chunks) {
+    if (chunk.line >= found.entry.line && chunk.line < last_line) keys.push_back(recall::key_of(chunk));
+  }
+  return keys;
+}
+
+}  // namespace
+
+Result<Output> redact_entry(const Workspace& workspace, std::string_view name) {
+  const StoreWriter writer = TRY(StoreWriter::open(workspace));
+  const Found found = TRY(find_entry(workspace, name));
+  // State goes first: while the entry is still in its file, a run that is cut short can be repeated.
+  TRY(workspace.write_state([&](util::Database& database) { return purge_state(database, found); }));
+  TRY(TRY(workspace.open_state(state::Caller::command)).scrub());
+  std::error_code ignored;
+  fs::remove_all(workspace.project().state_dir / "drafts", ignored);
+
+  StoreChange change;
+  const std::string stub = store::redaction_stub(found.entry.marks, found.file.kind);
+  change.write(workspace.project(), found.file.path,
+               std::string(found.text).replace(found.entry.begin, found.entry_text().size(), stub));
+  TRY(writer.commit(change));
+  TRY(recall::purge_chunks(workspace.corpus(), chunk_keys(found)));
+
+  Output out{.data = {{"id", found.entry.marks.id}, {"path", found.file.path}, {"line", found.entry.line}}};
+  out.line("Redacted {}:{}, and purged it from bellek's state and caches.", found.file.path,
+           found.entry.line);
+  out.line(
+      "Commits, other checkouts and the client's transcript may still hold it; if it was a credential, "
+      "rotate it.");
+  return out;
+}
+
+}  // namespace bellek::app

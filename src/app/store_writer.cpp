@@ -1,0 +1,186 @@
+#include "app/store_writer.hpp"
+
+#include "app/index_blocks.hpp"
+#include "app/output.hpp"
+#include "learning/targets.hpp"
+#include "state/review_log.hpp"
+#include "util/atomic_file.hpp"
+#include "util/hash.hpp"
+#include "util/text.hpp"
+
+namespace bellek::store {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewEntry, id, file, text)
+}
+
+namespace bellek::app {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoreChange::Write, path, bytes, removes, hash_before)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoreChange, writes, entries, candidate, status, reason)
+
+namespace {
+
+constexpr int k_format = 1;
+
+fs::path saved_path(const Workspace& workspace) {
+  return workspace.project().state_dir / "change.json";
+}
+
+fs::path lock_path(const Workspace& workspace) {
+  return workspace.project().state_dir / "store.lock";
+}
+
+// A missing file reads as an empty one.
+Result<std::string> bytes_of(const fs::path& file) {
+  return util::exists(file) ? util::read_file(file) : "";
+}
+
+// Carries out a change, or what is left of it.
+class Applier {
+ public:
+  Applier(const Workspace& workspace, const StoreChange& change)
+      : m_workspace(workspace), m_project(workspace.project()), m_change(change) {}
+
+  Result<std::vector<std::string>> run() {
+    for (const auto& write : m_change.writes) TRY(apply(write));
+    for (const auto& entry : m_change.entries) TRY(append(entry));
+    TRY(m_workspace.write_state(
+        [this](util::Database& database) { return record(state::ReviewLog(database)); }));
+    if (!m_change.writes.empty()) TRY(refresh_blocks());
+    if (std::remove(saved_path(m_workspace).c_str()) != 0)
+      return util::fail_with_errno("remove", saved_path(m_workspace));
+    return std::move(m_warnings);
+  }
+
+  bool has_begun() const { return m_has_begun; }
+
+ private:
+  Result<> apply(const StoreChange::Write& write) {
+    TRY(learning::check_writable(m_project, write.path));
+    const fs::path file = m_project.root / write.path;
+    util::remove_abandoned_temporaries(file.parent_path());
+    const std::string now = TRY(bytes_of(file));
+    const bool is_done = write.removes ? !util::exists(file) : now == write.bytes;
+    if (!is_done && util::hash(now) != write.hash_before) {
+      // Whoever edited it in the meantime wins, and the candidate stays pending.
+      if (!m_has_begun)
+        return fail(Fault::invalid, "{} changed while it was being written, and was left as it is",
+                    write.path);
+      m_warnings.push_back(write.path + " changed meanwhile, and was left as it is");
+    } else if (!is_done && write.removes) {
+      if (std::remove(file.c_str()) != 0) return util::fail_with_errno("remove", file);
+    } else if (!is_done) {
+      TRY(util::write_file(file, write.bytes));
+    }
+    m_has_begun = true;
+    return {};
+  }
+
+  Result<> append(const store::NewEntry& entry) {
+    const fs::path file = m_project.store() / entry.file;
+    TRY(learning::check_writable(m_project, m_project.display(file)));
+    util::remove_abandoned_temporaries(file.parent_path());
+    const std::string before = TRY(bytes_of(file));
+    TRY(util::as_text(before, file));
+    if (!store::holds_entry(before, entry.id)) TRY(util::write_file(file, store::with_entry(before, entry)));
+    m_has_begun = true;
+    return {};
+  }
+
+  Result<> record(state::ReviewLog log) const {
+    for (const auto& [id, file, text] : m_change.entries)
+      TRY(log.keep_entry({id, m_project.root, file, text}));
+    for (const auto& write : m_change.writes) TRY(log.forget_direct_edit(m_project.root / write.path));
+    return m_change.candidate.empty() ? Result<>()
+                                      : log.decide(m_change.candidate, m_change.status, m_change.reason);
+  }
+
+  Result<> refresh_blocks() {
+    std::vector<fs::path> touched;
+    touched.reserve(m_change.writes.size());
+    for (const auto& write : m_change.writes) touched.push_back(m_project.root / write.path);
+    for (const auto& block : outdated_blocks(m_workspace, touched)) {
+      if (!block.contents) {
+        m_warnings.push_back(block.contents.error().message);
+        continue;
+      }
+      util::remove_abandoned_temporaries(block.file.parent_path());
+      TRY(write_block(block));
+    }
+    return {};
+  }
+
+  const Workspace& m_workspace;
+  const store::Project& m_project;
+  const StoreChange& m_change;
+  std::vector<std::string> m_warnings;
+  bool m_has_begun = false;
+};
+
+// A change that failed at its first step never happened; one that failed later stays to be completed.
+Result<std::vector<std::string>> apply_saved(const Workspace& workspace, const StoreChange& change) {
+  Applier applier(workspace, change);
+  auto applied = applier.run();
+  if (applied) return applied;
+  if (applier.has_begun())
+    return fail(applied.error().fault, "{}; the next command will complete the change",
+                applied.error().message);
+  std::remove(saved_path(workspace).c_str());
+  return applied;
+}
+
+Result<> complete_saved(const Workspace& workspace) {
+  const fs::path saved = saved_path(workspace);
+  if (!util::exists(saved)) return {};
+  try {
+    const auto json = nlohmann::json::parse(TRY(util::read_file(saved)));
+    if (json.at("format") != k_format)
+      return fail(Fault::invalid, "{} is from a newer bellek; upgrade it", saved.string());
+    // It belongs to the worktree that began it, and is void if that is gone.
+    const auto project = store::find_project(json.at("root").get<std::string>());
+    if (project && project->root == json.at("root").get<std::string>() &&
+        project->state_dir == workspace.project().state_dir) {
+      TRY(apply_saved(Workspace(*project, workspace.in_hook()), json.at("change").get<StoreChange>()));
+    }
+  } catch (const nlohmann::json::exception& error) {
+    return fail(Fault::damaged, "{} cannot be read ({}); delete it", saved.string(), error.what());
+  }
+  std::remove(saved.c_str());
+  return {};
+}
+
+}  // namespace
+
+void StoreChange::write(const store::Project& project, const std::string& path, std::string_view text) {
+  const std::string before = bytes_of(project.root / path).value_or("");
+  const std::string_view mark = before.starts_with("\xEF\xBB\xBF") ? "\xEF\xBB\xBF" : "";
+  writes.push_back(
+      {path, std::string(mark) + util::with_line_ends_of(before, text), false, util::hash(before)});
+}
+
+void StoreChange::remove(const store::Project& project, const std::string& path) {
+  writes.push_back({path, "", true, util::hash(bytes_of(project.root / path).value_or(""))});
+}
+
+Result<StoreWriter> StoreWriter::open(const Workspace& workspace) {
+  TRY(workspace.open_state(state::Caller::command).map_error(with_sandbox_hint));
+  StoreWriter writer(workspace,
+                     TRY(util::FileLock::acquire(lock_path(workspace)).map_error(with_sandbox_hint)));
+  util::remove_abandoned_temporaries(workspace.project().state_dir);
+  TRY(complete_saved(workspace));
+  return writer;
+}
+
+Result<std::vector<std::string>> StoreWriter::commit(const StoreChange& change) const {
+  const nlohmann::json saved{
+      {"format", k_format}, {"root", m_workspace->project().root.string()}, {"change", change}};
+  TRY(util::write_file(saved_path(*m_workspace), saved.dump(), {.mode = 0600}));
+  return apply_saved(*m_workspace, change);
+}
+
+Result<> complete_interrupted_change(const Workspace& workspace) {
+  if (!util::exists(saved_path(workspace))) return {};
+  const auto lock = util::FileLock::try_acquire(lock_path(workspace));
+  return lock ? complete_saved(workspace) : Result<>();
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,105 @@
+#include "app/typed_commands.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "app/approval.hpp"
+#include "app/expiry.hpp"
+#include "app/frame.hpp"
+#include "app/proposals.hpp"
+#include "app/redaction.hpp"
+#include "util/pattern.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+constexpr size_t k_longest_command = 2000;
+constexpr size_t k_result_bytes = 8000;
+
+struct Typed {
+  std::string command;
+  std::vector<std::string> operands;
+  std::map<std::string, std::string> options;
+};
+
+// A prompt is not a shell: an apostrophe inside a word is a letter, and an option's value runs on to
+// the next option without needing quotes.
+std::optional<Typed> parse(std::string_view prompt) {
+  prompt = util::trim(prompt);
+  if (prompt.size() > 2 && prompt.starts_with('`') && prompt.ends_with('`'))
+    prompt = prompt.substr(1, prompt.size() - 2);
+  if (prompt.size() > k_longest_command || util::contains(prompt, "\n") ||
+      !util::ascii_lower(prompt).starts_with("bellek "))
+    return std::nullopt;
+  static const util::Pattern word(R"re(--[a-z-]+=?|"[^"]*"(?=\s|$)|'[^']*'(?=\s|$)|[^\s=]\S*)re");
+  Typed typed;
+  std::string* value = nullptr;
+  for (auto found = word.find(prompt, 6); found;
+       found = word.find(prompt, static_cast<size_t>(found->end() - prompt.begin()))) {
+    const bool quoted =
+        found->size() > 1 && util::contains("\"'", found->substr(0, 1)) && found->back() == found->front();
+    const auto text = quoted ? found->substr(1, found->size() - 2) : *found;
+    if (!quoted && text.starts_with("--")) {
+      value = &typed.options[std::string(text.substr(0, text.find('=')))];
+    } else if (value != nullptr) {
+      value->append(value->empty() ? "" : " ").append(text);
+    } else if (typed.command.empty() || typed.command == "journal") {
+      typed.command.append(typed.command.empty() ? "" : " ").append(util::ascii_lower(text));
+    } else {
+      typed.operands.emplace_back(text);
+    }
+  }
+  return typed;
+}
+
+bool is_id(const std::string& word) {
+  return word.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
+}
+
+// Nothing if the words only resemble a command, as in `bellek approve is broken`.
+std::optional<Result<Output>> run(const Workspace& workspace, Typed typed) {
+  const auto& [command, operands, options] = typed;
+  const auto takes_only = [&given = typed.options](std::initializer_list<std::string_view> allowed) {
+    return std::ranges::all_of(
+        given, [&](const auto& option) { return std::ranges::count(allowed, option.first) > 0; });
+  };
+  if (command == "review" && operands.empty() && takes_only({})) return review_list(workspace);
+  if (command == "approve" && !operands.empty() && std::ranges::all_of(operands, is_id) && takes_only({}))
+    return approve_all(workspace, operands);
+  if (operands.size() != 1) return std::nullopt;
+  const std::string& subject = operands.front();
+  if (command == "reject" && is_id(subject) && takes_only({"--reason"}))
+    return reject(workspace, subject, typed.options["--reason"]);
+  if (command == "expire" && takes_only({"--reason", "--superseded-by"}))
+    return expire(workspace, {subject, typed.options["--reason"], typed.options["--superseded-by"]});
+  if (command == "restore" && takes_only({})) return restore(workspace, subject);
+  if (command == "confirm" && takes_only({"--expires-when"}))
+    return confirm(workspace, subject, typed.options["--expires-when"]);
+  if (command == "journal redact" && takes_only({})) return redact_entry(workspace, subject);
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<clients::Reply> run_typed_command(const Workspace& workspace, std::string_view prompt) {
+  const auto typed = parse(util::head(prompt, 2 * k_longest_command));
+  const auto result = typed && prompt.size() <= 2 * k_longest_command ? run(workspace, *typed) : std::nullopt;
+  if (!result) return std::nullopt;
+  std::string shown(
+      util::trim(*result ? (*result)->text + (*result)->aside : "bellek: " + result->error().message));
+  if (shown.size() > k_result_bytes)
+    shown = util::shorten(shown, k_result_bytes) +
+            "\nThere is more; run `bellek review` at a terminal, or `bellek audit ID`.";
+  const bool failed = !*result || (*result)->has_findings;
+  return clients::Reply{
+      fmt::format("The person's prompt was the command `bellek {}`. {} Do not run it yourself, and do not "
+                  "edit the notes to the same end. "
+                  "The person has seen this result, so answer in a line:\n{}",
+                  typed->command,
+                  failed ? "bellek ran it, and it failed." : "bellek has carried it out, so it is done.",
+                  framed(shown)),
+      shown};
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,209 @@
+#include <unistd.h>
+
+#include "app/approval.hpp"
+#include "app/capture.hpp"
+#include "app/expiry.hpp"
+#include "app/inspection.hpp"
+#include "app/journal.hpp"
+#include "app/proposals.hpp"
+#include "app/queue.hpp"
+#include "app/redaction.hpp"
+#include "cli/person.hpp"
+
+namespace bellek::cli {
+namespace {
+
+using enum Option::Type;
+using app::Output;
+using app::Workspace;
+
+Result<std::string> piped_text() {
+  return isatty(STDIN_FILENO) != 0 ? "" : util::read_all(STDIN_FILENO, "standard input");
+}
+
+Result<std::string> text_or_pipe(const Arguments& given) {
+  return given.has("TEXT") && given.text("TEXT") != "-" ? given.text("TEXT") : piped_text();
+}
+
+std::string session_of(const Arguments& given) {
+  return given.has("--session") ? given.text("--session") : clients::session_of_shell().value_or("");
+}
+
+Result<Output> peek(const Workspace& workspace, const Arguments& given) {
+  std::string claimant = given.has("--all") ? "" : session_of(given);
+  if (claimant.empty() && given.has("--claim")) claimant = fmt::format("process {}", getpid());
+  return app::peek_queue(workspace, claimant,
+                         given.has("--limit") ? std::optional(given.number("--limit", 0)) : std::nullopt);
+}
+
+Result<Output> propose(const Workspace& workspace, const Arguments& given) {
+  return app::propose(workspace, {.type = given.text("--type"),
+                                  .target = given.text("--target"),
+                                  .text = TRY(piped_text()),
+                                  .source = given.text("--source"),
+                                  .evidence = given.list("--evidence"),
+                                  .tags = given.list("--tags"),
+                                  .expires_when = given.text("--expires-when"),
+                                  .summary = given.text("--summary"),
+                                  .asks = given.list("--ask"),
+                                  .learning = given.text("--learning"),
+                                  .replaces = given.text("--replaces"),
+                                  .user = given.has("--user")});
+}
+
+std::vector<Command> queue_commands() {
+  const Option session{"--session", text, "The conversation; by default the client's own variable"};
+  return {
+      {"tick",
+       "Move markers from the project's transcripts into the queue",
+       {{"--file", text, "Read only this transcript"}},
+       in_project([](const Workspace& workspace, const Arguments& given) {
+         return app::tick(workspace, given.has("--file") ? std::optional(given.folder / given.text("--file"))
+                                                         : std::nullopt);
+       })},
+      {"learnings", "The queue of learnings that wait to be drained"},
+      {"learnings status", "Count them", {}, in_project([](const Workspace& workspace, const Arguments&) {
+         return app::queue_status(workspace);
+       })},
+      {"learnings peek",
+       "List them, oldest first; an agent gets a few that are then held for it",
+       {{"--limit", number, "How many"},
+        session,
+        {"--claim", flag, "Hold them, even with no conversation"},
+        {"--all", flag, "List all, and hold none"}},
+       in_project(peek)},
+      {"learnings ack",
+       "Mark learnings as done, for good",
+       {{"ID", words, "Each id, or its start", {}, true}},
+       in_project([](const Workspace& workspace, const Arguments& given) {
+         return app::acknowledge(workspace, given.list("ID"));
+       })},
+      {"learnings add",
+       "Queue a learning",
+       {{"TEXT", text, "By default, standard input"}, session},
+       in_project([](const Workspace& workspace, const Arguments& given) -> Result<Output> {
+         return app::add_learning(workspace, TRY(text_or_pipe(given)), session_of(given));
+       })},
+  };
+}
+
+std::vector<Command> writing_commands() {
+  const Option learning{"--learning", text, "The id of the queued learning that it comes from"};
+  return {
+      {"journal", "The project's history"},
+      {"journal add",
+       "Append to today's journal",
+       {{"TEXT", text, "By default, standard input"}, {"--local", flag, "Keep it out of git"}, learning},
+       in_project([](const Workspace& workspace, const Arguments& given) -> Result<Output> {
+         return app::journal_add(workspace,
+                                 {TRY(text_or_pipe(given)), given.has("--local"), given.text("--learning")});
+       })},
+      {"journal redact",
+       "Remove a leak, leaving a dated stub (a person only)",
+       {{"ENTRY", text, "Its id, or path:line", {}, true}},
+       for_person([](const Workspace& workspace, const Arguments& given) {
+         return app::redact_entry(workspace, given.text("ENTRY"));
+       })},
+      {"propose",
+       "Propose the text on standard input as knowledge",
+       {{"--type", text, "knowledge, invariant, decision, rule, agent, prompt or expiry"},
+        {"--target", text, "A topic; AGENT/TOPIC for agent; a path for prompt; a page for expiry"},
+        {"--source", text, "Where it was learned"},
+        {"--evidence", text, "A file, file::test, commit or URL; may be repeated"},
+        {"--tags", text, "Separated by commas"},
+        {"--expires-when", text, "after DATE, changed PATH[#symbol], gone PATH[#symbol], or prose"},
+        {"--summary", text, "One line, for the index"},
+        {"--ask", text, "A question that it answers; may be repeated"},
+        {"--replaces", text, "For an invariant: words of the line that it replaces"},
+        learning,
+        {"--user", flag, "For your own store, which joins every project"}},
+       in_project(propose)},
+      {"candidates",
+       "List what was proposed, with the audit's findings",
+       {},
+       in_project(
+           [](const Workspace& workspace, const Arguments&) { return app::list_candidates(workspace); })},
+      {"audit",
+       "Show candidates with their diffs, and what a machine can say against them",
+       {{"ID", text, "Only this one"}},
+       in_project([](const Workspace& workspace, const Arguments& given) {
+         return app::audit(workspace, given.text("ID"));
+       })},
+  };
+}
+
+std::vector<Command> inspecting_commands() {
+  return {
+      {"why",
+       "Show a page's source, evidence, approver and expiry",
+       {{"PAGE", text, "Its path or topic", {}, true}},
+       in_project([](const Workspace& workspace, const Arguments& given) {
+         return app::why(workspace, given.text("PAGE"));
+       })},
+      {"check",
+       "Lint the store, for CI",
+       {{"--base", text, "Also fail if history was edited since this revision"}},
+       in_project([](const Workspace& workspace, const Arguments& given) {
+         return app::check_store(workspace, given.text("--base"));
+       })},
+      {"agents",
+       "List the agents, their knowledge, and what checks their work",
+       {},
+       in_project([](const Workspace& workspace, const Arguments&) { return app::list_agents(workspace); })},
+  };
+}
+
+}  // namespace
+
+CommandGroup learning_commands() {
+  CommandGroup group{"Learning"};
+  for (auto part : {queue_commands(), writing_commands(), inspecting_commands()})
+    std::ranges::move(part, std::back_inserter(group.commands));
+  return group;
+}
+
+CommandGroup person_commands() {
+  const Option page{"PAGE", text, "Its path or topic", {}, true};
+  return {"A person's decisions, at a terminal or as a whole prompt",
+          {{"review",
+            "Step through candidates and stale pages",
+            {},
+            for_person(
+                [](const Workspace& workspace, const Arguments&) { return review_at_terminal(workspace); })},
+           {"approve",
+            "Promote candidates",
+            {{"ID", words, "Each id, or its first four characters", {}, true}},
+            for_person([](const Workspace& workspace, const Arguments& given) {
+              return app::approve_all(workspace, given.list("ID"));
+            })},
+           {"reject",
+            "Turn a candidate down",
+            {{"ID", text, "Its id, or the first four characters", {}, true},
+             {"--reason", text, "one-off, covered, speculative, or your own words", {}, true}},
+            for_person([](const Workspace& workspace, const Arguments& given) {
+              return app::reject(workspace, given.text("ID"), given.text("--reason"));
+            })},
+           {"expire",
+            "Retire a page",
+            {page,
+             {"--reason", text, "Why", {}, true},
+             {"--superseded-by", text, "The page that takes its place"}},
+            for_person([](const Workspace& workspace, const Arguments& given) {
+              return app::expire(workspace,
+                                 {given.text("PAGE"), given.text("--reason"), given.text("--superseded-by")});
+            })},
+           {"restore",
+            "Bring a retired page back",
+            {page},
+            for_person([](const Workspace& workspace, const Arguments& given) {
+              return app::restore(workspace, given.text("PAGE"));
+            })},
+           {"confirm",
+            "Say that a stale page still holds",
+            {page, {"--expires-when", text, "Its condition from now on"}},
+            for_person([](const Workspace& workspace, const Arguments& given) {
+              return app::confirm(workspace, given.text("PAGE"), given.text("--expires-when"));
+            })}}};
+}
+
+}  // namespace bellek::cli

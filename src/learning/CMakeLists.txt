@@ -1,0 +1,1 @@
+layer(learning USES util store search LIBRARIES dep::json)

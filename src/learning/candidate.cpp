@@ -1,0 +1,106 @@
+#include "learning/candidate.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "store/front_matter.hpp"
+#include "store/secrets.hpp"
+#include "store/sources.hpp"
+#include "util/hash.hpp"
+#include "util/text.hpp"
+
+namespace bellek::learning {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, type, target, text, source, evidence, tags, expires_when,
+                                   summary, asks, learning, replaces, user, kind, path, base)
+
+namespace {
+
+constexpr size_t k_id_digits = 10;
+constexpr size_t k_field_limit = 2000;
+
+std::string cleaned(std::string_view value) {
+  return util::shorten(util::one_line(util::printable(store::redact(value))), k_field_limit);
+}
+
+void settle(std::string& value, const store::FrontMatter& matter, std::string_view key) {
+  value = cleaned(util::trim(value).empty() ? matter.text(key) : value);
+}
+
+void settle(std::vector<std::string>& values, const store::FrontMatter& matter, std::string_view key) {
+  if (values.empty()) values = matter.list(key);
+  for (auto& value : values) value = cleaned(value);
+  std::erase(values, "");
+}
+
+void fill_from(Proposal& proposal, const store::FrontMatter& matter) {
+  settle(proposal.type, matter, "type");
+  settle(proposal.source, matter, "source");
+  settle(proposal.evidence, matter, "evidence");
+  settle(proposal.expires_when, matter, "expires_when");
+  settle(proposal.summary, matter, matter.fields.contains("summary") ? "summary" : "knowledge-base-summary");
+  settle(proposal.asks, matter, "asks");
+  const std::string tags =
+      proposal.tags.empty() ? matter.text("tags") : fmt::format("{}", fmt::join(proposal.tags, ","));
+  const auto parts = util::split(tags, ',');
+  proposal.tags.assign(parts.begin(), parts.end());
+  for (auto* plain : {&proposal.target, &proposal.learning, &proposal.replaces}) settle(*plain, {}, "");
+  settle(proposal.tags, {}, "");
+}
+
+Result<> require_fields(const Proposal& proposal) {
+  std::vector<std::string_view> missing;
+  for (const auto& [name, absent] :
+       {std::pair("type", proposal.type.empty()), std::pair("source", proposal.source.empty()),
+        std::pair("evidence", proposal.evidence.empty()), std::pair("tags", proposal.tags.empty()),
+        std::pair("expires_when (--expires-when)", proposal.expires_when.empty())}) {
+    if (absent) missing.emplace_back(name);
+  }
+  if (!missing.empty()) return fail(Fault::misuse, "the candidate lacks {}", fmt::join(missing, ", "));
+  return {};
+}
+
+}  // namespace
+
+std::string Candidate::id() const {
+  return util::hex(util::hash(serialise())).substr(0, k_id_digits);
+}
+
+std::string Candidate::claim() const {
+  return std::string(util::trim(store::FrontMatterEditor().absorb(text)));
+}
+
+std::string Candidate::serialise() const {
+  return nlohmann::json(*this).dump();
+}
+
+Result<Candidate> Candidate::parse(std::string_view json) {
+  try {
+    return nlohmann::json::parse(json).get<Candidate>();
+  } catch (const nlohmann::json::exception& error) {
+    return fail(Fault::damaged, "a stored candidate cannot be read: {}", error.what());
+  }
+}
+
+Result<Candidate> complete(Proposal proposal) {
+  if (proposal.text.size() > store::k_page_limit / 2)
+    return fail(Fault::invalid, "the text is larger than the limit of {} KB", store::k_page_limit / 2048);
+  proposal.text = store::redact(util::printable(TRY(util::as_text(std::move(proposal.text), "the text"))));
+  const auto matter = store::parse_front_matter(proposal.text);
+  if (!matter.problem.empty())
+    return fail(Fault::invalid, "line {} of the text: {}", matter.problem_line, matter.problem);
+  proposal.text = std::string(util::trim(proposal.text)) + '\n';
+  fill_from(proposal, matter);
+  TRY(require_fields(proposal));
+  proposal.type = util::ascii_lower(proposal.type);
+  const auto* name = std::ranges::find(k_type_names, proposal.type);
+  if (name == k_type_names.end())
+    return fail(Fault::misuse, "the type is one of {}, not '{}'", fmt::join(k_type_names, ", "),
+                proposal.type);
+  Candidate candidate{std::move(proposal), static_cast<Type>(name - k_type_names.begin())};
+  if (candidate.claim().empty())
+    return fail(Fault::misuse, "the candidate lacks its text; give it on standard input");
+  return candidate;
+}
+
+}  // namespace bellek::learning

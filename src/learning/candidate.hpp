@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "util/result.hpp"
+
+namespace bellek::learning {
+
+enum class Type : std::uint8_t { knowledge, invariant, decision, rule, agent, prompt, expiry };
+
+inline constexpr std::array<std::string_view, 7> k_type_names = {"knowledge", "invariant", "decision", "rule",
+                                                                 "agent",     "prompt",    "expiry"};
+
+// What a proposer gives. Front matter in `text` supplies the fields that are left empty.
+struct Proposal {
+  std::string type;
+  std::string target;
+  std::string text;
+  std::string source;
+  std::vector<std::string> evidence;
+  std::vector<std::string> tags;
+  std::string expires_when;
+  std::string summary;
+  std::vector<std::string> asks;
+  std::string learning;  // the queued learning that it comes from
+  std::string replaces;  // of an invariant: words of the line that it takes the place of
+  bool user = false;     // for the user-wide store
+};
+
+// A complete proposal, free of secrets. It is never true until it is approved.
+struct Candidate : Proposal {
+  Type kind = Type::knowledge;
+  std::string path;  // of the file that it would change, relative to the project or absolute
+  std::string base;  // a hash of the text that it would replace; empty if it only adds
+
+  // Depends on all of the above, so what is approved is what was shown.
+  std::string id() const;
+  // Its text without front matter, for comparing.
+  std::string claim() const;
+
+  std::string serialise() const;
+  static Result<Candidate> parse(std::string_view json);
+};
+
+// Redacts, fills and checks the fields. Fault::misuse names every one that is missing.
+Result<Candidate> complete(Proposal proposal);
+
+}  // namespace bellek::learning

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "util/result.hpp"
+
+namespace bellek::learning {
+
+// A date as people write it, in English or Turkish, as 2027-03-01. Nothing if `text` is not shaped like
+// one; Fault::invalid if it is, but names no day or either of two (03/04/2027).
+Result<std::optional<std::string>> parse_date(std::string_view text);
+
+}  // namespace bellek::learning

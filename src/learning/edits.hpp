@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "learning/candidate.hpp"
+#include "store/history.hpp"
+#include "store/project.hpp"
+
+namespace bellek::learning {
+
+struct Approval {
+  std::string by;
+  std::string on;
+  std::string fingerprint;  // of what a `changed` condition watches
+};
+
+// What promoting a candidate does to its file. Texts have LF line ends.
+struct Edit {
+  std::string before;  // empty for a new file
+  std::string after;
+  std::string replaced;                  // the old text that goes, if any
+  std::optional<store::NewEntry> entry;  // for a decision, which is appended instead
+
+  // What Candidate::base must equal for the edit to be the one that was proposed.
+  std::string base() const;
+};
+
+// Against the file as it is now. With an empty approval it is the edit
+// that a reviewer is shown. A page whose front matter is broken is refused, naming the line.
+Result<Edit> plan_edit(const store::Project& project, const Candidate& candidate, const Approval& approval);
+
+// A page with some fields of its front matter set or removed.
+Result<std::string> with_fields(std::string_view path, std::string_view page,
+                                const std::vector<store::Field>& fields);
+
+// A field with one value, or with none if that is empty.
+store::Field field(std::string key, std::string value);
+
+}  // namespace bellek::learning

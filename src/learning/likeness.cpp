@@ -1,0 +1,95 @@
+#include "learning/likeness.hpp"
+
+#include <algorithm>
+#include <set>
+#include <vector>
+
+#include "search/terms.hpp"
+#include "search/word_lists.hpp"
+#include "util/pattern.hpp"
+#include "util/text.hpp"
+
+namespace bellek::learning {
+namespace {
+
+// Sentences with this much in common are about one thing.
+constexpr float k_same_subject = 0.7F;
+constexpr size_t k_sentence_limit = 200;
+
+using Terms = std::set<std::string>;
+
+struct Sentence {
+  std::string_view text;
+  Terms terms;
+  Terms numbers;
+  bool negated = false;
+};
+
+Sentence analyse(std::string_view text) {
+  static const util::Pattern negation(
+      R"((*UTF)(*UCP)(?xi) \b(?: not|never|no|cannot|avoid|değil\w*|degil\w*|asla|yok\w* )\b | n['’]t\b
+                                         | \w\w m(?:[ae]z|[ıiuü]yor|[ae]m[ae]l[ıi]|[ae]y[ıi]n)\w*\b )");
+  static const util::Pattern number(R"((?<![\w.])\d+(?:[.,]\d+)*)");
+  Sentence sentence{.text = text, .negated = negation.find(text).has_value()};
+  for (auto found = number.find(text); found;
+       found = number.find(text, static_cast<size_t>(found->end() - text.begin())))
+    sentence.numbers.emplace(*found);
+  const auto language = search::guess_language(text);
+  search::for_each_word(text, [&](const search::Word& word) {
+    const bool counts = word.shape != search::Word::Shape::compound &&
+                        search::stop_word(word.text) == search::StopWord::no && word.text != "never" &&
+                        word.text != "always" &&
+                        word.text.find_first_not_of("0123456789") != std::string_view::npos;
+    if (counts) sentence.terms.insert(search::term_of(word.text, word.shape, language));
+  });
+  return sentence;
+}
+
+std::vector<Sentence> sentences_of(std::string_view text) {
+  static const util::Pattern sentence(
+      R"((?m)^#[^\n]*+\n?(*SKIP)(*F)|[^\s#-](?:[^.!?;\n]|[.!?](?=\S)|\n(?![\s#*-]))*+)");
+  std::vector<Sentence> found;
+  for (auto at = sentence.find(text); at && found.size() < k_sentence_limit;
+       at = sentence.find(text, static_cast<size_t>(at->end() - text.begin()))) {
+    if (auto analysed = analyse(*at); analysed.terms.size() >= 2) found.push_back(std::move(analysed));
+  }
+  return found;
+}
+
+float share_in(const Terms& part, const Terms& whole) {
+  const auto shared =
+      std::ranges::count_if(part, [&](const std::string& term) { return whole.contains(term); });
+  return part.empty() ? 0 : static_cast<float>(shared) / static_cast<float>(part.size());
+}
+
+bool disagree(const Sentence& a, const Sentence& b) {
+  const bool other_numbers = !a.numbers.empty() && !b.numbers.empty() &&
+                             !std::ranges::includes(a.numbers, b.numbers) &&
+                             !std::ranges::includes(b.numbers, a.numbers);
+  return a.negated != b.negated || other_numbers;
+}
+
+}  // namespace
+
+float containment(std::string_view claim, std::string_view text) {
+  return share_in(analyse(claim).terms, analyse(text).terms);
+}
+
+std::string contradicted_sentence(std::string_view claim, std::string_view text) {
+  const auto theirs = sentences_of(text);
+  for (const auto& own : sentences_of(claim)) {
+    const auto likeness = [&](const Sentence& other) {
+      return (share_in(own.terms, other.terms) + share_in(other.terms, own.terms)) / 2;
+    };
+    const auto nearest = std::ranges::max_element(theirs, {}, likeness);
+    if (nearest != theirs.end() && likeness(*nearest) >= k_same_subject && disagree(own, *nearest))
+      return util::one_line(nearest->text);
+  }
+  return {};
+}
+
+bool says_the_same(std::string_view a, std::string_view b, float least) {
+  return std::max(containment(a, b), containment(b, a)) >= least && contradicted_sentence(a, b).empty();
+}
+
+}  // namespace bellek::learning

@@ -1,0 +1,158 @@
+#include "learning/lint.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "learning/terse.hpp"
+#include "store/history.hpp"
+#include "store/rules.hpp"
+#include "store/secrets.hpp"
+#include "util/text.hpp"
+
+namespace bellek::learning {
+namespace {
+
+constexpr std::array k_provenance_keys = {"type",        "tags",        "source",      "evidence",
+                                          "approved_by", "approved_on", "expires_when"};
+
+size_t line_at(std::string_view text, const char* place) {
+  return 1 + static_cast<size_t>(std::count(text.data(), place, '\n'));
+}
+
+std::string percent_decoded(std::string_view target) {
+  std::string path;
+  for (size_t at = 0; at < target.size(); ++at) {
+    unsigned byte = 0;
+    const char* digits = target.data() + at + 1;
+    const bool escaped = target[at] == '%' && at + 2 < target.size() &&
+                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    path += escaped ? static_cast<char>(byte) : target[at];
+    at += escaped ? 2 : 0;
+  }
+  return path;
+}
+
+class PageLinter {
+ public:
+  PageLinter(const store::Project& project, const store::PageFile& file, std::string_view text)
+      : m_project(project), m_file(file), m_raw(text), m_text(store::redact(text)) {}
+
+  std::vector<Problem> run(ConditionChecker& conditions) {
+    check_secrets_and_conflicts();
+    if (m_file.expired) return std::move(m_problems);
+    if (store::is_truth(m_file.kind)) check_links();
+    if (m_file.kind != store::Kind::journal) check_provenance(conditions);
+    if (m_file.kind == store::Kind::rule) check_rules();
+    if (m_file.kind == store::Kind::memory || m_file.kind == store::Kind::decision) check_style();
+    std::ranges::stable_sort(m_problems, {}, &Problem::line);
+    return std::move(m_problems);
+  }
+
+ private:
+  void add(size_t line, std::string message, bool is_warning = false) {
+    m_problems.push_back({m_file.path, line, std::move(message), is_warning});
+  }
+
+  void check_secrets_and_conflicts() {
+    if (m_text != m_raw) {
+      for (const auto secret : store::find_secrets(m_raw))
+        add(line_at(m_raw, secret.data()), "holds a secret; remove it and rotate it");
+    }
+    if (!util::contains(m_text, "<<<<<<<") && !util::contains(m_text, ">>>>>>>")) return;
+    for (const auto line : util::lines(m_text)) {
+      if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>> "))
+        add(line_at(m_text, line.data()), "conflict marker");
+    }
+  }
+
+  void check_links() {
+    for (const auto& [target, line] : store::parse_links(m_text)) {
+      const std::string path =
+          percent_decoded(std::string_view(target).substr(0, target.find_first_of("#?")));
+      if (path.empty() || path.starts_with("//") || path.find(':') < path.find('/')) continue;
+      const fs::path from_root = m_project.root / fs::path(path).relative_path();
+      if (!util::exists(from_root) &&
+          (path.starts_with('/') || !util::exists((m_project.root / m_file.path).parent_path() / path))) {
+        add(line, "broken link to " + target);
+      }
+    }
+  }
+
+  void check_provenance(ConditionChecker& conditions) {
+    for (const auto& [fields, line, last_line] : store::provenances(m_text)) {
+      if (!fields.problem.empty()) add(fields.problem_line, fields.problem);
+      if (!fields.fields.contains("approved_by") && !fields.fields.contains("approved_on")) continue;
+      std::vector<std::string_view> missing;
+      std::ranges::copy_if(k_provenance_keys, std::back_inserter(missing),
+                           [&matter = fields](const char* key) { return matter.text(key).empty(); });
+      if (!missing.empty())
+        add(line, fmt::format("promoted, but its provenance lacks {}", fmt::join(missing, ", ")));
+    }
+    for (const auto& expiry : store::expiries(m_text)) {
+      if (const auto condition = Condition::parse(expiry.when); !condition)
+        add(expiry.first_line, "expires_when: " + condition.error().message);
+      const std::string reason = store::is_history(m_file.kind) ? "" : conditions.staleness(expiry);
+      if (!reason.empty()) add(expiry.first_line, "stale: " + reason, true);
+    }
+  }
+
+  void check_rules() {
+    for (const auto& rule : store::parse_rules(m_text)) {
+      if (!rule.problem.empty()) add(rule.line, rule.problem);
+    }
+  }
+
+  void check_style() {
+    for (auto& [line, message] : lint_terse(m_text)) add(line, std::move(message));
+    const size_t size = m_file.kind == store::Kind::memory ? briefing_form(m_text).size() : 0;
+    if (size > k_memory_limit)
+      add(1, fmt::format("too long for a subagent's briefing: {} bytes, and the limit is {}", size,
+                         k_memory_limit));
+  }
+
+  const store::Project& m_project;
+  const store::PageFile& m_file;
+  std::string_view m_raw;
+  std::string m_text;  // messages quote it, so it holds no secret
+  std::vector<Problem> m_problems;
+};
+
+}  // namespace
+
+std::string briefing_form(std::string_view memory) {
+  const std::string visible = store::without_comments(store::FrontMatterEditor().absorb(memory));
+  std::string form;
+  for (const auto line : util::lines(visible)) {
+    if (!util::trim(line).empty()) form.append(line.substr(0, line.find_last_not_of(' ') + 1)) += '\n';
+  }
+  return form;
+}
+
+std::vector<Problem> lint_page(const store::Project& project, const store::PageFile& file,
+                               std::string_view text, ConditionChecker& conditions) {
+  return PageLinter(project, file, text).run(conditions);
+}
+
+std::vector<Problem> altered_entries(const std::string& path, std::string_view before,
+                                     std::string_view after) {
+  const auto kind = path.ends_with("/decisions.md") ? store::Kind::decision : store::Kind::journal;
+  const auto now = store::entries_of(store::parse_page(path, after, kind), after);
+  const auto text_of = [](const store::Entry& entry, std::string_view file) {
+    return file.substr(entry.begin, entry.end - entry.begin);
+  };
+  std::vector<Problem> problems;
+  for (const auto& old : store::entries_of(store::parse_page(path, before, kind), before)) {
+    const auto same =
+        std::ranges::find(now, old.marks.id, [](const store::Entry& entry) { return entry.marks.id; });
+    if (same != now.end() && (util::one_line(text_of(*same, after)) == util::one_line(text_of(old, before)) ||
+                              store::is_redaction_stub(text_of(*same, after))))
+      continue;
+    // Under a heading of its own, an entry grows as lines are appended to it.
+    if (util::contains(std::string(after) + '\n', std::string(text_of(old, before)) + '\n')) continue;
+    problems.push_back({path, same == now.end() ? old.line : same->line,
+                        "an entry was edited or removed, and history is append-only"});
+  }
+  return problems;
+}
+
+}  // namespace bellek::learning

@@ -1,0 +1,159 @@
+#include "learning/markers.hpp"
+
+#include <algorithm>
+
+#include "util/hash.hpp"
+#include "util/pattern.hpp"
+#include "util/text.hpp"
+
+namespace bellek::learning {
+namespace {
+
+constexpr auto k_none = std::string_view::npos;
+constexpr std::string_view k_close = "-->";
+
+constexpr std::string_view k_opening = R"(<!--\s*+(?i:learning)(?=\s*+:|[\ \t]*+\n))";
+
+// A marker that was left open ends nothing; the one that starts a later line is read instead.
+bool opens_marker(std::string_view text, size_t at) {
+  static const util::Pattern opening("^" + std::string(k_opening));
+  return text[at - 1] == '\n' && opening.find(text.substr(at));
+}
+
+// Where the comment that starts `text` ends. It may quote another comment, or hold an arrow in code.
+size_t comment_end(std::string_view text) {
+  text = util::head(text, 4 * k_learning_limit);
+  static const util::Pattern token(R"(<!--|-->|`[^`\n]++`)");
+  int depth = 1;
+  size_t first = k_none;
+  for (auto found = token.find(text, k_marker_start.size()); found;) {
+    const auto at = static_cast<size_t>(found->data() - text.data());
+    if (*found == k_close) first = std::min(first, at);
+    if (*found == k_close && --depth == 0) return at;
+    if (found->starts_with('<') && opens_marker(text, at)) return first;
+    depth += *found == k_marker_start ? 1 : 0;
+    found = token.find(text, at + found->size());
+    // An opening that is never closed must not swallow the rest of the answer.
+    if (first != k_none && found &&
+        util::contains(text.substr(first, static_cast<size_t>(found->data() - text.data()) - first), "\n"))
+      break;
+  }
+  return first != k_none ? first : text.find(k_close);
+}
+
+std::string older_form(std::string_view fields) {
+  std::string topic;
+  std::string body;
+  for (auto line : util::lines(fields)) {
+    line = util::trim(line);
+    if (body.empty() && line.starts_with("topic:")) {
+      topic = util::trim(line.substr(6));
+    } else if (!body.empty() || !line.starts_with("kind:")) {
+      body.append(body.empty() && line.starts_with("body:") ? line.substr(5) : line)
+          .append(line.empty() && body.empty() ? "" : "\n");
+    }
+  }
+  const auto words = util::trim(body);
+  return topic.empty() || words.empty() ? std::string(words) : topic + ": " + std::string(words);
+}
+
+// Walks the text once, so that code inside a marker and a marker inside code are both read rightly.
+class MarkerScanner {
+ public:
+  explicit MarkerScanner(std::string_view text) : m_text(text) {}
+
+  std::vector<std::string> run() {
+    static const util::Pattern next(
+        R"((?mx) ^[\ \t>]*+ (?:(?:[-*+]|\d+[.)])\ ++)? \K (?:`{3,}+(?![^\n]*`)|~{3,}+)
+                                            | \\` | `++ | )" +
+        std::string(k_opening));
+    for (auto found = next.find(m_text); found; found = next.find(m_text, m_at)) {
+      const auto start = static_cast<size_t>(found->data() - m_text.data());
+      m_at = start + found->size();
+      if (found->starts_with('<')) {
+        read_marker(start);
+      } else if (found->starts_with('~') || (found->size() >= 3 && opens_line(start))) {
+        skip_fence(*found);
+      } else if (found->starts_with('`')) {
+        skip_code_span(*found);
+      }
+    }
+    return std::move(m_found);
+  }
+
+ private:
+  std::string_view line_before(size_t at) const {
+    const auto before = util::tail(m_text.substr(0, at), 200);
+    return before.substr(before.rfind('\n') + 1);
+  }
+
+  bool opens_line(size_t at) const {
+    const auto rest = m_text.substr(m_at, m_text.find('\n', m_at) - m_at);
+    return line_before(at).find_first_not_of(" \t>-*+.)0123456789") == k_none && !util::contains(rest, "`");
+  }
+
+  // Four spaces after a blank line make code, unless they continue a list item.
+  bool is_indented_code(size_t at) const {
+    const auto indent = line_before(at);
+    if (!util::trim(indent).empty() || (indent.size() < 4 && !util::contains(indent, "\t"))) return false;
+    const auto earlier = util::lines(util::tail(m_text.substr(0, at - indent.size()), 4096));
+    const auto outer = std::find_if(earlier.rbegin(), earlier.rend(), [](auto line) {
+      return line.find_first_not_of(" \t") < 4 && !line.starts_with('\t');
+    });
+    if (outer == earlier.rend()) return true;
+    static const util::Pattern item(R"(^\s*(?:[-*+]|\d+[.)])\s|^\s)");
+    return !item.find(*outer) && outer != earlier.rbegin();
+  }
+
+  void skip_fence(std::string_view fence) {
+    for (m_at = m_text.find('\n', m_at); m_at != k_none;) {
+      const size_t end = m_text.find('\n', m_at + 1);
+      auto line = m_text.substr(m_at + 1, end - m_at - 1);
+      line = util::trim(line.substr(std::min(line.size(), line.find_first_not_of(" \t>"))));
+      m_at = end;
+      if (line.starts_with(fence) && line.find_first_not_of(fence.front()) == k_none) break;
+    }
+    m_at = std::min(m_at, m_text.size());
+  }
+
+  // A span ends at a run of the same length in its paragraph; with none, the backticks are text.
+  void skip_code_span(std::string_view ticks) {
+    auto rest = util::head(m_text.substr(m_at), 4096);
+    rest = rest.substr(0, std::min(rest.find("\n\n"), rest.find("\n<!--")));
+    for (size_t at = rest.find('`'); at != k_none;) {
+      const size_t end = std::min(rest.find_first_not_of('`', at), rest.size());
+      if (end - at == ticks.size()) {
+        m_at += end;
+        return;
+      }
+      at = rest.find('`', end);
+    }
+  }
+
+  void read_marker(size_t start) {
+    const size_t end = comment_end(m_text.substr(start));
+    if (end == k_none || start + end < m_at || is_indented_code(start)) return;
+    const auto inside = util::trim(m_text.substr(m_at, start + end - m_at));
+    m_at = start + end + k_close.size();
+    const std::string payload =
+        inside.starts_with(':') ? std::string(util::trim(inside.substr(1))) : older_form(inside);
+    if (!payload.empty() && payload != "…" && payload != "...") m_found.push_back(payload);
+  }
+
+  std::string_view m_text;
+  size_t m_at = 0;
+  std::vector<std::string> m_found;
+};
+
+}  // namespace
+
+std::vector<std::string> find_markers(std::string_view markdown) {
+  if (!util::contains(markdown, k_marker_start)) return {};
+  return MarkerScanner(util::replace_all(markdown, "\r\n", "\n")).run();
+}
+
+std::string learning_id(std::string_view payload) {
+  return util::hex(util::hash(util::one_line(payload)));
+}
+
+}  // namespace bellek::learning

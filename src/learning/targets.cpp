@@ -1,0 +1,222 @@
+#include "learning/targets.hpp"
+
+#include <algorithm>
+
+#include "search/words.hpp"
+#include "store/agents.hpp"
+#include "store/page.hpp"
+#include "store/rules.hpp"
+#include "util/environment.hpp"
+#include "util/text.hpp"
+
+namespace bellek::learning {
+namespace {
+
+constexpr size_t k_name_limit = 120;
+constexpr std::array k_prompt_folders = {".claude/skills/", ".claude/agents/", ".claude/commands/",
+                                         ".agents/skills/", ".codex/skills/",  ".gemini/skills/",
+                                         ".gemini/agents/"};
+
+std::string_view without_prefix(std::string_view text, std::string_view prefix) {
+  return text.starts_with(prefix) ? text.substr(prefix.size()) : text;
+}
+
+// `Şifre Yenileme` becomes `sifre-yenileme`.
+std::string kebab_case(std::string_view name) {
+  std::string result;
+  const auto append = [&](std::string_view word) { result.append(result.empty() ? "" : "-").append(word); };
+  const std::string spaced = util::one_line(util::replace_all(util::replace_all(name, "_", " "), "-", " "));
+  for (const auto part : util::split(spaced, ' ')) {
+    if (part.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.") == std::string_view::npos) {
+      append(part);
+      continue;
+    }
+    search::for_each_word(part, [&](const search::Word& word) {
+      if (word.shape != search::Word::Shape::compound) append(word.text);
+    });
+  }
+  return result;
+}
+
+Result<> check_plain(std::string_view target) {
+  if (target.empty()) return fail(Fault::misuse, "the candidate lacks target");
+  const auto is_bad = [](std::string_view part) {
+    return part.empty() || part == ".." || part == "." || part.size() > k_name_limit;
+  };
+  if (std::ranges::any_of(util::split(target, '/'), is_bad) || target.starts_with('~') ||
+      util::contains(target, "\\")) {
+    return fail(Fault::misuse,
+                "the target '{}' is refused: it must be a plain name inside the store, such as token-refresh",
+                target);
+  }
+  return {};
+}
+
+// A page that exists keeps its name; a new one is named in kebab case.
+Result<std::string> page_in(const store::Project& project, const fs::path& folder, std::string_view target) {
+  const std::string shown = project.display(folder) + "/";
+  target = without_prefix(without_prefix(target, shown), folder.filename().string() + "/");
+  TRY(check_plain(target));
+  const fs::path given =
+      store::is_markdown(target) ? fs::path(target) : fs::path(std::string(target) + ".md");
+  fs::path name;
+  for (const auto& part : given.parent_path() / given.stem()) {
+    const std::string word = util::exists(folder / name / part) ? part.string() : kebab_case(part.string());
+    if (word.empty() || word.starts_with('.') || word == "expired")
+      return fail(Fault::misuse, "the target '{}' cannot name a page", target);
+    name /= word;
+  }
+  return shown + (util::exists(folder / given) ? given.string() : name.string() + ".md");
+}
+
+Result<std::string> agent_page(const store::Project& project, const fs::path& base, std::string_view target) {
+  target = without_prefix(without_prefix(target, project.display(base / ".claude/agents") + "/"),
+                          ".claude/agents/");
+  TRY(check_plain(target));
+  const size_t slash = target.find('/');
+  if (slash == std::string_view::npos)
+    return fail(Fault::misuse, "the target of an agent's knowledge is AGENT/TOPIC, not '{}'", target);
+  return page_in(project, store::children_folder(base, target.substr(0, slash)), target.substr(slash + 1));
+}
+
+Result<std::string> prompt_file(const store::Project& project, const fs::path& base,
+                                std::string_view target) {
+  target = without_prefix(without_prefix(target, (base / "").string()), base == project.root ? "./" : "~/");
+  TRY(check_plain(target));
+  const bool allowed =
+      std::ranges::any_of(k_prompt_folders, [&](const char* folder) { return target.starts_with(folder); });
+  if (!allowed || !store::is_markdown(target)) {
+    return fail(Fault::misuse, "the target of a prompt is a Markdown file in {}, not '{}'",
+                fmt::join(k_prompt_folders, ", "), target);
+  }
+  return project.display(base / target);
+}
+
+// A rule lives in one place, so a key that exists is replaced where it is.
+Result<std::string> rule_file(const store::Project& project, const store::Listing& listing,
+                              const fs::path& folder, const Candidate& candidate) {
+  const auto rules = store::parse_rules(candidate.claim());
+  if (rules.size() != 1 || !rules.front().problem.empty()) {
+    return fail(Fault::misuse,
+                "a rule is one heading, `## [#key] · evidence · importance · when`, and its body{}",
+                rules.size() == 1 ? "; " + rules.front().problem : "");
+  }
+  const std::string& key = rules.front().key;
+  const std::string named =
+      TRY(page_in(project, folder,
+                  candidate.target.empty() ? key.substr(0, key.find(':'))
+                                           : candidate.target.substr(0, candidate.target.find(':'))));
+  for (const auto& page : listing.pages) {
+    if (page.expired || !page.path.starts_with(project.display(folder) + "/")) continue;
+    if (std::ranges::count(store::parse_rules(store::read_page(project, page.path, page.kind).value_or("")),
+                           key, &store::Rule::key) > 0)
+      return page.path;
+  }
+  return named;
+}
+
+Result<std::string> page_to_expire(const store::Project& project, const store::Listing& listing,
+                                   std::string_view target) {
+  if (target.empty()) return fail(Fault::misuse, "the candidate lacks target");
+  std::vector<std::string> paths;
+  for (const auto& page : listing.pages) {
+    if (!page.expired) paths.push_back(page.path);
+  }
+  std::string path = TRY(page_named(target, paths));
+  TRY(expired_path(project, path));
+  return path;
+}
+
+Result<std::string> route(const store::Project& project, const store::Listing& listing,
+                          const Candidate& candidate) {
+  const fs::path store = candidate.user ? store::user_store() : project.store();
+  const fs::path base = candidate.user ? util::home_directory() : project.root;
+  switch (candidate.kind) {
+    case Type::knowledge:
+      return page_in(project, store / "wiki", candidate.target);
+    case Type::rule:
+      return rule_file(project, listing, store / "rules", candidate);
+    case Type::agent:
+      return agent_page(project, base, candidate.target);
+    case Type::prompt:
+      return prompt_file(project, base, candidate.target);
+    case Type::expiry:
+      return page_to_expire(project, listing, candidate.target);
+    default:
+      if (candidate.user)
+        return fail(Fault::misuse, "the user-wide store has no {}s; leave out --user", candidate.type);
+      if (!candidate.target.empty()) TRY(check_plain(candidate.target));
+      return project.display(store / (candidate.kind == Type::decision ? "decisions.md" : "memory.md"));
+  }
+}
+
+// The folders whose pages can expire, each with where they go. The longer of two comes first.
+std::vector<std::pair<std::string, std::string>> expiry_folders(const store::Project& project,
+                                                                std::string_view path) {
+  std::vector<std::pair<std::string, std::string>> folders;
+  for (const auto& store : {project.display(project.store()), project.display(store::user_store())}) {
+    folders.emplace_back(store + "/rules/", store + "/expired/rules/");
+    folders.emplace_back(store + "/wiki/", store + "/expired/");
+  }
+  if (const size_t at = path.find("/children/");
+      at != std::string_view::npos && util::contains(path.substr(0, at), ".claude/agents/")) {
+    const std::string children = std::string(path.substr(0, at)) + "/children/";
+    folders.emplace_back(children, children + "expired/");
+  }
+  return folders;
+}
+
+}  // namespace
+
+Result<std::string> target_path(const store::Project& project, const store::Listing& listing,
+                                const Candidate& candidate) {
+  std::string path = TRY(route(project, listing, candidate));
+  TRY(check_writable(project, path));
+  return path;
+}
+
+Result<> check_writable(const store::Project& project, std::string_view path) {
+  if (path.starts_with('/')) return {};  // one of the user's own, which may well be a link
+  const fs::path target = util::final_target(project.root / path);
+  if (util::is_within(target, project.root) && store::is_markdown(target.string()) &&
+      std::ranges::count(target.lexically_relative(project.root), ".git") == 0)
+    return {};
+  return fail(Fault::invalid,
+              "{} is refused: a link leads from it to something other than the project's pages", path);
+}
+
+Result<std::string> expired_path(const store::Project& project, std::string_view page) {
+  for (const auto& [current, expired] : expiry_folders(project, page)) {
+    if (page.starts_with(current)) return expired + std::string(page.substr(current.size()));
+  }
+  return fail(Fault::invalid,
+              "{} cannot expire: only wiki pages, files of rules and an agent's knowledge can", page);
+}
+
+Result<std::string> restored_path(const store::Project& project, std::string_view expired_page) {
+  for (const auto& [current, expired] : expiry_folders(project, expired_page)) {
+    if (expired_page.starts_with(expired)) return current + std::string(expired_page.substr(expired.size()));
+  }
+  return fail(Fault::invalid, "{} was not retired by bellek; move it back by hand", expired_page);
+}
+
+Result<std::string> page_named(std::string_view name, const std::vector<std::string>& paths) {
+  // People paste `path:line` from what was printed.
+  if (const size_t colon = name.find_last_not_of("0123456789");
+      colon + 1 < name.size() && colon != std::string_view::npos && name[colon] == ':') {
+    name = name.substr(0, colon);
+  }
+  name = without_prefix(name, "./");
+  std::vector<std::string> matches;
+  for (const auto& path : paths) {
+    if (path == name) return path;
+    const std::string lower = util::ascii_lower(path);
+    const std::string ending = "/" + util::ascii_lower(name);
+    if (lower.ends_with(ending) || lower.ends_with(ending + ".md")) matches.push_back(path);
+  }
+  if (matches.size() == 1) return matches.front();
+  if (matches.empty()) return fail(Fault::missing, "no page is named '{}'; give its path or its topic", name);
+  return fail(Fault::invalid, "'{}' names several pages: {}", name, fmt::join(matches, ", "));
+}
+
+}  // namespace bellek::learning

@@ -1,0 +1,113 @@
+#include "learning/terse.hpp"
+
+#include <algorithm>
+
+#include "store/markdown.hpp"
+#include "util/pattern.hpp"
+#include "util/result.hpp"
+#include "util/text.hpp"
+
+namespace bellek::learning {
+namespace {
+
+// A word counts only between spaces and punctuation, never as part of a path, flag or identifier.
+// Code, quotations, links and comments are skipped whole.
+std::string any_of_words(std::string_view words) {
+  return fmt::format(
+      R"re((*UTF)(*UCP)(?xi) (?: `[^`]*+` | "[^"]*+" | “[^”]*+” | (?<!\w)'[^']*+'(?!\w) | <!--.*?--> | \[[^\]]*+\]\([^)]*+\) ) (*SKIP)(*F)
+      | (?<![^\s(]) (?: {} ) (?= [,;:.!?]?+ (?:\s|$) ) )re",
+      words);
+}
+
+constexpr std::string_view k_hedges = R"(
+    maybe | perhaps | probably | possibly | presumably | apparently | seemingly | i\ (?:think|believe|guess|suspect) | it\ seems(?:\ that)?
+  | belki | san[ıI]r[ıI]m | sanirim | muhtemelen | galiba | herhalde | bence | sanki )";
+// Dropping one of these would change the sentence, so they are reported but never rewritten.
+constexpr std::string_view k_hedging_verbs =
+    R"( might | seems? | appears?\ to | likely | not\ sure | could\ be | olabilir | gibi\ görünüyor | emin\ değilim )";
+
+// Not where the word counts (`a single`, `yalnızca bir`, `just one`) or names something (`plan A`).
+constexpr std::string_view k_padding = R"(
+    the | (?-i: an? | (?<![\w)]\ )An?(?=\ \p{Ll})(?!\ records?\b) ) (?!\ (?:few|little|single|and|or)\b)(?=\ )
+  | just(?!\ (?:one|once|\d)) | really | basically | actually | simply | very | quite | essentially | obviously | of\ course | please
+  | note\ that | in\ order(?=\ to) | however | therefore | moreover | furthermore | additionally | thus | hence | consequently
+  | (?<!yalnızca\ |yalnız\ |sadece\ |tek\ |fazla\ |az\ |çok\ |her\ |hiç\ |herhangi\ |d[ae]\ )
+    bir(?=\ )(?!\ (?:kez|kere|defa|tane|saniye|dakika|saat|gün|hafta|ay|yıl))
+  | aslında | aslinda | gerçekten | oldukça | yani | işte | tabii\ ki | ayrıca | ayrica | dolayısıyla | bu\ nedenle | bu\ yüzden | bununla\ birlikte )";
+
+std::vector<std::string_view> matches_of(const util::Pattern& pattern, std::string_view line) {
+  std::vector<std::string_view> found;
+  for (auto word = pattern.find(line); word;
+       word = pattern.find(line, static_cast<size_t>(word->end() - line.begin())))
+    found.push_back(*word);
+  return found;
+}
+
+std::vector<std::string> distinct(const std::vector<std::string_view>& words) {
+  std::vector<std::string> kept;
+  for (const auto word : words) {
+    if (std::ranges::count(kept, util::ascii_lower(word)) == 0) kept.push_back(util::ascii_lower(word));
+  }
+  return kept;
+}
+
+// Each word goes with the comma and the space after it.
+std::string without(std::string_view line, const std::vector<std::string_view>& words) {
+  std::string result;
+  const char* done = line.data();
+  for (const auto word : words) {
+    result.append(done, word.data());
+    auto rest = line.substr(static_cast<size_t>(word.end() - line.begin()));
+    if (rest.starts_with(',')) rest.remove_prefix(1);
+    done = rest.data() + (rest.starts_with(' ') ? 1 : 0);
+  }
+  return std::string(util::trim(store::without_comments(result.append(done, line.data() + line.size()))));
+}
+
+struct Line {
+  size_t number;
+  std::string_view text;
+};
+
+std::vector<Line> prose_lines(std::string_view markdown) {
+  std::vector<Line> found;
+  for (const auto& block : store::parse_blocks(markdown)) {
+    if (block.type == store::Block::Type::code || block.type == store::Block::Type::comment) continue;
+    size_t number = block.line;
+    bool in_fence = false;
+    for (const auto line : util::lines(markdown.substr(block.begin, block.end - block.begin))) {
+      in_fence = in_fence != util::trim(line).starts_with("```");
+      if (!in_fence) found.push_back({number, line});
+      ++number;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<std::string> hedges_in(std::string_view text) {
+  static const util::Pattern hedge(any_of_words(fmt::format("{} | {}", k_hedges, k_hedging_verbs)));
+  std::vector<std::string_view> found;
+  for (const auto& line : prose_lines(text))
+    std::ranges::copy(matches_of(hedge, line.text), std::back_inserter(found));
+  return distinct(found);
+}
+
+std::vector<Wordiness> lint_terse(std::string_view markdown) {
+  static const util::Pattern droppable(any_of_words(fmt::format("{} | {}", k_hedges, k_padding)));
+  static const util::Pattern hedging_verb(any_of_words(k_hedging_verbs));
+  std::vector<Wordiness> found;
+  for (const auto& [number, line] : prose_lines(markdown)) {
+    if (const auto words = matches_of(droppable, line); !words.empty()) {
+      found.push_back({number, fmt::format("not terse ({}); try: {}", fmt::join(distinct(words), ", "),
+                                           without(line, words))});
+    } else if (const auto verbs = matches_of(hedging_verb, line); !verbs.empty()) {
+      found.push_back({number, fmt::format("not terse ({}); state it, or leave it out",
+                                           fmt::join(distinct(verbs), ", "))});
+    }
+  }
+  return found;
+}
+
+}  // namespace bellek::learning

@@ -1,0 +1,128 @@
+#include <unistd.h>
+
+#include "app/inspection.hpp"
+#include "app/journal.hpp"
+#include "app/proposals.hpp"
+#include "app/queue.hpp"
+#include "app/retrieve.hpp"
+#include "mcp/tool.hpp"
+
+namespace bellek::mcp {
+namespace {
+
+using enum Parameter::Type;
+using app::Output;
+using app::Workspace;
+
+Result<Output> retrieve(const Workspace& workspace, const Call& call) {
+  app::RetrieveRequest request{.query = call.text("query"), .with_expired = call.flag("expired")};
+  request.limit = call.number("limit", request.limit);
+  if (call.has("kind")) request.kinds = TRY(app::kinds_named(call.text("kind")));
+  return app::retrieve(workspace, request);
+}
+
+Result<Output> learnings(const Workspace& workspace, const Call& call) {
+  const std::string action = call.text("action");
+  if (action == "status") return app::queue_status(workspace);
+  if (action == "add") return app::add_learning(workspace, call.text("text"), call.text("session"));
+  if (action == "ack")
+    return call.has("id") ? app::acknowledge(workspace, {call.text("id")})
+                          : fail(Fault::misuse, "ack needs id");
+  // A server serves one conversation.
+  Output out = TRY(app::peek_queue(
+      workspace, call.has("session") ? call.text("session") : fmt::format("server {}", getpid()),
+      std::nullopt));
+  out.text = out.data.dump(-1, ' ', false, app::Json::error_handler_t::replace);
+  return out;
+}
+
+Result<Output> propose(const Workspace& workspace, const Call& call) {
+  return app::propose(workspace, {.type = call.text("type"),
+                                  .target = call.text("target"),
+                                  .text = call.text("text"),
+                                  .source = call.text("source"),
+                                  .evidence = call.list("evidence"),
+                                  .tags = call.list("tags"),
+                                  .expires_when = call.text("expires_when"),
+                                  .summary = call.text("summary"),
+                                  .asks = call.list("asks"),
+                                  .learning = call.text("learning"),
+                                  .replaces = call.text("replaces"),
+                                  .user = call.flag("user")});
+}
+
+Tool propose_tool(const Parameter& learning) {
+  return {"propose",
+          "Propose lasting knowledge, or the whole new text of a page, for a person to approve. Returns the "
+          "audit's findings.",
+          false,
+          {{"type", string, "", true, {learning::k_type_names.begin(), learning::k_type_names.end()}},
+           {"target", string,
+            "Kebab-case topic; agent-name/topic for agent; a path for prompt; a page for expiry"},
+           {"text", string, "Markdown; for expiry, the reason", true},
+           {"source", string, "Where it was learned", true},
+           {"evidence", array, "Files, file::test, commits or URLs", true},
+           {"tags", array, "", true},
+           {"expires_when", string, "after DATE, changed PATH[#symbol], gone PATH[#symbol], or prose", true},
+           {"summary", string, "One line"},
+           {"asks", array, "Questions it answers, in the team's languages"},
+           {"replaces", string, "Words of the invariant that it replaces"},
+           learning,
+           {"user", boolean, "For all of the person's projects"}},
+          in_project(propose)};
+}
+
+}  // namespace
+
+std::vector<Tool> memory_tools() {
+  const Parameter learning{"learning", string, "Id of the learning it comes from"};
+  return {
+      {"retrieve",
+       "Search this project's notes in any language. Use before you assert how something works, choose a "
+       "design or follow a procedure.",
+       true,
+       {{"query", string, "", true},
+        {"limit", integer, ""},
+        {"kind", string, "truth, history, wiki, journal, decision, rule…"},
+        {"expired", boolean, "Include retired pages"}},
+       in_project(retrieve)},
+      {"learnings",
+       "The queue of learnings: count it, claim a batch to drain (peek), ack one once it is written down, or "
+       "add one.",
+       false,
+       {{"action", string, "", true, {"status", "peek", "ack", "add"}},
+        {"id", string, "For ack"},
+        {"text", string, "For add"},
+        {"session", string, "Your conversation's id"}},
+       in_project(learnings)},
+      {"journal_add",
+       "Append what happened to today's journal; it is recalled as unreviewed history.",
+       false,
+       {{"text", string, "", true}, learning, {"local", boolean, "Keep out of git"}},
+       in_project([](const Workspace& workspace, const Call& call) {
+         return app::journal_add(workspace, {call.text("text"), call.flag("local"), call.text("learning")});
+       })},
+      propose_tool(learning),
+      {"candidates",
+       "List proposals that await a person, with findings; with id, one with its diff.",
+       true,
+       {{"id", string, ""}},
+       in_project([](const Workspace& workspace, const Call& call) {
+         return call.has("id") ? app::audit(workspace, call.text("id")) : app::list_candidates(workspace);
+       })},
+      {"why",
+       "A page's source, evidence, approver and expiry.",
+       true,
+       {{"page", string, "Path or topic", true}},
+       in_project([](const Workspace& workspace, const Call& call) {
+         return app::why(workspace, call.text("page"));
+       })},
+      {"check",
+       "Lint the notes: stale pages, broken links, secrets, style.",
+       true,
+       {},
+       in_project([](const Workspace& workspace, const Call&) { return app::check_store(workspace, ""); })},
+  };
+}
+
+}  // namespace bellek::mcp

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/output.hpp"
+#include "app/workspace.hpp"
+
+namespace bellek::mcp {
+
+struct Parameter {
+  enum class Type : std::uint8_t { string, integer, boolean, array };  // an array holds strings
+
+  const char* name;
+  Type type;
+  const char* help;
+  bool required = false;
+  std::vector<std::string> choices;
+};
+
+// A call's arguments, already checked against the tool's parameters.
+class Call {
+ public:
+  explicit Call(app::Json arguments) : m_arguments(std::move(arguments)) {}
+
+  // The `cwd` argument, or else where the server started.
+  fs::path folder() const;
+  bool has(const char* name) const { return m_arguments.contains(name); }
+  std::string text(const char* name) const;
+  std::vector<std::string> list(const char* name) const;
+  size_t number(const char* name, size_t otherwise) const;
+  bool flag(const char* name) const;
+
+ private:
+  app::Json m_arguments;
+};
+
+// Each parameter is defined here once; the schema and the checks both come from it.
+struct Tool {
+  const char* name;
+  const char* description;
+  bool read_only;
+  std::vector<Parameter> parameters;  // besides `cwd`, which every tool takes
+  std::function<Result<app::Output>(const Call&)> run;
+
+  app::Json listing() const;
+  // Fault::misuse names an argument that is unknown, missing or of the wrong type.
+  Result<Call> check(app::Json arguments) const;
+};
+
+// None of them is one of a person's commands.
+std::vector<Tool> memory_tools();
+
+// Adapts an operation that needs a project to Tool::run. The project is opened afresh for each call,
+// so changes on disk show at once.
+template <typename Operation>
+auto in_project(Operation operation) {
+  return [operation](const Call& call) -> Result<app::Output> {
+    const auto workspace = TRY(app::Workspace::find(call.folder()));
+    return operation(workspace, call);
+  };
+}
+
+}  // namespace bellek::mcp

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "recall/ranking.hpp"
+#include "store/history.hpp"
+
+namespace bellek::recall {
+
+// What became of the claims in journal entries. Each decision is itself an entry, which names the
+// entries and learnings that it settles, so every clone agrees. The index must outlive this.
+class Outcomes {
+ public:
+  explicit Outcomes(const Index& index) : m_index(index) {}
+
+  // promoted, rejected, replaced, expired and so on; empty for a claim that stands, or for a hit that
+  // is no journal entry.
+  std::string of(const Hit& hit) const;
+
+ private:
+  const std::vector<store::EntryMarks>& decisions() const;
+
+  const Index& m_index;
+  mutable std::optional<std::vector<store::EntryMarks>> m_decisions;  // oldest first; read when needed
+};
+
+}  // namespace bellek::recall

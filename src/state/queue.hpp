@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "util/database.hpp"
+
+namespace bellek::state {
+
+struct Learning {
+  std::string id;  // of its words, so that the same learning is the same wherever it is seen
+  std::string payload;
+  std::string source;
+  std::int64_t at = 0;
+};
+
+struct TranscriptPosition {
+  std::uint64_t offset = 0;
+  std::uint64_t fingerprint = 0;
+};
+
+// Learnings that wait to be drained, and how far each transcript has been read for them.
+// Callers put related writes in one transaction.
+class Queue {
+ public:
+  explicit Queue(util::Database database) : m_database(std::move(database)) {}
+
+  // False if it was ever queued before: an acknowledged one stays as a tombstone.
+  Result<bool> add(const Learning& learning);
+  Result<std::int64_t> size();
+  // Oldest first, whoever has claimed them.
+  Result<std::vector<Learning>> waiting(size_t limit);
+  // Oldest first, of those that nobody else holds. A claim lapses after a quarter of an hour.
+  Result<std::vector<Learning>> claim(std::string_view claimant, size_t limit);
+  // The one id, waiting or done, that starts with `prefix`.
+  Result<std::string> resolve(std::string_view prefix);
+  // Drops the learning's words and keeps its id.
+  Result<> acknowledge(std::string_view id);
+
+  Result<TranscriptPosition> position(const fs::path& transcript);
+  Result<> set_position(const fs::path& transcript, TranscriptPosition position);
+
+  // Counts a prompt, and returns how many the conversation has had since it last recorded a learning.
+  Result<std::int64_t> count_quiet_prompt(std::string_view session);
+  Result<> end_quiet_stretch(std::string_view session);
+
+ private:
+  util::Database m_database;
+};
+
+}  // namespace bellek::state

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "store/sources.hpp"
+
+namespace bellek::store {
+
+// A subagent's definition, in the project or in the user's home.
+struct Agent {
+  std::string name;
+  fs::path file;      // agent.md in its folder, or the flat <name>.md
+  fs::path children;  // its knowledge; the folder may not exist
+  std::vector<std::string> checked_by;
+};
+
+// Those defined under `base`, a project's root or a home, by name.
+std::vector<Agent> list_agents(const fs::path& base);
+
+fs::path children_folder(const fs::path& base, std::string_view agent);
+
+struct AgentPage {
+  std::string path;  // as the project shows it
+  std::string summary;
+};
+
+std::vector<AgentPage> knowledge_of(const Project& project, const Agent& agent, const Listing& listing);
+
+bool has_knowledge_block(std::string_view definition);
+
+// The agent's definition with a line for each page under `## Knowledge Base`, which is added if need be.
+Result<std::string> with_knowledge_base(std::string_view definition, const Project& project,
+                                        const Agent& agent, const std::vector<AgentPage>& pages);
+
+}  // namespace bellek::store

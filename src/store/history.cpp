@@ -1,0 +1,173 @@
+#include "store/history.hpp"
+
+#include <random>
+
+#include "util/clock.hpp"
+#include "util/hash.hpp"
+#include "util/pattern.hpp"
+#include "util/result.hpp"
+#include "util/text.hpp"
+
+namespace bellek::store {
+namespace {
+
+constexpr size_t k_id_digits = 10;
+constexpr std::string_view k_stub = "[redacted by a person on ";
+
+std::string short_hex(std::uint64_t value) {
+  return util::hex(value).substr(0, k_id_digits);
+}
+
+std::string new_id() {
+  std::random_device random;
+  return short_hex(std::uint64_t{random()} << 32U | random());
+}
+
+std::string end_line(const EntryMarks& marks) {
+  return fmt::format("{}{} -->\n", k_entry_end, marks.serialise());
+}
+
+// git's union merge takes four equal lines in two entries for one and the same, and would weave the
+// entries together. So every fourth line carries the id, except in a fence, where it would show.
+std::string signed_lines(std::string_view text, std::string_view id) {
+  std::string result;
+  bool in_fence = false;
+  int unsigned_run = 0;
+  const auto rows = util::lines(text);
+  for (size_t row = 0; row < rows.size(); ++row) {
+    const bool is_fence = util::trim(rows[row]).starts_with("```");
+    const bool is_blank = util::trim(rows[row]).empty();
+    if (is_blank && !in_fence && result.ends_with("\n\n")) continue;
+    in_fence = in_fence != is_fence;
+    const int blank_next = row + 1 < rows.size() && util::trim(rows[row + 1]).empty() ? 1 : 0;
+    const bool signs = ++unsigned_run + blank_next > 3 && !is_blank && !is_fence && !in_fence;
+    result += signs ? fmt::format("{} <!-- {} -->\n", rows[row], id) : fmt::format("{}\n", rows[row]);
+    if (signs) unsigned_run = 0;
+  }
+  return result;
+}
+
+// Indented, text stays inside its list item whatever headings or open fences it has.
+std::string journal_text(std::string_view lead, std::string_view text, const EntryMarks& marks) {
+  std::string entry = fmt::format("- {}[{}]", lead, marks.id);
+  const std::string inert = signed_lines(util::replace_all(util::trim(text), "<!--", "<\\!--"), marks.id);
+  std::string_view indent = inert.starts_with("```") ? "\n  " : " ";
+  for (const auto line : util::lines(inert)) {
+    entry += util::trim(line).empty() ? "\n" : fmt::format("{}{}", indent, line);
+    indent = "\n  ";
+  }
+  return entry + "\n  " + end_line(marks);
+}
+
+// A heading or an open fence in a decision's body would start another entry or swallow the next.
+std::string contained(std::string_view body) {
+  std::string text;
+  bool in_fence = false;
+  for (const auto line : util::lines(util::trim(body))) {
+    in_fence = in_fence != line.starts_with("```");
+    const bool is_top_heading = !in_fence && (line.starts_with("# ") || line.starts_with("## "));
+    text += is_top_heading ? fmt::format("###{}\n", line.substr(line.find(' '))) : fmt::format("{}\n", line);
+  }
+  return util::replace_all(in_fence ? text + "```\n" : text, k_entry_end, "<\\!-- end ");
+}
+
+}  // namespace
+
+std::string EntryMarks::serialise() const {
+  std::string text = id;
+  const std::string abouts = fmt::format("{}", fmt::join(about, ","));
+  for (const auto& [key, value] :
+       std::initializer_list<std::pair<const char*, std::string_view>>{{"learning", learning},
+                                                                       {"outcome", outcome},
+                                                                       {"page", page},
+                                                                       {"about", abouts},
+                                                                       {"repeats", repeats}}) {
+    if (!value.empty()) text += fmt::format(" {}={}", key, value);
+  }
+  return text;
+}
+
+EntryMarks EntryMarks::parse(std::string_view text) {
+  const auto words = util::split(util::trim(text), ' ');
+  EntryMarks marks{std::string(words.front())};
+  for (const auto word : words) {
+    const auto key = word.substr(0, word.find('='));
+    const auto value = word.substr(std::min(key.size() + 1, word.size()));
+    if (key == "learning") marks.learning = value;
+    if (key == "outcome") marks.outcome = value;
+    if (key == "page") marks.page = value;
+    if (key == "repeats") marks.repeats = value;
+    if (key != "about") continue;
+    for (const auto id : util::split(value, ',')) marks.about.emplace_back(id);
+  }
+  return marks;
+}
+
+std::string page_mark(std::string_view path) {
+  return short_hex(util::hash(path));
+}
+
+NewEntry journal_entry(std::string_view text, EntryMarks marks, bool local) {
+  marks.id = new_id();
+  const std::int64_t now = util::now();
+  return {marks.id, fmt::format("journal/{}{}.md", util::local_time(now, "%F"), local ? ".local" : ""),
+          journal_text(util::local_time(now, "%H:%M "), text, marks)};
+}
+
+NewEntry decision_entry(std::string_view title, std::string_view body) {
+  const EntryMarks marks{new_id()};
+  return {marks.id, "decisions.md",
+          fmt::format("## [{}] {} <!-- {} -->\n{}{}", util::today(), util::one_line(title), marks.id,
+                      signed_lines(contained(body), marks.id), end_line(marks))};
+}
+
+bool holds_entry(std::string_view history, std::string_view id) {
+  return util::contains(history, fmt::format("{}{} ", k_entry_end, id));
+}
+
+std::string with_entry(std::string history, const NewEntry& entry) {
+  if (holds_entry(history, entry.id)) return history;
+  std::string addition = history.empty() || history.ends_with('\n') ? "" : "\n";
+  const bool is_journal = entry.file.starts_with("journal/");
+  if (history.empty() && is_journal) addition = fmt::format("# {}\n\n", topic_of(entry.file).substr(0, 10));
+  if (!history.empty() && !is_journal) addition += '\n';
+  return history + util::with_line_ends_of(history, addition + entry.text);
+}
+
+std::vector<Entry> entries_of(const Page& page, std::string_view text) {
+  std::vector<Entry> entries;
+  for (const auto& note : page.notes) {
+    const Section& first = note.sections.front();
+    Entry entry{.begin = first.begin, .end = note.sections.back().blocks.back().end, .line = first.line};
+    const auto whole = text.substr(entry.begin, entry.end - entry.begin);
+    if (const size_t start = whole.rfind(k_entry_end); start != std::string_view::npos) {
+      const auto rest = whole.substr(start + k_entry_end.size());
+      entry.marks = EntryMarks::parse(rest.substr(0, rest.find("-->")));
+    } else {
+      entry.marks.id = short_hex(util::hash(util::one_line(whole)));
+    }
+    entries.push_back(std::move(entry));
+  }
+  return entries;
+}
+
+std::string words_of(std::string_view entry_text) {
+  static const util::Pattern lead(R"(^(?:- )?(?:\d\d:\d\d )?(?:\[[0-9a-f]{10}\])?)");
+  entry_text.remove_prefix(lead.find(entry_text)->size());
+  return std::string(util::trim(without_comments(entry_text)));
+}
+
+std::string redaction_stub(const EntryMarks& marks, Kind kind) {
+  const std::string words = fmt::format("{}{}]", k_stub, util::today());
+  std::string stub = kind == Kind::journal
+                         ? journal_text("", words, marks)
+                         : fmt::format("## {} <!-- {} -->\n{}", words, marks.id, end_line(marks));
+  stub.pop_back();
+  return stub;
+}
+
+bool is_redaction_stub(std::string_view entry_text) {
+  return util::contains(entry_text, k_stub) && util::lines(entry_text).size() <= 2;
+}
+
+}  // namespace bellek::store

@@ -1,0 +1,96 @@
+#include "store/rules.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "store/markdown.hpp"
+#include "store/secrets.hpp"
+#include "util/text.hpp"
+
+namespace bellek::store {
+namespace {
+
+constexpr std::array k_importances = {"critical", "high", "normal", "low"};
+constexpr size_t k_block_limit = 2000;
+constexpr size_t k_when_limit = 100;
+
+// Takes the text up to the next separator. The last part may hold any.
+std::string take_part(std::string_view& rest) {
+  size_t end = rest.size();
+  size_t size = 0;
+  for (const std::string_view separator : {"·", "|", " - ", " – ", " — ", "•"}) {
+    if (const size_t at = rest.find(separator); at < end) {
+      end = at;
+      size = separator.size();
+    }
+  }
+  const auto part = util::trim(rest.substr(0, end));
+  rest.remove_prefix(end + size);
+  return std::string(part);
+}
+
+Rule parse_heading(std::string_view heading) {
+  const size_t close = heading.find(']');
+  Rule rule{std::string(util::trim(heading.substr(2, close - 2)))};
+  auto rest = heading.substr(close + 1);
+  const bool separated = take_part(rest).empty();
+  rule.evidence = take_part(rest);
+  rule.importance = util::ascii_lower(take_part(rest));
+  rule.when = util::trim(rest);
+  if (!separated || rule.key.empty() || rule.evidence.empty() || rule.when.empty()) {
+    rule.problem = "a rule's heading has four parts: [#key] · evidence · importance · when";
+  } else if (std::ranges::count(k_importances, rule.importance) == 0) {
+    rule.problem =
+        fmt::format("importance is one of {}, not '{}'", fmt::join(k_importances, ", "), rule.importance);
+  }
+  return rule;
+}
+
+}  // namespace
+
+std::vector<Rule> parse_rules(std::string_view text) {
+  std::vector<Rule> rules;
+  int open_level = 0;
+  for (const auto& block : parse_blocks(text)) {
+    const bool is_heading = block.type == Block::Type::heading;
+    if (is_heading && block.heading.starts_with("[#") && util::contains(block.heading, "]")) {
+      rules.push_back(parse_heading(block.heading));
+      rules.back().begin = block.begin;
+      rules.back().line = block.line;
+      open_level = block.level;
+    } else if (is_heading && block.level <= open_level) {
+      open_level = 0;
+    }
+    if (open_level > 0) rules.back().end = block.end;
+  }
+  return rules;
+}
+
+GeneratedBlock rules_index(const Project& project, const Listing& listing) {
+  GeneratedBlock block{"rules:index", {}, [](std::string_view line) {
+                         return line.starts_with(k_own_line) ||
+                                (line.starts_with("- [#") && util::contains(line, "] — "));
+                       }};
+  const std::string folder = project.store_name + "/rules/";
+  std::vector<std::string> rows;
+  for (const auto& page : listing.pages) {
+    if (!page.path.starts_with(folder) || page.expired) continue;
+    for (const auto& rule : parse_rules(redact(read_page(project, page.path, page.kind).value_or("")))) {
+      if (rule.problem.empty())
+        rows.push_back(inert(fmt::format("- [#{}] — {}", rule.key, util::shorten(rule.when, k_when_limit))));
+    }
+  }
+  if (rows.empty()) return block;
+  std::ranges::sort(rows);
+  block.lines = {fmt::format("{}when one of these applies, first read that rule in {}.", k_own_line, folder),
+                 ""};
+  size_t listed = 0;
+  for (size_t size = 0; listed < rows.size() && size < k_block_limit; ++listed) {
+    block.lines.push_back(rows[listed]);
+    size += rows[listed].size();
+  }
+  add_cut_line(block, rows.size() - listed, "more rule", folder);
+  return block;
+}
+
+}  // namespace bellek::store
