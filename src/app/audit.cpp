@@ -109,7 +109,7 @@ void Auditor::check_against_truth(const Candidate& candidate, Findings& found) c
   // An update is bound to resemble the pages that its old text did.
   const auto matters = [&](const Kindred& note) {
     if (note.expired) return note.says_it() && candidate.base.empty();
-    return candidate.base.empty() ? note.is_about_it() : !note.contradicted.empty();
+    return candidate.base.empty() ? note.is_about_it() || note.resembles : !note.contradicted.empty();
   };
   if (const auto nearest = std::ranges::find_if(notes, matters); nearest != notes.end())
     found.push_back(finding_about(*nearest));

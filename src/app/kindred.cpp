@@ -1,5 +1,7 @@
 #include "app/kindred.hpp"
 
+#include <cmath>
+
 #include "learning/likeness.hpp"
 #include "util/text.hpp"
 
@@ -11,9 +13,18 @@ constexpr size_t k_compared_notes = 12;
 constexpr size_t k_claim_tokens = 160;
 constexpr float k_shared_words = 0.6F;
 
-// Restatements of a note lie above these; other facts on the same topic mostly below.
-float same_meaning_cosine(encoder::Family family) {
-  return family == encoder::Family::granite ? 0.9F : 0.72F;
+// Long texts lie nearer to each other than short ones do.
+constexpr size_t k_long_claim_bytes = 400;
+// Restatements of a note pass the gate by this much; other facts on its topic mostly by less.
+constexpr float k_resembling_margin = 5;
+
+// How far above the cosine of a restatement a hit lies, in units that suit either model.
+float closeness(const recall::Ranking& ranking, const recall::Hit& hit, size_t claim_bytes) {
+  if (!hit.nearness) return -INFINITY;
+  const bool is_granite = ranking.family == encoder::Family::granite;
+  const float above =
+      is_granite ? (hit.nearness->cosine - 0.9F) / 0.045F : (hit.nearness->cosine - 0.75F) / 0.15F;
+  return claim_bytes > k_long_claim_bytes ? above - 1 : above;
 }
 
 }  // namespace
@@ -33,9 +44,10 @@ std::vector<Kindred> find_kindred(const Workspace& workspace, const Searcher& se
     const bool is_entry = passage->kind == store::Kind::journal;
     const std::string words = is_entry ? store::words_of(passage->text) : passage->text;
     const std::string with_heading = is_entry ? words : passage->heading + "\n" + words;
+    const float close = closeness(ranking, hit, claim.size());
     found.push_back(
-        {std::move(*passage), store::EntryMarks::parse(hit.marks()), hit.page().expired,
-         hit.nearness && hit.nearness->cosine >= same_meaning_cosine(*ranking.family),
+        {std::move(*passage), store::EntryMarks::parse(hit.marks()), hit.page().expired, close >= 0,
+         close >= -1 && recall::judge(ranking, hit).margin() > k_resembling_margin,
          std::max(learning::containment(claim, with_heading), learning::containment(words, claim)),
          learning::contradicted_sentence(claim, words)});
   }

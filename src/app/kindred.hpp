@@ -12,6 +12,7 @@ struct Kindred {
   store::EntryMarks marks;  // of a journal entry
   bool expired;
   bool same_meaning;         // by the encoder, which also sees a paraphrase or a translation
+  bool resembles;            // less surely so: enough to point at the note, but not to settle it
   float shared_words;        // the larger share of one's terms that the other has
   std::string contradicted;  // a sentence of the passage that the claim seems to deny
 

@@ -18,7 +18,8 @@ constexpr float k_long_query_words = 24;
 constexpr size_t k_end_bytes = 500;
 constexpr size_t k_sentences_per_end = 4;
 constexpr size_t k_shortest_sentence = 12;
-constexpr size_t k_short_prompt_bytes = 120;
+// The encoder has seen nearly all of a prompt this short.
+constexpr size_t k_short_prompt_bytes = 200;
 // A sentence is worth embedding from this margin by words alone; as one try of several, it must then
 // pass by more than usual.
 constexpr float k_promising = -2;
@@ -34,7 +35,7 @@ struct Weights {
   float store_size;  // more notes give more chances of a false match
   float needed;
 };
-constexpr Weights k_granite{47, 6.6F, 7.0F, 1.0F, 0.45F, 33.77F};
+constexpr Weights k_granite{47, 8.25F, 9.1F, 1.3F, 0.45F, 36.07F};
 constexpr Weights k_minilm{12, 7.2F, 7.2F, 0.4F, 0.24F, 12.25F};
 constexpr Weights k_words_only{0, 11.3F, 4.9F, 0.8F, 0.08F, 10.0F};
 

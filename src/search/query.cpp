@@ -19,8 +19,12 @@ constexpr size_t k_word_limit = 3000;
 // Years, counts and versions match by chance; a status code or a port does not.
 constexpr float k_number_topicality = 0.3F;
 
+bool is_number(const QueryWord& word) {
+  return word.text.find_first_not_of("0123456789") == std::string::npos;
+}
+
 float topicality_of(const QueryWord& word) {
-  if (word.text.find_first_not_of("0123456789") == std::string::npos) {
+  if (is_number(word)) {
     const bool is_year =
         word.text.size() == 4 && (word.text.starts_with("19") || word.text.starts_with("20"));
     const bool is_code = word.shape == Word::Shape::literal && word.text.size() >= 3 &&
@@ -56,7 +60,13 @@ class QueryReader {
     }
   }
 
-  std::vector<QueryWord> take() { return std::move(m_words); }
+  std::vector<QueryWord> take() {
+    // Among many numbers, as in a log or an address, none stands out as a code.
+    if (std::ranges::count_if(m_words, is_number) > 2) {
+      for (auto& word : m_words) word.topicality = is_number(word) ? k_number_topicality : word.topicality;
+    }
+    return std::move(m_words);
+  }
 
  private:
   static bool is_new(util::StringTableBuilder& seen, std::string_view text) {

@@ -6,7 +6,10 @@ import pytest
 from conftest import proposal_flags
 
 FACT = "# Quokka exporter\n\nThe quokka exporter listens on port 9101 and flushes its gauges every minute.\n"
-RULE = "## [#db:migrations] · proven · critical · before changing a migration\npaths: db/**\nNever edit an applied one.\n"
+RULE = """## [#db:migrations] · proven · critical · before changing a migration
+paths: db/**
+Never edit an applied one.
+"""
 
 
 def findings(project, text, **fields):
@@ -57,7 +60,8 @@ def test_a_link_does_not_lead_a_page_out_of_the_project(project):
 
 
 def test_front_matter_can_give_the_fields(project):
-    matter = "type: knowledge\nsource: me\nevidence: AGENTS.md\ntags: [a, b]\nexpires_when: never\npaths: [src/**]  # code"
+    matter = "type: knowledge\nsource: me\nevidence: AGENTS.md\ntags: [a, b]\nexpires_when: never\n"
+    matter += "paths: [src/**]  # code"
     project.type(
         "approve "
         + project.json("propose", "--target", "Şifre Yenileme", stdin=f"---\n{matter}\n---\n{FACT}")["id"]
@@ -124,7 +128,8 @@ def test_the_user_store_joins_every_project_and_stays_out_of_its_git(project):
     "restated",
     [
         "Database backups run nightly at 03:00 UTC and are kept for 35 days.",
-        "Veritabanı her gece 03:00 UTC'de yedeklenir ve yedekler 35 gün saklanır. Geri yüklemek için ops/restore.sh çalıştırılır.",
+        "Veritabanı her gece 03:00 UTC'de yedeklenir ve yedekler 35 gün saklanır. "
+        "Geri yüklemek için ops/restore.sh çalıştırılır.",
     ],
 )
 def test_the_audit_finds_the_page_that_covers_it(shop, restated):

@@ -59,7 +59,8 @@ def test_agents_shows_knowledge_checks_and_gaps(project):
 
 
 def test_atls_knowledge_base_is_taken_over_and_a_persons_words_kept(project):
-    old = "Intro.\n\n## Knowledge Base\n\nMine.\n\n### Flaky\nOld summary.\n→ [Details](children/flaky.md)\n\n## After\n"
+    old = "Intro.\n\n## Knowledge Base\n\nMine.\n\n### Flaky\nOld summary.\n"
+    old += "→ [Details](children/flaky.md)\n\n## After\n"
     definition = project.write(".claude/agents/tester/agent.md", old)
     project.write(
         ".claude/agents/tester/children/flaky.md", "---\nknowledge-base-summary: Retry once\n---\nText.\n"

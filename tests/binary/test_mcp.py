@@ -4,8 +4,9 @@ import asyncio
 import json
 
 from conftest import BELLEK
-from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
+
+from mcp import ClientSession, StdioServerParameters
 
 
 def exchange(project, *messages):

@@ -187,7 +187,7 @@ def test_a_lone_surrogate_does_not_spoil_the_prompt(shop):
 
 
 def test_a_question_among_other_sentences_is_answered(shop):
-    before = "Hi, I was working on the calendar page this morning and refactored a few components, then pulled main."
+    before = "Hi, I was working on the calendar page this morning, refactored it, then pulled main."
     after = (
         "Can you have a look and tell me what is going on? Thanks, and please do not touch the CSS at all."
     )

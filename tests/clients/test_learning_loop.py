@@ -7,7 +7,7 @@ import shlex
 from scripted_model import Reply
 
 LEARNED = "the wombat importer skips invoices that have no currency"
-PAGE = "# Wombat importer\n\nIt reads invoices nightly.\n\nOne with no currency is skipped, and logged as capybara-9.\n"
+PAGE = "# Wombat importer\n\nIt reads invoices nightly.\n\nOne with no currency is skipped as capybara-9.\n"
 QUESTION = "Why does the wombat importer skip some invoices?"
 
 
