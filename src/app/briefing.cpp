@@ -32,6 +32,19 @@ std::string own_page(const store::Project& project, const char* name, store::Kin
   return learning::check_writable(project, path) ? store::read_page(project, path, kind).value_or("") : "";
 }
 
+// memory.md with a mark on each stale line.
+std::string marked_memory(const store::Project& project) {
+  std::string text = store::redact(own_page(project, "memory.md", store::Kind::memory));
+  auto conditions = condition_checker(project);
+  for (const auto& claim : store::provenances(text)) {
+    if (claim.last_line == UINT32_MAX || conditions.staleness(claim).empty()) continue;
+    const auto line = util::lines(text).at(claim.last_line - 1);
+    text.insert(static_cast<size_t>(line.data() - text.data()) + line.find(store::k_provenance_start),
+                "(stale) ");
+  }
+  return text;
+}
+
 // Whole lines only.
 std::string lines_within(std::string_view text, size_t bytes) {
   return std::string(text.size() <= bytes ? text : text.substr(0, text.substr(0, bytes).rfind('\n') + 1));
@@ -39,8 +52,7 @@ std::string lines_within(std::string_view text, size_t bytes) {
 
 // The invariants first; the newest decisions get what room is left.
 std::string memory_and_decisions(const store::Project& project, size_t bytes) {
-  const std::string memory =
-      learning::briefing_form(store::redact(own_page(project, "memory.md", store::Kind::memory)));
+  const std::string memory = learning::briefing_form(marked_memory(project));
   std::string text = lines_within(memory, bytes);
   if (text.size() < memory.size())
     return fmt::format("{}(the rest is in {}/memory.md)\n", text, project.store_name);
@@ -84,7 +96,11 @@ std::string knowledge_index(const Workspace& workspace, std::string_view agent_n
   const auto listing = workspace.list_pages();
   std::string index;
   for (const fs::path& base : {workspace.project().root, util::home_directory()}) {
-    const store::Agent agent{.children = store::children_folder(base, agent_name)};
+    const auto agents = store::list_agents(base);
+    const auto defined = std::ranges::find(agents, agent_name, &store::Agent::name);
+    const store::Agent agent = defined != agents.end()
+                                   ? *defined
+                                   : store::Agent{.children = store::children_folder(base, agent_name)};
     for (const auto& [path, summary] : store::knowledge_of(workspace.project(), agent, listing))
       index += fmt::format("- {} — {}\n", path, summary);
   }

@@ -20,7 +20,7 @@ std::string person_name(const store::Project& project) {
 
 Result<std::string> checked_reason(std::string_view reason) {
   std::string clean = util::shorten(util::one_line(store::redact(util::printable(reason))), k_reason_limit);
-  if (clean.empty()) return fail(Fault::misuse, "give a reason with --reason");
+  if (clean.empty()) return fail(Fault::misuse, "it needs a reason (--reason)");
   return clean;
 }
 

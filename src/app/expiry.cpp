@@ -34,6 +34,61 @@ std::string free_path(const store::Project& project, const std::string& path) {
   return chosen;
 }
 
+std::string memory_path(const store::Project& project) {
+  return project.store_name + "/memory.md";
+}
+
+std::string retired_invariants(const store::Project& project) {
+  return project.store_name + "/expired/invariants/";
+}
+
+// An invariant shares its file, so it is named by its line, and retires to a page of its own.
+Result<std::string> add_invariant_expiry(StoreChange& change, const Workspace& workspace,
+                                         std::string_view name, const std::string& reason,
+                                         const std::vector<store::Field>& fields) {
+  const store::Project& project = workspace.project();
+  std::string memory = TRY(store::read_page(project, memory_path(project), store::Kind::memory));
+  const std::string line(name.substr(name.rfind(':') + 1));
+  const auto blocks = store::parse_blocks(memory);
+  const auto block =
+      std::ranges::find(blocks, line, [](const store::Block& one) { return std::to_string(one.line); });
+  if (block == blocks.end())
+    return fail(Fault::invalid, "name the invariant by the line where it starts: memory.md:LINE");
+  const std::string invariant = memory.substr(block->begin, block->end - block->begin) + '\n';
+  std::string target = free_path(project, retired_invariants(project) + util::today() + ".md");
+  change.write(project, target, TRY(learning::with_fields(target, invariant, fields)));
+  change.write(project, memory_path(project), memory.erase(block->begin, invariant.size()));
+  record_outcome(
+      change, {"expired", target, fmt::format("Expired an invariant: {}. Its text is in {}.", reason, target),
+               entries_claiming(workspace, store::without_comments(invariant))});
+  return target;
+}
+
+// Returns the path that it goes back to.
+Result<std::string> add_return(StoreChange& change, const store::Project& project, const std::string& from,
+                               const std::string& text) {
+  if (from.starts_with(retired_invariants(project))) {
+    const std::string memory = util::exists(project.root / memory_path(project))
+                                   ? TRY(store::read_page(project, memory_path(project), store::Kind::memory))
+                                   : "";
+    change.write(project, memory_path(project),
+                 memory + (memory.empty() || memory.ends_with('\n') ? "" : "\n") +
+                     store::FrontMatterEditor().absorb(text));
+    change.remove(project, from);
+    return memory_path(project);
+  }
+  fs::path target = TRY(learning::restored_path(project, from));
+  if (const fs::path name = store::parse_front_matter(text).text("expired_from");
+      store::is_markdown(name.string()))
+    target.replace_filename(name.filename());
+  if (util::exists(project.root / target))
+    return fail(Fault::invalid, "{} exists again; expire or rename that page first", target.string());
+  const std::vector fields{field("expired_on", ""), field("expired_by", ""), field("expired_reason", ""),
+                           field("expired_from", ""), field("superseded_by", "")};
+  add_move(change, project, from, target.string(), TRY(learning::with_fields(from, text, fields)));
+  return target.string();
+}
+
 // The fields that make a stale claim hold again.
 Result<std::vector<store::Field>> renewal(const store::Project& project, const store::FrontMatter& old,
                                           std::string_view expires_when) {
@@ -73,12 +128,14 @@ Result<std::string> add_expiry(StoreChange& change, const Workspace& workspace,
   const store::Project& project = workspace.project();
   const std::string reason = TRY(checked_reason(request.reason));
   const auto page = TRY(find_page(workspace, request.page, Among::current));
+  std::vector fields{field("expired_on", util::today()), field("expired_by", person_name(project)),
+                     field("expired_reason", reason)};
+  if (page.path == memory_path(project))
+    return add_invariant_expiry(change, workspace, request.page, reason, fields);
   const std::string usual = TRY(learning::expired_path(project, page.path));
   std::string target = free_path(project, usual);
   const std::string text = TRY(store::read_page(project, page.path, page.kind));
-  std::vector fields{field("expired_on", util::today()), field("expired_by", person_name(project)),
-                     field("expired_reason", reason),
-                     field("expired_from", target == usual ? "" : fs::path(page.path).filename().string())};
+  if (target != usual) fields.push_back(field("expired_from", fs::path(page.path).filename().string()));
   if (!request.superseded_by.empty())
     fields.push_back(
         field("superseded_by", TRY(find_page(workspace, request.superseded_by, Among::current)).path));
@@ -103,19 +160,9 @@ Result<Output> restore(const Workspace& workspace, std::string_view page) {
   const store::Project& project = workspace.project();
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   const auto file = TRY(find_page(workspace, page, Among::expired));
-  const std::string text = TRY(store::read_page(project, file.path, file.kind));
-  fs::path target = TRY(learning::restored_path(project, file.path));
-  if (const fs::path name = store::parse_front_matter(text).text("expired_from");
-      store::is_markdown(name.string()))
-    target.replace_filename(name.filename());
-  const std::string path = target.string();
-  if (util::exists(project.root / path))
-    return fail(Fault::invalid, "{} exists again; expire or rename that page first", path);
-
   StoreChange change;
-  const std::vector fields{field("expired_on", ""), field("expired_by", ""), field("expired_reason", ""),
-                           field("expired_from", ""), field("superseded_by", "")};
-  add_move(change, project, file.path, path, TRY(learning::with_fields(file.path, text, fields)));
+  const std::string path =
+      TRY(add_return(change, project, file.path, TRY(store::read_page(project, file.path, file.kind))));
   record_outcome(change, {"restored", path, fmt::format("Restored {}, by {}.", path, person_name(project))});
   return commit_and_report(workspace, writer, change, fmt::format("Restored {}.", path), {{"path", path}});
 }
@@ -124,8 +171,7 @@ Result<Output> confirm(const Workspace& workspace, std::string_view page, std::s
   const store::Project& project = workspace.project();
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   const auto file = TRY(find_page(workspace, page, Among::current));
-  if (file.kind != store::Kind::memory || file.path != project.store_name + "/memory.md")
-    TRY(learning::expired_path(project, file.path));
+  if (file.path != memory_path(project)) TRY(learning::expired_path(project, file.path));
   std::string text = TRY(store::read_page(project, file.path, file.kind));
   auto conditions = condition_checker(project);
   auto claims = store::provenances(text);

@@ -176,7 +176,8 @@ Result<Output> review_list(const Workspace& workspace) {
   }
   if (!stale.empty())
     out.line(
-        "For each, type `bellek confirm PAGE` or `bellek expire PAGE --reason TEXT`, or ask for an update.");
+        "For each, type `bellek confirm PAGE` or `bellek expire PAGE:LINE --reason TEXT`, or ask for an "
+        "update.");
   return out;
 }
 

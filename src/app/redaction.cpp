@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include "app/store_writer.hpp"
 #include "learning/candidate.hpp"
@@ -40,7 +41,8 @@ bool is_named(std::string_view name, const Found& found) {
          line >= found.entry.line && line < found.entry.line + util::lines(found.entry_text()).size();
 }
 
-Result<Found> find_entry(const Workspace& workspace, std::string_view name) {
+// The entries of the project's own history that pass a test, in order.
+std::vector<Found> find_entries(const Workspace& workspace, const std::function<bool(const Found&)>& test) {
   const store::Project& project = workspace.project();
   std::vector<Found> matches;
   for (const auto& file : workspace.list_pages().pages) {
@@ -48,12 +50,27 @@ Result<Found> find_entry(const Workspace& workspace, std::string_view name) {
     Found found{file, store::read_page(project, file.path, file.kind).value_or("")};
     for (auto& entry : store::entries_of(store::parse_page(file.path, found.text, file.kind), found.text)) {
       found.entry = std::move(entry);
-      if (is_named(name, found)) matches.push_back(found);
+      if (test(found)) matches.push_back(found);
     }
   }
+  return matches;
+}
+
+Result<Found> find_entry(const Workspace& workspace, std::string_view name) {
+  auto matches = find_entries(workspace, [&](const Found& found) { return is_named(name, found); });
   if (matches.size() == 1) return std::move(matches.front());
   if (matches.empty()) return fail(Fault::missing, "no entry is named '{}'; give its id, or path:line", name);
   return fail(Fault::invalid, "'{}' names {} entries; give path:line", name, matches.size());
+}
+
+// The entry itself, and the record of a rejection, which quotes what it rejects.
+bool carries(const Found& other, const Found& leak) {
+  const store::EntryMarks& own = leak.entry.marks;
+  if (other.entry.marks.id == own.id) return true;
+  if (other.entry.marks.outcome != "rejected") return false;
+  const auto is_origin = [&](const std::string& id) { return id == own.id || id == own.learning; };
+  return std::ranges::any_of(other.entry.marks.about, is_origin) ||
+         learning::containment(store::words_of(leak.entry_text()), other.entry_text()) >= k_copy_share;
 }
 
 Result<> purge_state(util::Database& database, const Found& found) {
@@ -90,26 +107,34 @@ std::vector<std::uint64_t> chunk_keys(const Found& found) {
 
 Result<Output> redact_entry(const Workspace& workspace, std::string_view name) {
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
-  const Found found = TRY(find_entry(workspace, name));
+  const Found leak = TRY(find_entry(workspace, name));
+  const auto carriers = find_entries(workspace, [&](const Found& other) { return carries(other, leak); });
   // State goes first: while the entry is still in its file, a run that is cut short can be repeated.
-  TRY(workspace.write_state([&](util::Database& database) { return purge_state(database, found); }));
+  for (const Found& found : carriers)
+    TRY(workspace.write_state([&](util::Database& database) { return purge_state(database, found); }));
   TRY(TRY(workspace.open_state(state::Caller::command)).scrub());
   std::error_code ignored;
   fs::remove_all(workspace.project().state_dir / "drafts", ignored);
 
+  Output out{.data = {{"id", leak.entry.marks.id}, {"path", leak.file.path}, {"line", leak.entry.line}}};
+  std::map<std::string, std::string> files;
+  std::vector<std::uint64_t> keys;
+  // From the end, so that earlier offsets stay true.
+  for (const Found& found : std::vector(carriers.rbegin(), carriers.rend())) {
+    std::string& text = files.try_emplace(found.file.path, found.text).first->second;
+    text.replace(found.entry.begin, found.entry_text().size(),
+                 store::redaction_stub(found.entry.marks, found.file.kind));
+    std::ranges::copy(chunk_keys(found), std::back_inserter(keys));
+    out.line("Redacted {}:{}.", found.file.path, found.entry.line);
+  }
   StoreChange change;
-  const std::string stub = store::redaction_stub(found.entry.marks, found.file.kind);
-  change.write(workspace.project(), found.file.path,
-               std::string(found.text).replace(found.entry.begin, found.entry_text().size(), stub));
+  for (const auto& [path, text] : files) change.write(workspace.project(), path, text);
   TRY(writer.commit(change));
-  TRY(recall::purge_chunks(workspace.corpus(), chunk_keys(found)));
-
-  Output out{.data = {{"id", found.entry.marks.id}, {"path", found.file.path}, {"line", found.entry.line}}};
-  out.line("Redacted {}:{}, and purged it from bellek's state and caches.", found.file.path,
-           found.entry.line);
+  TRY(recall::purge_chunks(workspace.corpus(), keys));
   out.line(
-      "Commits, other checkouts and the client's transcript may still hold it; if it was a credential, "
-      "rotate it.");
+      "It is purged from bellek's state and caches. Commits, other checkouts, pages made from it and the "
+      "client's "
+      "transcript may still hold it; if it was a credential, rotate it.");
   return out;
 }
 

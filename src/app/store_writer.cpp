@@ -4,6 +4,7 @@
 #include "app/output.hpp"
 #include "learning/targets.hpp"
 #include "state/review_log.hpp"
+#include "store/scaffold.hpp"
 #include "util/atomic_file.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
@@ -42,6 +43,8 @@ class Applier {
 
   Result<std::vector<std::string>> run() {
     for (const auto& write : m_change.writes) TRY(apply(write));
+    // A store that `init` never saw, such as atl's, lacks these.
+    if (!m_change.entries.empty()) TRY(store::add_git_settings(m_project));
     for (const auto& entry : m_change.entries) TRY(append(entry));
     TRY(m_workspace.write_state(
         [this](util::Database& database) { return record(state::ReviewLog(database)); }));

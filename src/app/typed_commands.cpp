@@ -25,8 +25,13 @@ struct Typed {
 
 // A prompt is not a shell: an apostrophe inside a word is a letter, and an option's value runs on to
 // the next option without needing quotes.
-std::optional<Typed> parse(std::string_view prompt) {
-  prompt = util::trim(prompt);
+std::optional<Typed> parse(std::string_view as_typed) {
+  // Keyboards put in dashes and quotes of their own.
+  std::string plain = util::replace_all(util::replace_all(as_typed, "“", "\""), "”", "\"");
+  for (const char* name : {"reason", "superseded-by", "expires-when"})
+    plain = util::replace_all(plain, std::string(" —") + name, std::string(" --") + name);
+  auto prompt = util::trim(plain);
+  if (prompt.ends_with('.') && !util::contains(prompt, " --")) prompt.remove_suffix(1);
   if (prompt.size() > 2 && prompt.starts_with('`') && prompt.ends_with('`'))
     prompt = prompt.substr(1, prompt.size() - 2);
   if (prompt.size() > k_longest_command || util::contains(prompt, "\n") ||
@@ -67,6 +72,10 @@ std::optional<Result<Output>> run(const Workspace& workspace, Typed typed) {
   if (command == "review" && operands.empty() && takes_only({})) return review_list(workspace);
   if (command == "approve" && !operands.empty() && std::ranges::all_of(operands, is_id) && takes_only({}))
     return approve_all(workspace, operands);
+  if ((command == "approve" || command == "reject") &&
+      (operands.empty() || operands == std::vector<std::string>{"all"})) {
+    return fail(Fault::misuse, "name each candidate by its id; `bellek review` lists them");
+  }
   if (operands.size() != 1) return std::nullopt;
   const std::string& subject = operands.front();
   if (command == "reject" && is_id(subject) && takes_only({"--reason"}))

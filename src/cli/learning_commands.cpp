@@ -80,7 +80,7 @@ std::vector<Command> queue_commands() {
        })},
       {"learnings add",
        "Queue a learning",
-       {{"TEXT", text, "By default, standard input"}, session},
+       {{"TEXT", text, "By default, standard input; put -- before a text that starts with a dash"}, session},
        in_project([](const Workspace& workspace, const Arguments& given) -> Result<Output> {
          return app::add_learning(workspace, TRY(text_or_pipe(given)), session_of(given));
        })},
@@ -93,7 +93,9 @@ std::vector<Command> writing_commands() {
       {"journal", "The project's history"},
       {"journal add",
        "Append to today's journal",
-       {{"TEXT", text, "By default, standard input"}, {"--local", flag, "Keep it out of git"}, learning},
+       {{"TEXT", text, "By default, standard input; put -- before a text that starts with a dash"},
+        {"--local", flag, "Keep it out of git"},
+        learning},
        in_project([](const Workspace& workspace, const Arguments& given) -> Result<Output> {
          return app::journal_add(workspace,
                                  {TRY(text_or_pipe(given)), given.has("--local"), given.text("--learning")});

@@ -104,7 +104,8 @@ class Review {
       if (choice == 'c') settled = confirm(page.path);
       if (choice == 'u') settled = show(update(page.path)) && confirm(page.path);
       if (choice == 'x' || choice == 'e')
-        settled = show(app::expire(m_workspace, {page.path, ask("Reason: ").value_or("")}));
+        settled = show(app::expire(
+            m_workspace, {fmt::format("{}:{}", page.path, page.line), ask("Reason: ").value_or("")}));
       m_quit = choice == 'q';
       settled = settled || choice == 's' || m_quit;
     }

@@ -33,6 +33,10 @@ Result<Condition> parse_watch(Condition::Type type, std::string_view rest) {
   const fs::path path = fs::path(watched.substr(0, mark)).lexically_normal();
   if (path.empty() || path.is_absolute() || *path.begin() == "..")
     return fail(Fault::invalid, "'{}' is not a path inside the project", watched);
+  if (watched.find_first_of("*?,") != std::string_view::npos ||
+      (util::contains(path.string(), ":") && path.has_extension())) {
+    return fail(Fault::invalid, "'{}' must be one file, or file#symbol", watched);
+  }
   if (util::contains(path.extension().string(), " ") || path.string().ends_with('.')) return Condition{};
   const auto symbol = watched.substr(std::min(watched.find_first_not_of("#:", mark), watched.size()));
   return Condition{type, path.string(), std::string(symbol)};

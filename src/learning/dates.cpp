@@ -57,6 +57,9 @@ Result<std::optional<std::string>> parse_date(std::string_view text) {
   static const util::Pattern time_of_day(R"([T ]\d\d:\d\d\S*$)");
   if (const auto time = time_of_day.find(text)) text.remove_suffix(time->size());
   auto [numbers, month, has_other_words] = parts_of(text);
+  if (!has_other_words && numbers.size() == (month == 0 ? 2 : 1) && std::ranges::max(numbers) >= 1000) {
+    return fail(Fault::invalid, "the date '{}' lacks its day; write it as YYYY-MM-DD", text);
+  }
   if (has_other_words || numbers.size() != (month == 0 ? 3 : 2) ||
       std::max(numbers.front(), numbers.back()) < 1000)
     return std::nullopt;

@@ -34,10 +34,13 @@ Result<> check_front_matter(std::string_view path, std::string_view page) {
 Result<Edit> edit_page(std::string before, const Candidate& candidate, const Approval& approval) {
   TRY(check_front_matter(candidate.path, before));
   store::FrontMatterEditor editor;
-  editor.absorb(before);
+  const std::string old_body = editor.absorb(before);
   const std::string body = editor.absorb(candidate.text);
-  const std::string summary =
-      candidate.summary.empty() ? store::summary_line(candidate.path, candidate.text) : candidate.summary;
+  std::string summary =
+      candidate.summary.empty() ? store::parse_front_matter(before).text("summary") : candidate.summary;
+  // One that was only the page's opening words would go on saying what the old text did.
+  if (summary.empty() || summary == store::summary_line(candidate.path, old_body))
+    summary = store::summary_line(candidate.path, body);
   std::vector fields{field("summary", summary), field("superseded_by", "")};
   if (candidate.kind == Type::agent) fields.push_back(field("knowledge-base-summary", summary));
   if (!candidate.asks.empty()) fields.push_back({"asks", candidate.asks, true});

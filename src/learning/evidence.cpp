@@ -66,7 +66,8 @@ std::vector<std::string> evidence_faults(std::string_view evidence, const std::v
          word = next_word.find(evidence, static_cast<size_t>(word->end() - evidence.begin()))) {
       if (commit.find(*word) && !is_commit(std::string(*word)))
         faults.push_back(fmt::format("commit {} does not exist here", *word));
-      if (!util::contains(*word, "://") && file_name.find(*word))
+      static const util::Pattern product(R"(^(?:[A-Z][a-z]+\.js|[A-Z]+\.NET)$)");
+      if (!util::contains(*word, "://") && file_name.find(*word) && !product.find(*word))
         faults.push_back(file_fault(split_reference(*word), bases));
     }
   }

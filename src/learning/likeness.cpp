@@ -47,7 +47,7 @@ Sentence analyse(std::string_view text) {
 
 std::vector<Sentence> sentences_of(std::string_view text) {
   static const util::Pattern sentence(
-      R"((?m)^#[^\n]*+\n?(*SKIP)(*F)|[^\s#-](?:[^.!?;\n]|[.!?](?=\S)|\n(?![\s#*-]))*+)");
+      R"((?m)^#[^\n]*+\n?(*SKIP)(*F)|[^\s#.!?;-](?:[^.!?;\n]|[.!?](?=\S)|\n(?![\s#*-]))*+)");
   std::vector<Sentence> found;
   for (auto at = sentence.find(text); at && found.size() < k_sentence_limit;
        at = sentence.find(text, static_cast<size_t>(at->end() - text.begin()))) {

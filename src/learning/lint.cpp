@@ -60,7 +60,7 @@ class PageLinter {
     }
     if (!util::contains(m_text, "<<<<<<<") && !util::contains(m_text, ">>>>>>>")) return;
     for (const auto line : util::lines(m_text)) {
-      if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>> "))
+      if (store::is_conflict_marker(line) && !line.starts_with('='))
         add(line_at(m_text, line.data()), "conflict marker");
     }
   }
@@ -123,7 +123,8 @@ std::string briefing_form(std::string_view memory) {
   const std::string visible = store::without_comments(store::FrontMatterEditor().absorb(memory));
   std::string form;
   for (const auto line : util::lines(visible)) {
-    if (!util::trim(line).empty()) form.append(line.substr(0, line.find_last_not_of(' ') + 1)) += '\n';
+    if (!util::trim(line).empty() && !store::is_conflict_marker(line))
+      form.append(line.substr(0, line.find_last_not_of(' ') + 1)) += '\n';
   }
   return form;
 }

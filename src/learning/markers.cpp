@@ -1,6 +1,7 @@
 #include "learning/markers.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "util/hash.hpp"
 #include "util/pattern.hpp"
@@ -11,6 +12,8 @@ namespace {
 
 constexpr auto k_none = std::string_view::npos;
 constexpr std::string_view k_close = "-->";
+// What the briefing and the manual put in a marker, which an agent may quote.
+constexpr std::array k_examples = {"…", "...", "text"};
 
 constexpr std::string_view k_opening = R"(<!--\s*+(?i:learning)(?=\s*+:|[\ \t]*+\n))";
 
@@ -123,7 +126,9 @@ class MarkerScanner {
     for (size_t at = rest.find('`'); at != k_none;) {
       const size_t end = std::min(rest.find_first_not_of('`', at), rest.size());
       if (end - at == ticks.size()) {
-        m_at += end;
+        // A stray backtick before a marker does not pair with the first one inside it.
+        static const util::Pattern reaches_in(std::string(k_opening) + R"((?s)(?!.*-->):\s*\S+\s+\S)");
+        if (!reaches_in.find(rest.substr(0, at))) m_at += end;
         return;
       }
       at = rest.find('`', end);
@@ -137,7 +142,8 @@ class MarkerScanner {
     m_at = start + end + k_close.size();
     const std::string payload =
         inside.starts_with(':') ? std::string(util::trim(inside.substr(1))) : older_form(inside);
-    if (!payload.empty() && payload != "…" && payload != "...") m_found.push_back(payload);
+    if (!payload.empty() && std::ranges::count(k_examples, util::ascii_lower(payload)) == 0)
+      m_found.push_back(payload);
   }
 
   std::string_view m_text;

@@ -22,18 +22,25 @@ std::string any_of_words(std::string_view words) {
 constexpr std::string_view k_hedges = R"(
     maybe | perhaps | probably | possibly | presumably | apparently | seemingly | i\ (?:think|believe|guess|suspect) | it\ seems(?:\ that)?
   | belki | san[ıI]r[ıI]m | sanirim | muhtemelen | galiba | herhalde | bence | sanki )";
-// Dropping one of these would change the sentence, so they are reported but never rewritten.
 constexpr std::string_view k_hedging_verbs =
     R"( might | seems? | appears?\ to | likely | not\ sure | could\ be | olabilir | gibi\ görünüyor | emin\ değilim )";
+constexpr std::string_view k_causes = R"( because(?!\ of) | çünkü | cunku )";
 
-// Not where the word counts (`a single`, `yalnızca bir`, `just one`) or names something (`plan A`).
+// Not where the word counts (`once a day`, `yalnızca bir`), names something (`plan A`), or is what a
+// negation denies (`not just`).
 constexpr std::string_view k_padding = R"(
-    the | (?-i: an? | (?<![\w)]\ )An?(?=\ \p{Ll})(?!\ records?\b) ) (?!\ (?:few|little|single|and|or)\b)(?=\ )
-  | just(?!\ (?:one|once|\d)) | really | basically | actually | simply | very | quite | essentially | obviously | of\ course | please
-  | note\ that | in\ order(?=\ to) | however | therefore | moreover | furthermore | additionally | thus | hence | consequently
-  | (?<!yalnızca\ |yalnız\ |sadece\ |tek\ |fazla\ |az\ |çok\ |her\ |hiç\ |herhangi\ |d[ae]\ )
+    the
+  | (?<!once\ |twice\ |times\ |half\ ) (?-i: an? | (?<![\w)]\ )An?(?=\ \p{Ll})(?!\ records?\b) )
+    (?=\ \S\S) (?!\ (?:few|little|single|and|or|second|minute|hour|day|week|month|year)\b)
+  | (?<!not\ |n't\ |never\ )
+    (?: just(?!\ (?:one|once|after|before|below|above|under|over|as|in|\d)) | really | basically | actually
+      | simply | very | quite | essentially | obviously )
+  | of\ course | please | note\ that | in\ order(?=\ to)
+  | however | therefore | moreover | furthermore | additionally | thus | hence | consequently
+  | (?<=\p{L}\ ) (?<!yalnızca\ |yalnız\ |sadece\ |tek\ |fazla\ |az\ |çok\ |her\ |hiç\ |herhangi\ |d[ae]\ |başına\ )
     bir(?=\ )(?!\ (?:kez|kere|defa|tane|saniye|dakika|saat|gün|hafta|ay|yıl))
-  | aslında | aslinda | gerçekten | oldukça | yani | işte | tabii\ ki | ayrıca | ayrica | dolayısıyla | bu\ nedenle | bu\ yüzden | bununla\ birlikte )";
+  | aslında | aslinda | gerçekten | oldukça | yani | işte | tabii\ ki
+  | ayrıca | ayrica | dolayısıyla | bu\ nedenle | bu\ yüzden | bununla\ birlikte )";
 
 std::vector<std::string_view> matches_of(const util::Pattern& pattern, std::string_view line) {
   std::vector<std::string_view> found;
@@ -96,14 +103,15 @@ std::vector<std::string> hedges_in(std::string_view text) {
 
 std::vector<Wordiness> lint_terse(std::string_view markdown) {
   static const util::Pattern droppable(any_of_words(fmt::format("{} | {}", k_hedges, k_padding)));
-  static const util::Pattern hedging_verb(any_of_words(k_hedging_verbs));
+  // Dropping one of these would change the sentence, so they are reported but never rewritten.
+  static const util::Pattern hedging_verb(any_of_words(fmt::format("{} | {}", k_hedging_verbs, k_causes)));
   std::vector<Wordiness> found;
   for (const auto& [number, line] : prose_lines(markdown)) {
     if (const auto words = matches_of(droppable, line); !words.empty()) {
       found.push_back({number, fmt::format("not terse ({}); try: {}", fmt::join(distinct(words), ", "),
                                            without(line, words))});
     } else if (const auto verbs = matches_of(hedging_verb, line); !verbs.empty()) {
-      found.push_back({number, fmt::format("not terse ({}); state it, or leave it out",
+      found.push_back({number, fmt::format("not terse ({}); state it plainly, or leave it out",
                                            fmt::join(distinct(verbs), ", "))});
     }
   }

@@ -19,10 +19,16 @@ void add_agents(const fs::path& base, const char* folder, std::vector<Agent>& ag
     const fs::path file = is_folder ? entry.path() / "agent.md" : entry.path();
     const auto text =
         is_markdown(file.string()) ? util::read_text(file, k_page_limit) : fail(Fault::missing, "");
-    const std::string name = (is_folder ? entry.path().filename() : entry.path().stem()).string();
-    if (!text || std::ranges::count(agents, name, &Agent::name) > 0) continue;
+    const std::string stem = (is_folder ? entry.path().filename() : entry.path().stem()).string();
+    if (!text || util::ascii_lower(stem) == "readme") continue;
     const auto matter = parse_front_matter(*text);
-    agents.push_back({name, file, children_folder(base, name),
+    // Clients know an agent by the name that it gives itself.
+    const std::string own_name = matter.text("name");
+    const std::string name =
+        own_name.empty() || own_name.starts_with('.') || util::contains(own_name, "/") ? stem : own_name;
+    if (std::ranges::count(agents, name, &Agent::name) > 0) continue;
+    const bool has_folder = util::is_directory(children_folder(base, stem).parent_path());
+    agents.push_back({name, file, children_folder(base, has_folder ? stem : name),
                       matter.list(matter.fields.contains("checked-by") ? "checked-by" : "checked_by")});
   }
 }

@@ -11,11 +11,6 @@ namespace {
 
 using Rows = std::vector<std::string_view>;
 
-bool is_conflict_marker(std::string_view row) {
-  return row.starts_with("<<<<<<<") || row.starts_with(">>>>>>>") || row.starts_with("|||||||") ||
-         row == "=======";
-}
-
 // Blanks the rows of fenced examples, where a marker is only being quoted.
 Rows outside_code(std::string_view document, Rows rows) {
   for (const auto& block : parse_blocks(document)) {
@@ -83,6 +78,11 @@ void add_cut_line(GeneratedBlock& block, size_t count, std::string_view noun, st
   block.lines.emplace_back();
   block.lines.push_back(fmt::format("{}this list was cut: {} in {}, which `bellek retrieve` also searches.",
                                     k_own_line, util::counted(count, noun), folder));
+}
+
+bool is_conflict_marker(std::string_view row) {
+  return row.starts_with("<<<<<<<") || row.starts_with(">>>>>>>") || row.starts_with("|||||||") ||
+         row == "=======";
 }
 
 }  // namespace bellek::store

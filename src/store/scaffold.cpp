@@ -58,6 +58,12 @@ Result<std::vector<std::string>> create_store(const Project& project) {
     TRY(util::write_file(path, text));
     written.push_back(project.display(path));
   }
+  std::ranges::move(TRY(add_git_settings(project)), std::back_inserter(written));
+  return written;
+}
+
+Result<std::vector<std::string>> add_git_settings(const Project& project) {
+  std::vector<std::string> written;
   for (const auto& [name, wanted] : k_git_settings) {
     const fs::path path = project.store() / name;
     if (is_link(path)) continue;

@@ -11,4 +11,7 @@ namespace bellek::store {
 // What exists is kept, so a second call writes nothing.
 Result<std::vector<std::string>> create_store(const Project& project);
 
+// The part of that which keeps private entries out of git, and merges history by union.
+Result<std::vector<std::string>> add_git_settings(const Project& project);
+
 }  // namespace bellek::store

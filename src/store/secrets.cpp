@@ -28,7 +28,9 @@ constexpr std::string_view k_tokens = R"((?x)
 
 // Values whose place says that they are a password, whatever they look like.
 constexpr std::string_view k_passwords = R"((?xi)
-    ://[^\s/:@"'`]{0,200}+:\K[^\s/"'`]{1,200}(?=@[\w\[$<{])
+    ://[^\s/:@"'`]{0,200}+:(?!\d++[/?\#])\K[^\s"'`]{1,200}(?=@[\w\[$<{])
+  | \ (?:-u|--user)\ ++["']?(?!\d+:|\$)[^\s:"']++:\K[^\s"'`]{3,}+ | \bmysql\w*+\ [^\n]{0,120}?(?<=\ )(?-i:-p)["']?\K[^\s"'`]{3,}+
+  | (?:_password|_passwd|(?<![^\n\ ])(?-i:password)):\ ++\K[^\s"'`]{6,}+(?=\ *+(?:\n|$))
   | (?:password|passwd|passphrase|_pass|_pwd|parola|şifre|Şifre|sifre)["']?
     (?: [\ \t]*+(?::=|=>|[:=])[\ \t]*+ (?: "\K[^"\n]{3,200}+(?=") | '\K[^'\n]{3,200}+(?=') )
       | =\K[^\s"'`&;,=]{3,}+ ))";
@@ -44,9 +46,9 @@ constexpr std::string_view k_assignments = R"((?xi)
 constexpr std::array k_placeholder_words = {"example", "your",        "xxx",    "***",   "...",
                                             "…",       "redacted",    "change", "dummy", "todo",
                                             "here",    "placeholder", "replace"};
-constexpr std::array k_placeholder_values = {"password", "pass",     "passwd", "pwd",  "secret",
-                                             "token",    "none",     "null",   "true", "false",
-                                             "string",   "required", "parola"};
+constexpr std::array k_placeholder_values = {
+    "password", "pass", "passwd", "pwd",  "secret", "optional", "hashed",   "argon2id", "bcrypt",
+    "token",    "none", "null",   "true", "false",  "string",   "required", "parola"};
 
 bool is_placeholder(std::string_view value) {
   static const util::Pattern reference(
@@ -66,7 +68,9 @@ bool looks_like_credential(std::string_view value) {
       R"((?x) ^(?: [~.]{0,2}/[\w./-]*$ | \w+:// | arn: | [\d.:-]+[a-z]{0,3}\W?$ ))");
   static const util::Pattern mixed(R"((?x) ^(?=.*?[A-Za-z]) (?: .*?\d | .*?[!@\#$%^+].
       | (?:[a-z]{0,3}+[A-Z]++){5} ))");
-  return mixed.find(value) && !harmless.find(value) && !is_placeholder(value);
+  static const util::Pattern technical_name(
+      R"((?xi) ^(?: argon2|[bs]crypt|pbkdf2|sha-?\d|base64|oauth2|x509|ed25519|[ehr]s\d{3}|[a-z_-]+[_-]v\d ) [a-z\d_-]{0,8} \W?$ )");
+  return !technical_name.find(value) && mixed.find(value) && !harmless.find(value) && !is_placeholder(value);
 }
 
 template <typename Accept>
@@ -105,7 +109,14 @@ std::vector<std::string_view> find_secrets(std::string_view text) {
       },
       found);
   collect(passwords, text, [](auto value) { return !is_placeholder(value); }, found);
-  collect(assignments, text, looks_like_credential, found);
+  const auto is_secret = [&](std::string_view value) {
+    // A UUID is a secret under a name such as api_key, but a `request_token` is only an id.
+    static const util::Pattern uuid(R"(^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\W?$)");
+    const auto before = util::tail(text.substr(0, static_cast<size_t>(value.data() - text.data())), 10);
+    return looks_like_credential(value) &&
+           !(uuid.find(value) && util::contains(util::ascii_lower(before), "token"));
+  };
+  collect(assignments, text, is_secret, found);
   return merge_overlaps(std::move(found));
 }
 

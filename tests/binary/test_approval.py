@@ -188,3 +188,11 @@ def test_automatic_approval_is_the_users_choice_and_only_for_what_passes(project
     assert project.propose("Dingos howl.", "--user", target="dingo")["status"] == "pending"
     assert project.propose(FACT)["status"] == "approved"
     assert "no person" in project.json("why", PAGE)["approved_by"]
+
+
+def test_an_update_keeps_a_written_summary_but_not_one_taken_from_the_old_text(project):
+    for target, summary in ("written", "About ports"), ("taken", None):
+        project.promote(FACT, target=target, summary=summary)
+        project.promote(FACT.replace("9101", "9202"), target=target)
+    assert "— About ports" in project.read("AGENTS.md")
+    assert "9101" not in project.read("AGENTS.md")

@@ -109,3 +109,14 @@ def test_a_name_that_expires_twice_loses_neither_text(project):
     assert project.read(PAGE) == "Second."
     assert "exists again" in project.type("restore expired/quokka.md")
     assert project.read(".bellek/expired/quokka.md").endswith("First.")
+
+
+def test_a_stale_invariant_is_marked_for_subagents_and_can_retire_and_return(project):
+    project.promote("Ids: ULID.", type="invariant", expires_when="after 2020-01-01")
+    project.promote("Money: cents.", type="invariant")
+    briefing = project.hook("SubagentStart", agent_id="a", agent_type="Explore")["context"]
+    assert "- Ids: ULID. (stale)\n- Money: cents.\n" in briefing
+    project.at_terminal("review", keys="x\nnow UUID\n")
+    assert "ULID" not in project.read(".bellek/memory.md")
+    project.type("restore " + project.paths("ULID", "--expired", "--kind", "truth")[0])
+    assert "ULID" in project.read(".bellek/memory.md").splitlines()[-1]

@@ -81,9 +81,12 @@ def test_redaction_leaves_a_stub_and_no_trace(project):
     learning = project.json("learnings", "add", leak)["id"]
     entry = add(project, leak, "--learning", learning)
     add(project, "the wombat stays")
-    project.propose(leak, learning=learning)
-    project.run("retrieve", "index")
     assert "zanzibarfluke" in project.prompt("how does the quokka exporter log in on staging?")
+    project.propose(leak, learning=learning)
+    project.type(f"reject {project.propose(leak, target='other')['id']} —reason secret")
+    assert project.journal().count("zanzibarfluke") == 2
+    project.run("retrieve", "index")
+    assert "zanzibarfluke" in project.run("retrieve", "quokka").stdout
     project.run("journal", "redact", entry["id"], code=1)
 
     project.at_terminal("journal", "redact", entry["id"])
@@ -105,3 +108,8 @@ def test_check_allows_appending_and_redacting_but_not_editing(project):
         in project.run("check", "--base", "HEAD", code=1).stdout
     )
     assert "names no commit" in project.run("check", "--base", "nowhere", code=1).stderr
+
+
+def test_a_local_entry_is_private_in_a_store_that_init_never_saw(bare):
+    bare.write(".atl/wiki/a.md", "Text.")
+    assert bare.git("check-ignore", add(bare, "mine", "--local")["path"])

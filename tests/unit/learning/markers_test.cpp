@@ -41,6 +41,12 @@ TEST(Markers, AfterCodeOrAStrayBacktickCount) {
   }
 }
 
+TEST(Markers, AStrayBacktickDoesNotPairWithOneInside) {
+  EXPECT_THAT(find_markers("Press the ` key. <!-- learning: it opens in `dev` builds -->"),
+              ElementsAre("it opens in `dev` builds"));
+  EXPECT_THAT(find_markers("`<!-- learning:` starts one and `-->` ends it"), IsEmpty());
+}
+
 TEST(Markers, MayHoldCodeAndAnotherComment) {
   for (const std::string payload :
        {"keep <!-- wiki:index:start --> in place", "`a --> b` is the syntax", "run\n```\nmake\n```"}) {

@@ -27,6 +27,13 @@ TEST(Terse, LeavesTerseLinesAlone) {
       testing::IsEmpty());
 }
 
+TEST(Terse, KeepsWordsThatCarryMeaning) {
+  EXPECT_THAT(lint_terse("- Not just admins.\n- Never deploy just after midnight.\n- Retry once a day.\n- "
+                         "Bir istek = bir işlem.\n"),
+              testing::IsEmpty());
+  EXPECT_THAT(lint_terse("- Yavaş olabilir.").at(0).message, testing::Not(testing::HasSubstr("try:")));
+}
+
 TEST(Terse, ARewriteKeepsEveryNegationAndLiteral) {
   constexpr std::array kept = {"not",     "never",    "no",      "only",      "değil", "asla",
                                "yok",     "yalnızca", "`the a`", "src/the.c", "404",   "\"a very bad id\"",

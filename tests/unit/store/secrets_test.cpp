@@ -23,10 +23,13 @@ TEST(Secrets, PasswordsAreRedactedInTheirPlace) {
   for (const char* form :
        {"postgres://app:@S@db:5432/shop", "redis://:@S@cache", "DB_PASSWORD=@S", "password: @S",
         R"({"api_key": "@S"})", "export TOKEN='@S'", "şifre: @S", "**Password**: `@S`",
-        "Authorization: Bearer @S", "https://x.test/?token=@S&page=2", "mysql --password @S -h db"}) {
+        "Authorization: Bearer @S", "https://x.test/?token=@S&page=2", "mysql --password @S -h db",
+        "curl -u admin:@S x.test", "mysql -u root -p@S db"}) {
     EXPECT_EQ(redact(util::replace_all(form, "@S", "hunter2Tr0ub4dor")),
               util::replace_all(form, "@S", "[redacted]"));
   }
+  EXPECT_EQ(redact("DB_PASSWORD: swordfish\n"), "DB_PASSWORD: [redacted]\n");
+  EXPECT_EQ(redact("postgres://app:a@b/c9@db/x"), "postgres://app:[redacted]@db/x");
   EXPECT_EQ(redact("password=swordfish"), "password=[redacted]");
   EXPECT_EQ(redact("password = \"correct horse\""), "password = \"[redacted]\"");
   EXPECT_EQ(redact("amqp://app:p@ss@mq/"), "amqp://app:[redacted]@mq/");
@@ -40,13 +43,27 @@ TEST(Secrets, APrivateKeyGoesWholeOrCutOffAndLinesKeepTheirNumbers) {
 }
 
 TEST(Secrets, HashesReferencesAndPlaceholdersStay) {
-  for (const char* text :
-       {"fixed in 3f2a9c1e5b7d4f6081a2c3e4d5f60718293a4b5c", "request 123e4567-e89b-12d3-a456-426614174000",
-        "password: <your-password>", "API_KEY=${API_KEY}", "PASSWORD=$DB_PASSWORD",
-        "token = os.environ['TOKEN']", "postgres://user:password@host/db", "api_key: YOUR_API_KEY",
-        "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx", "the token: refreshed hourly", "max_token: 400000",
-        "secret: /run/secrets/db1", "password = var.db_password", "task-runner-for-the-whole-wide-team",
-        "http://localhost:8080/a@b", "password=[redacted]"}) {
+  for (const char* text : {"fixed in 3f2a9c1e5b7d4f6081a2c3e4d5f60718293a4b5c",
+                           "request 123e4567-e89b-12d3-a456-426614174000",
+                           "password: <your-password>",
+                           "API_KEY=${API_KEY}",
+                           "PASSWORD=$DB_PASSWORD",
+                           "token = os.environ['TOKEN']",
+                           "postgres://user:password@host/db",
+                           "api_key: YOUR_API_KEY",
+                           "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
+                           "the token: refreshed hourly",
+                           "max_token: 400000",
+                           "secret: /run/secrets/db1",
+                           "password = var.db_password",
+                           "task-runner-for-the-whole-wide-team",
+                           "http://localhost:8080/a@b",
+                           "password=[redacted]",
+                           "Password: argon2id",
+                           "token: OAuth2Token",
+                           "auth_token:refresh_v2",
+                           "request_token=550e8400-e29b-41d4-a716-446655440000",
+                           "docker run -u 1000:1000 app"}) {
     EXPECT_EQ(redact(text), text);
   }
 }
