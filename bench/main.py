@@ -3,10 +3,12 @@
 import argparse
 from pathlib import Path
 
+import code_map
+
 import learning
 import recall
 
-SUITES = {"recall": recall.run, "learning": learning.run}
+SUITES = {"recall": recall.run, "learning": learning.run, "map": code_map.run}
 
 
 def absolute(path: str) -> Path:
@@ -20,6 +22,7 @@ def main() -> None:
     parser.add_argument("--pages", type=absolute, help="a folder of real Markdown pages")
     parser.add_argument("--page-count", type=int, default=200, help="how many to generate otherwise")
     parser.add_argument("--atl", type=absolute, help="atl's binary, to time on the same work")
+    parser.add_argument("--repository", type=absolute, help="the git repository to map")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"no suite is named {', '.join(unknown)}")

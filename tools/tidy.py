@@ -37,7 +37,9 @@ def check(entry: dict[str, str], tool: str, build: str) -> bool:
     mark = PASSED / fingerprint(entry, tool)
     if mark.exists():
         return True
-    done = subprocess.run([tool, "--quiet", "-p", build, entry["file"]], capture_output=True, text=True)
+    # Clang 19 blames us for what std::stable_sort calls inside libstdc++ 12.
+    options = ["--quiet", "--extra-arg=-Wno-deprecated-declarations", "-p", build]
+    done = subprocess.run([tool, *options, entry["file"]], capture_output=True, text=True)
     if done.returncode == 0:
         mark.touch()
     else:

@@ -24,6 +24,7 @@ struct Option {
 class Arguments {
  public:
   fs::path folder = ".";
+  bool json = false;
   std::map<std::string, std::vector<std::string>, std::less<>> values;
 
   bool has(std::string_view name) const { return values.contains(name); }
@@ -51,6 +52,7 @@ CommandGroup setup_commands();
 CommandGroup recall_commands();
 CommandGroup learning_commands();
 CommandGroup person_commands();
+CommandGroup map_commands();
 CommandGroup internal_commands();
 
 // Adapts an operation that needs a project to Command::run.

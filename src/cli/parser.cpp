@@ -44,8 +44,8 @@ void add_common_options(CLI::App& parser, std::string& folder, bool& json) {
   parser.add_flag("--json", json, "Print data as JSON");
 }
 
-Arguments arguments_of(const CLI::App& parser, const Command& command, const std::string& folder) {
-  Arguments arguments{.folder = folder};
+Arguments arguments_of(const CLI::App& parser, const Command& command, const std::string& folder, bool json) {
+  Arguments arguments{.folder = folder, .json = json};
   for (const auto& option : command.options) {
     const CLI::Option* given = parser.get_option(option.name);
     if (given->count() > 0) arguments.values[option.name] = given->results();
@@ -87,7 +87,7 @@ Result<std::variant<Invocation, std::string>> parse(const std::vector<CommandGro
   }
   if (root.get_subcommands().empty()) return root.help();
   const CLI::App* chosen = innermost(root);
-  return Invocation{commands.at(chosen), arguments_of(*chosen, *commands.at(chosen), folder), json};
+  return Invocation{commands.at(chosen), arguments_of(*chosen, *commands.at(chosen), folder, json)};
 }
 
 }  // namespace bellek::cli

@@ -10,7 +10,6 @@ namespace bellek::cli {
 struct Invocation {
   const Command* command;
   Arguments arguments;
-  bool json = false;
 };
 
 // What to run, or the text that was asked for (help, the version). Bad arguments are Fault::misuse.

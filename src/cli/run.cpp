@@ -27,15 +27,16 @@ Result<> print(int stream, std::string_view text) {
 }
 
 Result<int> run_command(std::span<const std::string_view> arguments) {
-  const std::vector groups{setup_commands(), recall_commands(), learning_commands(), person_commands(),
-                           internal_commands()};
+  const std::vector groups{setup_commands(),  recall_commands(), learning_commands(),
+                           person_commands(), map_commands(),    internal_commands()};
   const auto parsed = TRY(parse(groups, arguments));
   if (const auto* text = std::get_if<std::string>(&parsed))
     return print(STDOUT_FILENO, *text).map([] { return 0; });
-  const auto& [command, given, json] = std::get<Invocation>(parsed);
+  const auto& [command, given] = std::get<Invocation>(parsed);
   const app::Output out = TRY(command->run(given));
-  TRY(print(STDOUT_FILENO,
-            json ? out.data.dump(-1, ' ', false, app::Json::error_handler_t::replace) + '\n' : out.text));
+  TRY(print(STDOUT_FILENO, given.json
+                               ? out.data.dump(-1, ' ', false, app::Json::error_handler_t::replace) + '\n'
+                               : out.text));
   std::ignore = print(STDERR_FILENO, out.aside);
   return out.has_findings ? 1 : 0;
 }

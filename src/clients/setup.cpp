@@ -20,6 +20,11 @@ struct ReadingCommand {
 // What an agent may run without asking. `doctor` is allowed only bare, since --fix writes.
 constexpr auto k_reading_commands = std::to_array<ReadingCommand>({
     {"retrieve", true},
+    {"map", true},
+    {"find", true},
+    {"slice", true},
+    {"blast", true},
+    {"graph", true},
     {"status", true},
     {"last", true},
     {"doctor", false},

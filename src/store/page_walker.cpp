@@ -6,38 +6,21 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 
 #include "util/hash.hpp"
 #include "util/sections.hpp"
+#include "util/stamp.hpp"
 #include "util/text.hpp"
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#define st_ctim st_ctimespec
-#endif
 
 namespace bellek::store {
 namespace {
 
-constexpr std::int64_t k_second = 1'000'000'000;
 constexpr int k_depth_limit = 64;
-
-std::int64_t nanoseconds(const timespec& time) {
-  return time.tv_sec * k_second + time.tv_nsec;
-}
 
 template <typename... Numbers>
 std::uint64_t hash_of(Numbers... numbers) {
   const std::array values{static_cast<std::uint64_t>(numbers)...};
   return util::hash(util::bytes_of(std::span<const std::uint64_t>(values)));
-}
-
-std::uint64_t stamp_of(const struct stat& info, std::int64_t now_ns) {
-  // File times advance in ticks: a few milliseconds, or whole seconds on some file systems.
-  const std::int64_t tick = info.st_ctim.tv_nsec == 0 ? 2 * k_second : k_second / 50;
-  if (std::abs(now_ns - nanoseconds(info.st_ctim)) < tick) return 0;
-  return hash_of(info.st_ino, info.st_size, nanoseconds(info.st_mtim), nanoseconds(info.st_ctim)) | 1U;
 }
 
 bool retires(std::string_view folder_name, Kind kind) {
@@ -75,8 +58,7 @@ struct PageWalker::Folder {
   bool behind_link = false;
 };
 
-PageWalker::PageWalker()
-    : m_now_ns(std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count()) {}
+PageWalker::PageWalker() : m_now_ns(util::now_ns()) {}
 
 void PageWalker::add(const Base& base, std::string_view glob, Kind kind) {
   auto file = util::File::open(base.folder, O_RDONLY | O_DIRECTORY);
@@ -149,8 +131,8 @@ void PageWalker::add_page(const Folder& folder, const std::string& name, const s
   PageFile page{m_base->shown_as + folder.path + name,
                 m_kind,
                 folder.expired,
-                stamp_of(info, m_now_ns),
-                nanoseconds(info.st_ctim),
+                util::stamp_of(info, m_now_ns),
+                util::changed_ns(info),
                 static_cast<size_t>(info.st_size)};
   const std::uint64_t identity = hash_of(info.st_dev, info.st_ino);
   if (page.path != util::printable(page.path) || util::contains(page.path, "\n")) {

@@ -53,11 +53,12 @@ TEST_F(Installer, PrefersTheNameOnPathAndAllowsOnlyReading) {
   EXPECT_THAT(hook_command(), testing::StartsWith((root() / "bin/bellek hook ").string()));
   EXPECT_THAT(read("home/.claude/skills/consult/SKILL.md"), HasSubstr(" bellek retrieve \"QUERY\""));
   EXPECT_THAT(settings()["permissions"]["allow"].get<std::vector<std::string>>(),
-              ElementsAre("Bash(bellek retrieve:*)", "Bash(bellek status:*)", "Bash(bellek last:*)",
-                          "Bash(bellek doctor)", "Bash(bellek candidates:*)", "Bash(bellek audit:*)",
-                          "Bash(bellek why:*)", "Bash(bellek check:*)", "Bash(bellek agents:*)",
-                          "Bash(bellek learnings status:*)", "Skill(consult)", "Skill(drain)",
-                          "Skill(curate)", "mcp__bellek"));
+              ElementsAre("Bash(bellek retrieve:*)", "Bash(bellek map:*)", "Bash(bellek find:*)",
+                          "Bash(bellek slice:*)", "Bash(bellek blast:*)", "Bash(bellek graph:*)",
+                          "Bash(bellek status:*)", "Bash(bellek last:*)", "Bash(bellek doctor)",
+                          "Bash(bellek candidates:*)", "Bash(bellek audit:*)", "Bash(bellek why:*)",
+                          "Bash(bellek check:*)", "Bash(bellek agents:*)", "Bash(bellek learnings status:*)",
+                          "Skill(consult)", "Skill(drain)", "Skill(curate)", "mcp__bellek"));
 }
 
 TEST_F(Installer, FollowsAMovedBinaryInPlace) {

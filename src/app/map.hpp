@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "app/output.hpp"
+#include "util/files.hpp"
+
+// The code map's operations. They need no store and no git, and write nothing but their cache.
+namespace bellek::app {
+
+struct CodeRequest {
+  fs::path folder;
+  std::vector<std::string> paths;  // narrow the map, or name several repositories
+  size_t budget = 6000;            // for the text
+  size_t limit = SIZE_MAX;         // on the files or definitions listed
+  bool as_data = false;            // fill in the data and not the text, which only the budget bounds
+};
+
+// Ranked for the task, or for orientation if that is empty.
+Result<Output> code_map(const CodeRequest& request, std::string_view task);
+
+Result<Output> find_symbol(const CodeRequest& request, std::string_view name);
+Result<Output> slice_symbol(const CodeRequest& request, std::string_view name);
+
+// `target` is a file or a symbol.
+Result<Output> blast(const CodeRequest& request, std::string_view target);
+Result<Output> blast_diff(const CodeRequest& request, std::string_view revision);
+
+// As a drawing of the imports if `format` is "dot" or "mermaid", and else as lists.
+Result<Output> code_graph(const CodeRequest& request, std::string_view format);
+
+}  // namespace bellek::app

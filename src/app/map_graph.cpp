@@ -1,0 +1,98 @@
+#include <set>
+
+#include "app/map_view.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+using map::Id;
+using Edge = std::pair<Id, Id>;
+
+// Generated files stay in: leaving them out would hide who depends on them.
+std::vector<Edge> imports_in_scope(const map::Atlas& atlas) {
+  std::vector<Edge> edges;
+  for (Id from = 0; from < atlas.size(); ++from) {
+    if (!atlas.scope().includes(atlas.path(from))) continue;
+    for (const Id to : atlas.graph().imports[from]) edges.emplace_back(from, to);
+  }
+  return edges;
+}
+
+template <typename Visit>
+void for_each_call(const map::Atlas& atlas, Visit visit) {
+  for (Id from = 0; from < atlas.size(); ++from) {
+    if (!atlas.scope().includes(atlas.path(from))) continue;
+    atlas.for_each_use(from, [&](const code::Use& use, code::Target target) {
+      if (!use.is_call || !target.is_found()) return;
+      const std::string_view name =
+          atlas.facts(target.file)[atlas.definition({target.file, target.definition}).name];
+      visit(Edge(from, target.file), name, use.line, target.proof == code::Target::Proof::proven);
+    });
+  }
+}
+
+Json data_of(const map::Atlas& atlas) {
+  Json imports = Json::array();
+  for (const auto& [from, to] : imports_in_scope(atlas))
+    imports.push_back({{"from", atlas.path(from)}, {"to", atlas.path(to)}});
+  Json calls = Json::array();
+  for_each_call(atlas, [&](Edge edge, std::string_view name, std::uint32_t line, bool is_proven) {
+    calls.push_back({{"from", atlas.path(edge.first)},
+                     {"to", atlas.path(edge.second)},
+                     {"symbol", name},
+                     {"line", line},
+                     {"proven", is_proven}});
+  });
+  return {{"imports", std::move(imports)},
+          {"calls", std::move(calls)},
+          {"unresolved", total_calls(atlas).unresolved}};
+}
+
+std::string as_text(const CodeView& view, size_t budget) {
+  const auto imports = imports_in_scope(view.atlas());
+  std::vector<std::string> calls;
+  for_each_call(view.atlas(), [&](Edge edge, std::string_view name, std::uint32_t line, bool is_proven) {
+    if (edge.first != edge.second)
+      calls.push_back(fmt::format("{}:{} → {}#{}{}", view.path(edge.first), line, view.path(edge.second),
+                                  name, is_proven ? "" : " (guessed)"));
+  });
+  return fit({{.heading = describe(total_calls(view.atlas())), .is_shown_empty = true},
+              section_of("Imports", imports,
+                         [&](Edge edge) { return view.path(edge.first) + " → " + view.path(edge.second); }),
+              section_of("Calls between files", calls, std::identity())},
+             budget);
+}
+
+// Whole edges between the opening and the closing, so that a cut drawing is still valid.
+std::string as_drawing(const CodeView& view, bool is_dot, size_t budget) {
+  std::set<Id> labelled;
+  const auto node = [&](Id id) {
+    if (is_dot)
+      return '"' + util::replace_all(util::replace_all(view.path(id), "\\", "\\\\"), "\"", "\\\"") + '"';
+    if (!labelled.insert(id).second) return fmt::format("n{}", id);
+    return fmt::format("n{}[\"{}\"]", id, util::replace_all(view.path(id), "\"", "#quot;"));
+  };
+  std::string text = is_dot ? "digraph imports {\n  rankdir=LR;\n  node [shape=box];\n" : "graph LR\n";
+  const std::string closing = is_dot ? "}\n" : "";
+  for (const auto& [from, to] : imports_in_scope(view.atlas())) {
+    const std::string tail = node(from);
+    const std::string line =
+        fmt::format("  {} {} {}{}\n", tail, is_dot ? "->" : "-->", node(to), is_dot ? ";" : "");
+    if (text.size() + line.size() + closing.size() > budget) break;
+    text += line;
+  }
+  return text.size() + closing.size() <= budget ? text + closing : "";
+}
+
+}  // namespace
+
+Result<Output> code_graph(const CodeRequest& request, std::string_view format) {
+  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), map::Atlas::Detail::links);
+  if (request.as_data) return Output{.data = data_of(atlas)};
+  const CodeView view(atlas);
+  if (format != "dot" && format != "mermaid") return Output{.text = as_text(view, request.budget)};
+  return Output{.text = as_drawing(view, format == "dot", request.budget)};
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,243 @@
+// find, slice and blast.
+#include <algorithm>
+
+#include "app/map_view.hpp"
+#include "map/impact.hpp"
+#include "map/notes.hpp"
+#include "util/paths.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+using map::Id;
+using map::Site;
+using map::Symbol;
+using Dependant = map::Impact::Dependant;
+
+constexpr auto k_links = map::Atlas::Detail::links;
+constexpr size_t k_symbols_named = 6;
+
+Section sites_section(CodeView& view, std::string_view title, const std::vector<Site>& sites,
+                      size_t share = 1) {
+  return section_of(title, sites, [&view](const Site& site) { return view.text(site); }, share);
+}
+
+// "No callers" alone would be taken for proof that there are none.
+Section callers_section(CodeView& view, const std::vector<Site>& callers, const std::vector<Site>& unresolved,
+                        size_t share) {
+  Section section = sites_section(view, "Callers", callers, share);
+  section.is_shown_empty = true;
+  if (callers.empty()) {
+    section.heading = fmt::format("Callers: none resolved; unresolved calls: {} by this name, {} in all",
+                                  unresolved.size(), total_calls(view.atlas()).unresolved);
+  }
+  return section;
+}
+
+// The subject's own pages, then those of the files that use it directly.
+std::vector<std::string> pages_about(const map::Atlas& atlas, const map::Subject& subject,
+                                     const map::Impact& impact) {
+  const map::Notes notes(atlas.scope());
+  std::vector<std::string> paths = subject.paths;
+  for (const auto [file, distance] : impact.dependants) {
+    if (distance == 1) paths.push_back(atlas.path(file));
+  }
+  std::vector<std::string> pages;
+  for (const auto& path : paths) {
+    for (auto& page : notes.about(path)) {
+      if (std::ranges::count(pages, page) == 0) pages.push_back(std::move(page));
+    }
+  }
+  return pages;
+}
+
+class BlastWriter {
+ public:
+  BlastWriter(CodeView& view, const map::Subject& subject)
+      : m_view(view),
+        m_subject(subject),
+        m_impact(map::impact_of(view.atlas(), subject)),
+        m_pages(pages_about(view.atlas(), subject, m_impact)) {
+    for (const Dependant& each : m_impact.dependants) {
+      const map::Standing& standing = view.atlas().standing(each.file);
+      (standing.is_test ? m_tests : m_others).push_back(each);
+      if (standing.is_entry_point) m_entry_points.push_back(each);
+    }
+  }
+
+  Output write(const CodeRequest& request, const std::string& title) {
+    return request.as_data ? Output{.data = data()} : Output{.text = text(title, request.budget)};
+  }
+
+ private:
+  std::string text(const std::string& title, size_t budget) {
+    const auto with_distance = [this](const Dependant& each) {
+      return fmt::format("{}  {}", each.distance, m_view.path(each.file));
+    };
+    const auto with_count = [this](const map::Impact::Companion& each) {
+      return fmt::format("{}  {}", m_view.path(each.file), util::counted(each.together, "commit"));
+    };
+    return fit({{.heading = title, .is_shown_empty = true},
+                sites_section(m_view, "Uses of what was removed", m_subject.dangling, 4),
+                callers_section(m_view, m_impact.callers, m_impact.unresolved, 4),
+                sites_section(m_view, "Unresolved calls by the same name", m_impact.unresolved),
+                section_of("Dependants, by distance", m_others, with_distance, 2),
+                section_of("Tests among them", m_tests, with_distance),
+                section_of("Entry points among them", m_entry_points, with_distance),
+                sites_section(m_view, "Reached there through callers", m_impact.entry_sites),
+                section_of("Usually changes with", m_impact.companions, with_count),
+                section_of("Notes", m_pages, shown_path)},
+               budget);
+  }
+
+  Json data() {
+    const map::Atlas& atlas = m_view.atlas();
+    const auto files = [&](const std::vector<Dependant>& dependants) {
+      Json array = Json::array();
+      for (const auto [file, distance] : dependants)
+        array.push_back({{"path", atlas.path(file)}, {"distance", distance}});
+      return array;
+    };
+    Json companions = Json::array();
+    for (const auto [file, together] : m_impact.companions)
+      companions.push_back({{"path", atlas.path(file)}, {"commits", together}});
+    return {{"files", m_subject.paths},
+            {"symbols", m_view.list(m_subject.symbols)},
+            {"callers", m_view.list(m_impact.callers)},
+            {"dangling", m_view.list(m_subject.dangling)},
+            {"unresolved", m_view.list(m_impact.unresolved)},
+            {"dependants", files(m_impact.dependants)},
+            {"tests", files(m_tests)},
+            {"entry_points", files(m_entry_points)},
+            {"entry_sites", m_view.list(m_impact.entry_sites)},
+            {"changes_with", std::move(companions)},
+            {"notes", m_pages}};
+  }
+
+  CodeView& m_view;
+  const map::Subject& m_subject;
+  map::Impact m_impact;
+  std::vector<std::string> m_pages;
+  std::vector<Dependant> m_others;
+  std::vector<Dependant> m_tests;
+  std::vector<Dependant> m_entry_points;
+};
+
+// As typed from the folder, from the project's root, or as the end of one path.
+std::vector<Id> files_named(const map::Atlas& atlas, const fs::path& folder, std::string_view name) {
+  for (const Id id : {atlas.find(atlas.scope().shown(folder, name)), atlas.find(name)}) {
+    if (id != map::k_none) return {id};
+  }
+  std::vector<Id> found;
+  for (Id id = 0; code::language_of(name) != nullptr && id < atlas.size(); ++id) {
+    if (util::has_path_suffix(atlas.path(id), name)) found.push_back(id);
+  }
+  return found;
+}
+
+std::string diff_title(const CodeView& view, const map::Subject& subject, std::string_view revision) {
+  std::vector<std::string> names;
+  for (size_t at = 0; at < std::min(subject.symbols.size(), k_symbols_named); ++at)
+    names.push_back(view.name(subject.symbols[at]));
+  if (names.size() < subject.symbols.size())
+    names.push_back(fmt::format("+{}", subject.symbols.size() - names.size()));
+  return fmt::format("{} changed since {}{}{}", util::counted(subject.paths.size(), "file"), revision,
+                     names.empty() ? "" : ": ", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+Result<Output> find_symbol(const CodeRequest& request, std::string_view name) {
+  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), k_links);
+  CodeView view(atlas);
+  auto found = map::find_definitions(atlas, name);
+  std::erase_if(found, [&](Symbol symbol) { return !atlas.is_mapped(symbol.file); });
+  const bool is_exact = !found.empty();
+  if (!is_exact) found = map::find_similar(atlas, name);
+  found.resize(std::min(found.size(), request.limit));
+  if (request.as_data) return Output{.data = {{"definitions", view.list(found)}, {"exact", is_exact}}};
+  const std::string heading =
+      fmt::format("Nothing is called {}{}", name, found.empty() ? "" : "; these names hold it:");
+  return Output{.text = fit({{is_exact ? "" : heading, found.size(),
+                              [&](size_t at) { return view.text(found[at]); }, 1, true}},
+                            request.budget)};
+}
+
+Result<Output> slice_symbol(const CodeRequest& request, std::string_view name) {
+  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), k_links);
+  CodeView view(atlas);
+  Output out;
+  const auto symbols = TRY(choose_symbol(view, request, name, out));
+  if (symbols.empty()) return out;
+  std::vector<std::string> body;
+  std::vector<Site> callees;
+  for (const Symbol symbol : symbols) {
+    const code::Definition& definition = atlas.definition(symbol);
+    std::ranges::move(view.lines(symbol.file, definition.first_line, definition.last_line),
+                      std::back_inserter(body));
+    std::ranges::move(map::calls_in(atlas, symbol), std::back_inserter(callees));
+  }
+  auto callers = map::uses_of(atlas, map::subject_of(atlas, symbols).symbols);
+  std::ranges::stable_partition(callers,
+                                [&](const Site& site) { return !atlas.standing(site.file).is_test; });
+  const auto unresolved = map::unresolved_namesakes(atlas, symbols);
+  const auto callee_text = [&](const Site& site) {
+    if (!site.target.is_found())
+      return fmt::format("{}  (unresolved, line {})", site.name.empty() ? "a variable" : site.name,
+                         site.line);
+    return view.text(Symbol{site.target.file, site.target.definition}) +
+           (site.target.proof == code::Target::Proof::guessed ? "  (guessed)" : "");
+  };
+  if (request.as_data) {
+    out.data = view.data(symbols.front());
+    out.data.update({{"body", fmt::format("{}", fmt::join(body, "\n"))},
+                     {"callers", view.list(callers)},
+                     {"unresolved", view.list(unresolved)},
+                     {"callees", view.list(callees)}});
+    for (size_t at = 0; at < callees.size(); ++at) {
+      if (callees[at].target.is_found()) out.data["callees"][at]["to"] = atlas.path(callees[at].target.file);
+    }
+    return out;
+  }
+  const std::string title =
+      fmt::format("{}:{}-{}", view.path(symbols.front().file), atlas.definition(symbols.front()).first_line,
+                  atlas.definition(symbols.back()).last_line);
+  out.text = fit({{title, body.size(), [&](size_t at) { return body[at]; }, 25},
+                  callers_section(view, callers, unresolved, 1),
+                  sites_section(view, "Unresolved calls by the same name", unresolved),
+                  section_of("Calls", callees, callee_text)},
+                 request.budget);
+  return out;
+}
+
+Result<Output> blast(const CodeRequest& request, std::string_view target) {
+  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), k_links);
+  CodeView view(atlas);
+  Output out;
+  const auto files = files_named(atlas, request.folder, target);
+  if (files.size() == 1)
+    return BlastWriter(view, map::subject_of(atlas, files.front())).write(request, view.path(files.front()));
+  if (!files.empty()) {
+    for (const Id file : files) out.data["candidates"].push_back({{"path", atlas.path(file)}});
+    out.text = fit(
+        {section_of(fmt::format("{} is ambiguous", target), files, [&](Id file) { return view.path(file); })},
+        request.budget);
+    return out;
+  }
+  const auto symbols = TRY(choose_symbol(view, request, target, out));
+  if (symbols.empty()) return out;
+  return BlastWriter(view, map::subject_of(atlas, symbols)).write(request, view.text(symbols.front()));
+}
+
+Result<Output> blast_diff(const CodeRequest& request, std::string_view revision) {
+  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), k_links);
+  CodeView view(atlas);
+  const map::Subject subject = TRY(map::subject_of_diff(atlas, revision));
+  const std::string title = diff_title(view, subject, revision);
+  if (subject.paths.empty() && !request.as_data)
+    return Output{.text = fit({{.heading = title, .is_shown_empty = true}}, request.budget)};
+  return BlastWriter(view, subject).write(request, title);
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,162 @@
+#include "app/map_view.hpp"
+
+#include "store/secrets.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+constexpr size_t k_line_bytes = 120;
+constexpr std::string_view k_longest_ellipsis = "  … 1000000 more\n";
+
+std::string_view kind_of(const code::Definition& definition) {
+  constexpr std::array<std::string_view, 4> kinds{"function", "type", "variable", "module"};
+  if (definition.is_field()) return "field";
+  return definition.kind == code::Kind::function && definition.owner != 0
+             ? "method"
+             : kinds.at(static_cast<size_t>(definition.kind));
+}
+
+std::string brief(std::string_view redacted) {
+  return util::shorten(util::printable(util::one_line(redacted)), k_line_bytes);
+}
+
+// A section as it is filled in. Room for its ellipsis is held until its last line is in.
+struct Filled {
+  bool add_line(size_t& used, size_t budget) {
+    if (is_full || shown == section->count) return false;
+    const std::string line = util::printable(section->line(shown)) + '\n';
+    const size_t after = used + line.size() - (shown + 1 == section->count ? k_longest_ellipsis.size() : 0);
+    is_full = after > budget;
+    if (is_full) return false;
+    used = after;
+    text += line;
+    ++shown;
+    return true;
+  }
+
+  const Section* section;
+  std::string text;
+  size_t shown = 0;
+  bool is_full = false;
+};
+
+}  // namespace
+
+std::string shown_path(std::string_view path) {
+  return util::printable(util::replace_all(path, "\n", "\\n"));
+}
+
+std::string CodeView::path(map::Id file) const {
+  return shown_path(m_atlas.path(file));
+}
+
+std::string CodeView::signature(map::Symbol symbol) const {
+  return brief(store::redact(m_atlas.facts(symbol.file)[m_atlas.definition(symbol).signature]));
+}
+
+std::string CodeView::name(map::Symbol symbol) const {
+  return brief(m_atlas.facts(symbol.file).qualified_name(m_atlas.definition(symbol)));
+}
+
+std::vector<std::string> CodeView::lines(map::Id file, std::uint32_t first, std::uint32_t last) {
+  const auto [entry, is_new] = m_sources.try_emplace(file);
+  Source& source = entry->second;
+  if (is_new) {
+    source.text = m_atlas.source(file);
+    source.lines = util::lines(source.text);
+  }
+  if (first == 0 || first > source.lines.size()) return {};
+  const std::string_view end = source.lines[std::min<size_t>(last, source.lines.size()) - 1];
+  const std::string redacted = util::printable(store::redact({source.lines[first - 1].begin(), end.end()}));
+  const auto all = util::split(redacted, '\n');
+  return {all.begin(), all.end()};
+}
+
+std::string CodeView::text(map::Symbol symbol) const {
+  const code::Definition& definition = m_atlas.definition(symbol);
+  const std::string_view owner = code::last_step(m_atlas.facts(symbol.file)[definition.owner]);
+  return fmt::format("{}:{}  {}{}", path(symbol.file), definition.line, signature(symbol),
+                     owner.empty() ? "" : fmt::format("  (in {})", owner));
+}
+
+std::string CodeView::text(const map::Site& site) {
+  const map::Id around = m_atlas.facts(site.file).enclosing(site.line);
+  const auto line = lines(site.file, site.line, site.line);
+  return fmt::format("{}:{}{}{}  {}", path(site.file), site.line,
+                     around == map::k_none ? "" : " in " + name({site.file, around}),
+                     site.target.proof == code::Target::Proof::guessed ? " (guessed)" : "",
+                     line.empty() ? "" : brief(line.front()));
+}
+
+Json CodeView::data(map::Symbol symbol) const {
+  const code::Definition& definition = m_atlas.definition(symbol);
+  return {{"name", name(symbol)},    {"kind", kind_of(definition)},      {"path", m_atlas.path(symbol.file)},
+          {"line", definition.line}, {"end_line", definition.last_line}, {"signature", signature(symbol)}};
+}
+
+Json CodeView::data(const map::Site& site) {
+  const map::Id around = m_atlas.facts(site.file).enclosing(site.line);
+  return {{"path", m_atlas.path(site.file)},
+          {"line", site.line},
+          {"in", around == map::k_none ? "" : name({site.file, around})},
+          {"symbol", site.target.is_found() ? name({site.target.file, site.target.definition}) : site.name},
+          {"call", site.is_call},
+          {"proven", site.target.proof == code::Target::Proof::proven}};
+}
+
+map::CallCounts total_calls(const map::Atlas& atlas) {
+  map::CallCounts total;
+  for (map::Id id = 0; id < atlas.size(); ++id) {
+    if (!atlas.scope().includes(atlas.path(id))) continue;
+    const auto [proven, guessed, unresolved] = atlas.standing(id).calls;
+    total = {total.proven + proven, total.guessed + guessed, total.unresolved + unresolved};
+  }
+  return total;
+}
+
+std::string describe(const map::CallCounts& calls) {
+  return fmt::format("calls: {} proven, {} guessed, {} unresolved", calls.proven, calls.guessed,
+                     calls.unresolved);
+}
+
+std::string fit(const std::vector<Section>& sections, size_t budget) {
+  std::vector<Filled> filled;
+  size_t used = 0;
+  for (const Section& section : sections) {
+    if (section.count == 0 && !section.is_shown_empty) continue;
+    filled.push_back({&section, section.heading.empty() ? "" : util::printable(section.heading) + '\n'});
+    used += filled.back().text.size() + (section.count > 0 ? k_longest_ellipsis.size() : 0);
+  }
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (Filled& each : filled) {
+      for (size_t turn = 0; turn < each.section->share && each.add_line(used, budget); ++turn) grew = true;
+    }
+  }
+  std::string text;
+  for (const Filled& each : filled) {
+    text += each.text;
+    if (each.shown < each.section->count)
+      text += fmt::format("  … {} more\n", each.section->count - each.shown);
+  }
+  if (text.size() > budget) text.resize(util::head(text, budget).rfind('\n') + 1);
+  return text;
+}
+
+Result<std::vector<map::Symbol>> choose_symbol(CodeView& view, const CodeRequest& request,
+                                               std::string_view name, Output& out) {
+  auto groups = map::meanings(view.atlas(), map::find_definitions(view.atlas(), name));
+  if (groups.empty())
+    return fail(Fault::missing, "nothing here is called {0}; `bellek find {0}` lists similar names", name);
+  if (groups.size() == 1) return std::move(groups.front());
+  std::vector<map::Symbol> candidates;
+  candidates.reserve(groups.size());
+  for (const auto& group : groups) candidates.push_back(group.front());
+  out.data["candidates"] = view.list(candidates);
+  out.text = fit({section_of(fmt::format("{} is ambiguous; name one as PATH#NAME or PATH:LINE", name),
+                             candidates, [&](map::Symbol symbol) { return view.text(symbol); })},
+                 request.budget);
+  return std::vector<map::Symbol>();
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,11 @@
+layer(code USES util LIBRARIES dep::rapidjson dep::toml dep::tree_sitter)
+file(GLOB language_files CONFIGURE_DEPENDS languages/*.cpp)
+file(GLOB modules CONFIGURE_DEPENDS modules/*.cpp)
+target_sources(bellek_code PRIVATE ${language_files} ${modules})
+
+# languages/NAME.cpp defines describe_NAME, so adding the file is all that it takes to register it.
+list(TRANSFORM language_files REPLACE ".*/(.*)\\.cpp" "EACH(\\1)" OUTPUT_VARIABLE languages)
+list(JOIN languages " " languages)
+set_property(SOURCE language.cpp ${language_files} PROPERTY COMPILE_DEFINITIONS "BELLEK_LANGUAGES=${languages}")
+# A few small manifests are not worth optimising toml++ for.
+set_source_files_properties(modules/cargo.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,161 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "util/string_table.hpp"
+
+namespace bellek::code {
+
+using Id = std::uint32_t;
+inline constexpr Id k_none = ~Id{0};
+// A string of one file's facts; 0 is the empty string.
+using Text = std::uint32_t;
+
+// An expression is recorded as a route: names joined by dots, where a function or a variable stands
+// for its type, so `connect().cursor` is "connect.cursor". A route may also start with one of these:
+inline constexpr char k_root_definition = '@';        // then the number of a definition in the same file
+inline constexpr char k_root_import = '#';            // then the number of an import
+inline constexpr std::string_view k_opaque = "?";     // a value of unknown type
+inline constexpr std::string_view k_built_in = "~";   // a literal or a primitive type
+inline constexpr std::string_view k_base_type = "^";  // as a later step: `super`
+
+enum class Kind : std::uint8_t { function, type, variable, module };
+
+struct Definition {
+  Text name;
+  Text signature;
+  Text owner;          // the type that it is a member of: its name, or its route if that is defined elsewhere
+  Text space;          // its package or namespace
+  Text type;           // a route: what a function returns or a variable holds; a type's bases, with commas
+  Id parent;           // the definition around it
+  Id next;             // the next one of the same name
+  std::uint32_t line;  // of its name
+  std::uint32_t first_line;
+  std::uint32_t last_line;
+  std::uint32_t begin;  // in bytes, with its decorators
+  std::uint32_t end;
+  Kind kind;
+  bool is_local;        // inside a function
+  bool is_declaration;  // a prototype or an overload's signature
+  bool is_private;      // to its file
+
+  bool is_top_level() const { return owner == 0 && !is_local; }
+  bool is_field() const { return kind == Kind::variable && owner != 0; }
+};
+
+inline constexpr std::string_view k_wildcard = "*";
+
+struct Import {
+  enum class Role : std::uint8_t {
+    plain,
+    exported,  // other files see the alias, and this one does not
+    global,    // it holds for every file of the language
+    local,     // inside a function, which refers to it by number
+    implied,   // it binds a name but is no dependency, as the `a` of Python's `import a.b`
+  };
+
+  Text module;  // empty for something of this file, exported under another name
+  Text name;    // empty for the module itself, or k_wildcard
+  Text alias;   // the name that it binds, if any
+  Text space;
+  Id next;  // the next one with the same alias
+  std::uint32_t line;
+  Role role;
+  std::array<char, 3> unused;
+};
+
+// Something that a file names, once however often it does.
+struct Reference {
+  Text receiver;  // a route; empty for a bare name
+  Text name;
+  Id context;  // the definition whose members and namespace are in scope
+};
+
+struct Use {
+  Id reference : 31;
+  Id is_call : 1;
+  std::uint32_t line;
+};
+
+struct Summary {
+  std::uint32_t lines;
+  Text package;
+  bool is_program;  // it has a `main` or the like
+  bool has_routes;  // it registers HTTP handlers
+  bool is_generated;
+  enum class Skipped : std::uint8_t { no, binary, minified, too_slow } skipped;
+};
+
+// What one source file defines, imports and uses: a view of bytes that depend on its contents and
+// language alone, so they can be cached by content. The bytes must outlive the view.
+class Facts {
+ public:
+  // The first definition and the first import that have a string as their name.
+  struct Named {
+    Id definition = k_none;
+    Id import = k_none;
+  };
+
+  Facts() = default;
+  explicit Facts(std::string_view bytes);
+
+  std::string_view operator[](Text text) const { return m_strings[text]; }
+  Named named(std::string_view name) const;
+  // The innermost definition around a line that is not a module or local; k_none at the top level.
+  Id enclosing(std::uint32_t line) const;
+  // The last namespace that was opened at or before a line; k_none if there is none.
+  Id enclosing_module(std::uint32_t line) const;
+  // `Class.method`, or the bare name.
+  std::string qualified_name(const Definition& definition) const;
+  // The definitions that `name`, `Class.name` or `space::name` stands for.
+  std::vector<Id> find(std::string_view symbol) const;
+
+  Summary summary{};
+  std::span<const Definition> definitions;  // in the order of the source
+  std::span<const Import> imports;
+  std::span<const Reference> references;
+  std::span<const Use> uses;
+
+ private:
+  util::StringTable m_strings;
+  std::span<const Named> m_named;
+};
+
+class FactsBuilder {
+ public:
+  FactsBuilder() { text(""); }
+
+  Text text(std::string_view value) { return m_strings.add(value); }
+  // Valid until the next text().
+  std::string_view operator[](Text id) const { return m_strings.view()[id]; }
+  void add_use(const Reference& reference, std::uint32_t line, bool is_call);
+  std::string finish();
+
+  Summary summary{};
+  std::vector<Definition> definitions;
+  std::vector<Import> imports;
+
+ private:
+  struct Seen {
+    std::uint32_t last_line = 0;
+    std::uint32_t mentions = 0;
+  };
+
+  util::StringTableBuilder m_strings;
+  util::StringTableBuilder m_reference_ids;
+  std::vector<Reference> m_references;
+  std::vector<Seen> m_seen;  // for each reference
+  std::vector<Use> m_uses;
+};
+
+// The last name of a route, and all before it.
+std::string_view last_step(std::string_view route);
+std::string_view leading_steps(std::string_view route);
+std::string join_steps(std::string_view route, std::string_view step);
+
+}  // namespace bellek::code

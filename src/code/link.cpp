@@ -1,0 +1,129 @@
+#include "code/link.hpp"
+
+#include <algorithm>
+
+#include "code/names.hpp"
+#include "util/paths.hpp"
+
+namespace bellek::code {
+namespace {
+
+using Is = Entity::Is;
+using Proof = Target::Proof;
+
+// A method with more namesakes than this is not guessed at.
+constexpr size_t k_guess_limit = 40;
+// The standard libraries' own, which a value of unknown type most likely means.
+constexpr std::string_view k_common_methods =
+    "add append apply at bind call catch clear clone close concat contains copy count delete each end "
+    "entries equals "
+    "Error error exec extend filter find first forEach format get has hashCode includes index indexOf insert "
+    "into "
+    "is_empty isEmpty items iter join keys last len length map match new next open pop push put read remove "
+    "replace "
+    "reverse set shift size slice some sort split start String strip test then to_string toString trim "
+    "unwrap "
+    "update values write";
+
+class Linker {
+ public:
+  Linker(const Tree& tree, Names& names, Id file)
+      : m_tree(tree), m_names(names), m_file(file), m_facts(tree[file].facts) {}
+
+  FileLinks run() {
+    m_names.enter(m_file);
+    for (Id id = 0; id < m_facts.imports.size(); ++id)
+      std::ranges::copy(m_names.dependencies(m_file, id), std::back_inserter(m_links.imports));
+    tidy_imports();
+    std::vector<bool> is_called(m_facts.references.size());
+    for (const Use& use : m_facts.uses) is_called[use.reference] = is_called[use.reference] || use.is_call;
+    m_links.targets.reserve(is_called.size());
+    for (Id id = 0; id < is_called.size(); ++id)
+      m_links.targets.push_back(resolve(m_facts.references[id], is_called[id]));
+    if (m_tree[m_file].language->linking.use_is_import) add_used_types();
+    return std::move(m_links);
+  }
+
+ private:
+  void tidy_imports() {
+    auto& imports = m_links.imports;
+    std::erase(imports, m_file);
+    std::ranges::sort(imports);
+    imports.erase(std::ranges::unique(imports).begin(), imports.end());
+  }
+
+  Target resolve(const Reference& reference, bool is_called) {
+    const std::string_view name = m_facts[reference.name];
+    const bool is_bare = reference.receiver == 0;
+    Entity found = m_names.resolve(m_file, reference.context, is_bare ? name : m_facts[reference.receiver]);
+    const bool has_unknown_receiver = !is_bare && found.is != Is::file && found.is != Is::space;
+    if (!is_bare && !name.empty()) found = m_names.member(found, name);
+    // `const run = require("./run")` is called as what the module exports.
+    if (found.is == Is::file && is_called) found = m_names.member(found, "default");
+    if (found.is == Is::definition)
+      return {found.file, found.definition, found.is_guess ? Proof::guessed : Proof::proven};
+    if (found || !is_called) return {};
+    const auto namesakes = m_names.namesakes(m_file, name);
+    if (namesakes.empty() && !name.empty()) return {};
+    // `Console.Write`, or a `Map`'s `forEach`: what starts with a name that is not in scope is not ours.
+    const std::string_view receiver = m_facts[reference.receiver];
+    const std::string_view root = receiver.substr(0, receiver.find('.'));
+    const bool is_foreign =
+        has_unknown_receiver && root != k_opaque && !m_names.resolve(m_file, reference.context, root);
+    if (is_foreign && m_names.namesakes(m_file, root).empty()) return {};
+    const Place guessed = has_unknown_receiver && !is_foreign ? guess(name, namesakes) : Place{};
+    if (guessed.file == k_none) return {.proof = Proof::unresolved};
+    return {guessed.file, guessed.definition, Proof::guessed};
+  }
+
+  // The one method of that name in reach of the file, or else the only one anywhere.
+  Place guess(std::string_view name, std::span<const Place> namesakes) const {
+    if (namesakes.size() > k_guess_limit || util::is_listed(name, k_common_methods)) return {};
+    std::vector<Place> methods;
+    std::vector<Place> in_reach;
+    for (const Place place : namesakes) {
+      const Definition& each = m_tree[place.file].facts.definitions[place.definition];
+      if (each.kind != Kind::function || each.owner == 0 ||
+          (!methods.empty() && methods.back().file == place.file))
+        continue;
+      methods.push_back(place);
+      if (place.file == m_file || std::ranges::binary_search(m_links.imports, place.file))
+        in_reach.push_back(place);
+    }
+    if (in_reach.size() == 1) return in_reach.front();
+    return methods.size() == 1 ? methods.front() : Place{};
+  }
+
+  // Compiled code also depends on the types that pass through it unnamed, as the results of its calls.
+  void add_used_types() {
+    for (const Target& target : m_links.targets) {
+      if (target.proof != Proof::proven) continue;
+      const Entity used = Entity::of_definition(target.file, target.definition);
+      const Definition& definition = m_names.definition(used);
+      // An inherited member is reached through the subclass.
+      if (definition.kind == Kind::type || definition.owner == 0) m_links.imports.push_back(target.file);
+      const Entity result = definition.kind == Kind::type ? Entity{} : m_names.type_of(used);
+      if (result.is == Is::definition) m_links.imports.push_back(result.file);
+    }
+    tidy_imports();
+  }
+
+  const Tree& m_tree;
+  Names& m_names;
+  Id m_file;
+  const Facts& m_facts;
+  FileLinks m_links;
+};
+
+}  // namespace
+
+std::vector<FileLinks> link(const Tree& tree) {
+  Names names(tree);
+  std::vector<FileLinks> links(tree.files().size());
+  for (Id file = 0; file < links.size(); ++file) {
+    if (tree[file].language != nullptr) links[file] = Linker(tree, names, file).run();
+  }
+  return links;
+}
+
+}  // namespace bellek::code

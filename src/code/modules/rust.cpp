@@ -1,0 +1,99 @@
+#include "code/modules.hpp"
+#include "code/modules/cargo.hpp"
+#include "code/tree.hpp"
+#include "util/paths.hpp"
+
+namespace bellek::code {
+namespace {
+
+constexpr int k_depth_limit = 64;
+
+// `mod` declarations make each crate a tree of files; a file that none declares is a crate's root.
+class RustModules : public Modules {
+ public:
+  explicit RustModules(const Tree& tree) : m_tree(tree) {
+    for (const Id file : tree.named("Cargo.toml"))
+      m_manifests[util::folder_of(tree[file].path)] =
+          parse_cargo_manifest(tree.read(tree[file].path).value_or(""));
+    for (Id id = 0; id < tree.files().size(); ++id) {
+      const auto& [path, language, facts] = tree[id];
+      if (language == nullptr || !path.ends_with(".rs")) continue;
+      for (const Import& import : facts.imports) {
+        const Id child = facts[import.module].starts_with("./") ? declared(id, facts[import.module]) : k_none;
+        if (child != k_none && child != id) m_parents.try_emplace(child, id);
+      }
+    }
+  }
+
+  // A declaration's file, or the first name of a path.
+  Entity find(Id from, std::string_view module) override {
+    if (module.starts_with("./")) return Entity::of_file(declared(from, module));
+    if (module == "self") return Entity::of_file(from);
+    if (module == "super") return Entity::of_file(parent(from));
+    if (module != "crate") return Entity::of_file(crate_named(from, module));
+    for (int depth = 0; depth < k_depth_limit && parent(from) != k_none; ++depth) from = parent(from);
+    return Entity::of_file(from);
+  }
+
+  Entity child(const Entity& module, std::string_view name) override {
+    return name == "super" ? Entity::of_file(parent(module.file)) : Entity{};
+  }
+
+ private:
+  Id parent(Id file) const {
+    const auto found = m_parents.find(file);
+    return found == m_parents.end() ? k_none : found->second;
+  }
+
+  Id declared(Id from, std::string_view name) const {
+    const std::string_view path = m_tree[from].path;
+    const std::string beside = util::join_path(util::folder_of(path), name);
+    if (name.ends_with(".rs")) return m_tree.find(beside);
+    const std::string below = util::join_path(path.substr(0, path.rfind('.')), name);
+    for (const auto& file : {below + ".rs", below + "/mod.rs", beside + ".rs", beside + "/mod.rs"}) {
+      if (const Id id = m_tree.find(file); id != k_none) return id;
+    }
+    return k_none;
+  }
+
+  // The package that `name` means to a file, by its manifest and then its workspace's.
+  std::string_view package_named(Id from, std::string_view name) const {
+    std::string_view package;
+    for (auto folder = m_tree[from].path; !folder.empty();) {
+      folder = util::folder_of(folder);
+      const auto manifest = m_manifests.find(folder);
+      if (manifest == m_manifests.end()) continue;
+      if (manifest->second.library == name) return manifest->second.package;
+      const auto dependency = manifest->second.dependencies.find(name);
+      if (dependency == manifest->second.dependencies.end()) continue;
+      package = dependency->second;
+      if (package != name) break;
+    }
+    return package;
+  }
+
+  Id crate_named(Id from, std::string_view name) const {
+    const std::string_view package = package_named(from, name);
+    // Across repositories a dependency has only a version.
+    const bool may_be_elsewhere = m_tree.roots.size() > 1;
+    for (const auto& [folder, manifest] : m_manifests) {
+      const bool is_named =
+          manifest.library == name && (may_be_elsewhere || manifest.library != manifest.package);
+      if (is_named || (!package.empty() && manifest.package == package))
+        return m_tree.find(util::join_path(folder, manifest.library_path));
+    }
+    return k_none;
+  }
+
+  const Tree& m_tree;
+  std::map<std::string_view, CargoManifest> m_manifests;  // by folder
+  std::unordered_map<Id, Id> m_parents;
+};
+
+}  // namespace
+
+std::unique_ptr<Modules> rust_modules(const Tree& tree) {
+  return std::make_unique<RustModules>(tree);
+}
+
+}  // namespace bellek::code

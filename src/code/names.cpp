@@ -1,0 +1,293 @@
+#include "code/names.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <ranges>
+#include <utility>
+
+#include "util/hash.hpp"
+#include "util/paths.hpp"
+
+namespace bellek::code {
+namespace {
+
+using Is = Entity::Is;
+using Imports = Linking::Imports;
+
+std::uint64_t key_of(std::string_view group, std::string_view name) {
+  return util::hash(name, util::hash(group));
+}
+
+std::string_view take_step(std::string_view& route) {
+  const std::string_view step = route.substr(0, route.find('.'));
+  route.remove_prefix(std::min(route.size(), step.size() + 1));
+  return step;
+}
+
+}  // namespace
+
+void DefinitionIndex::add(std::string_view group, std::string_view name, Place place) {
+  m_added.emplace_back(key_of(group, name), place);
+}
+
+void DefinitionIndex::finish() {
+  std::ranges::sort(m_added);
+  for (const auto& [key, place] : std::exchange(m_added, {})) {
+    m_keys.push_back(key);
+    m_places.push_back(place);
+  }
+}
+
+std::span<const Place> DefinitionIndex::find(std::string_view group, std::string_view name) const {
+  const auto found = std::ranges::equal_range(m_keys, key_of(group, name));
+  return std::span(m_places).subspan(static_cast<size_t>(found.begin() - m_keys.begin()), found.size());
+}
+
+Names::Names(const Tree& tree)
+    : m_tree(tree),
+      m_modules(tree.files().size()),
+      m_wildcards(m_modules.size()),
+      m_imports(m_modules.size()),
+      m_import_modules(m_modules.size()),
+      m_direct_includes(m_modules.size()) {
+  for (Id file = 0; file < m_modules.size(); ++file) {
+    if (tree[file].language != nullptr) index(file);
+  }
+  for (DefinitionIndex* each : {&m_by_family, &m_by_space, &m_by_owner}) each->finish();
+}
+
+void Names::index(Id file) {
+  const Linking& rules = linking(file);
+  const Facts& all = facts(file);
+  auto& modules = m_families[rules.family];
+  if (!modules && rules.modules != nullptr) modules = rules.modules(m_tree);
+  m_modules[file] = modules.get();
+  m_imports[file].resize(all.imports.size());
+  m_import_modules[file].resize(all.imports.size());
+  for (Id id = 0; id < all.imports.size(); ++id) {
+    if (all[all.imports[id].name] == k_wildcard) m_wildcards[file].push_back(id);
+    if (all.imports[id].role == Import::Role::global) m_global_imports.push_back({file, id});
+  }
+  for (Id id = 0; id < all.definitions.size(); ++id) {
+    const Definition& each = all.definitions[id];
+    const std::string_view name = all[each.name];
+    if (each.kind == Kind::module) {
+      for (auto space = all[each.type]; rules.shares_space && m_spaces.insert(space).second;)
+        space = leading_steps(space);
+    } else if (!each.is_local) {
+      m_by_family.add(rules.family, name, {file, id});
+      if (rules.shares_space && each.owner == 0) m_by_space.add(space_of(file, each.space), name, {file, id});
+      if (rules.open_types && each.owner != 0) m_by_owner.add(last_step(all[each.owner]), name, {file, id});
+    }
+  }
+}
+
+std::string_view Names::space_of(Id file, Text declared) {
+  return declared != 0 || m_modules[file] == nullptr ? facts(file)[declared]
+                                                     : m_modules[file]->space_of(file);
+}
+
+std::span<const Place> Names::namesakes(Id file, std::string_view name) const {
+  return m_by_family.find(linking(file).family, name);
+}
+
+Entity Names::resolve(Id file, Id context, std::string_view route) {
+  const Descent descent(*this);
+  if (route.empty() || route == k_opaque || descent.is_too_deep()) return {};
+  if (route == k_built_in) return Entity::external();
+  const std::string_view root = take_step(route);
+  Id number = 0;
+  const bool is_numbered = root.size() > 1 && (root[0] == k_root_definition || root[0] == k_root_import) &&
+                           std::from_chars(root.begin() + 1, root.end(), number).ec == std::errc();
+  if (!is_numbered) return follow(lookup(file, context, root), route);
+  if (root[0] == k_root_import)
+    return number < m_imports[file].size() ? follow(imported(file, number), route) : Entity{};
+  return number < facts(file).definitions.size() ? follow(Entity::of_definition(file, number), route)
+                                                 : Entity{};
+}
+
+Entity Names::follow(Entity entity, std::string_view route) {
+  while (entity && !route.empty()) {
+    if (const std::string_view step = take_step(route); !step.empty()) entity = member(entity, step);
+  }
+  return entity;
+}
+
+Entity Names::lookup(Id file, Id context, std::string_view name) {
+  const Linking& rules = linking(file);
+  Entity found = rules.implicit_self ? in_types_around(file, context, name) : Entity{};
+  if (!found) found = in_file(file, name, Sight::inside);
+  if (!found && rules.imports == Imports::by_package) found = in_unnamed_imports(file, name);
+  if (!found && rules.shares_space) found = in_spaces_around(file, context, name);
+  if (!found && rules.imports == Imports::by_route) found = m_modules[file]->find(file, name);
+  if (!found) found = in_wildcards(file, name, Sight::inside);
+  // The start of a fully qualified name.
+  if (!found && rules.shares_space && m_spaces.contains(name)) found = Entity::of_space(*m_spaces.find(name));
+  return found;
+}
+
+Entity Names::in_types_around(Id file, Id context, std::string_view name) {
+  const Facts& all = facts(file);
+  for (; context != k_none; context = all.definitions[context].parent) {
+    const Definition& around = all.definitions[context];
+    Entity found;
+    if (around.kind == Kind::type) {
+      // A constructor shares its class's name.
+      if (all[around.name] == name) return Entity::of_definition(file, context);
+      found = in_type(Entity::of_definition(file, context), name);
+    }
+    const bool is_outside_owner =
+        around.parent == k_none || all.definitions[around.parent].kind != Kind::type;
+    if (found.is != Is::definition && around.owner != 0 && is_outside_owner) {
+      const Entity owner = resolve(file, around.parent, all[around.owner]);
+      found = last_step(all[around.owner]) == name ? owner : member(owner, name);
+    }
+    if (found.is == Is::definition) return found;
+  }
+  return {};
+}
+
+// Of the definitions of one name, from the first.
+Entity Names::top_level(Id file, Id first, Sight sight) const {
+  const Facts& all = facts(file);
+  Entity found;
+  for (Id id = first; id != k_none; id = all.definitions[id].next) {
+    const Definition& each = all.definitions[id];
+    if (!each.is_top_level() || (linking(file).shares_space && each.kind == Kind::module)) continue;
+    if ((each.is_declaration && linking(file).needs_header) ||
+        (each.is_private && sight == Sight::exports_only))
+      continue;
+    if (!found || (definition(found).is_declaration && !each.is_declaration))
+      found = Entity::of_definition(file, id);
+  }
+  return found;
+}
+
+Entity Names::in_file(Id file, std::string_view name, Sight sight) {
+  const Facts& all = facts(file);
+  const Facts::Named named = all.named(name);
+  Entity found = top_level(file, named.definition, sight);
+  // `a = None` beside `import a` is the fallback for a failed import.
+  if (found && (named.import == k_none || definition(found).kind != Kind::variable)) return found;
+  for (Id id = named.import; id != k_none && !name.empty(); id = all.imports[id].next) {
+    const Import::Role role = all.imports[id].role;
+    const Sight blind = role == Import::Role::exported ? Sight::inside : Sight::exports_only;
+    if (role == Import::Role::local || sight == blind) continue;
+    const Entity bound = imported(file, id);
+    if (!found || (bound && bound.is != Is::external)) found = bound;
+    if (bound && bound.is != Is::external) break;
+  }
+  return found;
+}
+
+Entity Names::in_wildcards(Id file, std::string_view name, Sight sight) {
+  const auto through = [&](Id holder, Id import) {
+    const Entity module = module_of(holder, import);
+    if (module.is == Is::file)
+      return module.file == file ? Entity{} : exported(module.file, name, std::max(sight, Sight::outside));
+    const Entity found = member(module, name);
+    return found.is == Is::definition ? found : Entity{};
+  };
+  // In Python the last one wins.
+  for (const Id id : std::views::reverse(m_wildcards[file])) {
+    if (facts(file).imports[id].role == Import::Role::exported && sight == Sight::inside) continue;
+    if (const Entity found = through(file, id)) return found;
+  }
+  for (const auto [holder, id] : m_global_imports) {
+    if (linking(holder).family != linking(file).family) continue;
+    if (const Entity found = through(holder, id)) return found;
+  }
+  return {};
+}
+
+Entity Names::in_spaces_around(Id file, Id context, std::string_view name) {
+  const Facts& all = facts(file);
+  Text declared = 0;
+  if (context != k_none) {
+    const Definition& around = all.definitions[context];
+    declared = around.kind == Kind::module ? around.type : around.space;
+  }
+  const Linking& rules = linking(file);
+  std::string_view space = space_of(file, declared);
+  Entity found = in_space(space, name);
+  if (found.is == Is::space && !rules.spaces_nest) found = {};
+  while (!found && !space.empty() && (rules.spaces_nest || rules.sees_global_functions)) {
+    space = rules.spaces_nest ? leading_steps(space) : "";
+    found = in_space(space, name);
+  }
+  return found;
+}
+
+// Go names an import after the package clause of its files; of an external one, its path is the best sign.
+Entity Names::in_unnamed_imports(Id file, std::string_view name) {
+  const Facts& all = facts(file);
+  for (Id id = all.named("").import; id != k_none; id = all.imports[id].next) {
+    const Entity module = module_of(file, id);
+    if (module.is == Is::space ? module.space.substr(module.space.rfind(':') + 1) == name
+                               : util::file_name_of(all[all.imports[id].module]) == name)
+      return module;
+  }
+  return {};
+}
+
+Entity Names::module_of(Id file, Id import) {
+  auto& known = m_import_modules[file][import];
+  if (known) return *known;
+  known = Entity{};  // what a cycle finds
+  const Import& entry = facts(file).imports[import];
+  std::string_view module = facts(file)[entry.module];
+  const Linking& rules = linking(file);
+  const bool is_path = module.starts_with("./");
+  Entity found;
+  if (module.empty()) {
+    found = Entity::of_file(file);
+  } else if (rules.imports == Imports::by_route && !is_path) {
+    found = resolve(file, k_none, module);
+    // `use serde::{self}` must not find itself.
+    if (!found) found = m_modules[file]->find(file, module);
+  } else if (rules.imports == Imports::by_namespace && !is_path) {
+    found = follow(Entity::of_space(""), module);
+  } else if (rules.needs_header && entry.role == Import::Role::implied) {
+    const Entity root = in_spaces_around(file, facts(file).enclosing_module(entry.line), take_step(module));
+    found = follow(root, module);
+  } else {
+    found = m_modules[file]->find(file, module);
+  }
+  return *(known = found ? found : Entity::external());
+}
+
+Entity Names::imported(Id file, Id import) {
+  auto& known = m_imports[file][import];
+  if (known) return *known;
+  known = Entity{};
+  const Descent descent(*this);
+  const Import& entry = facts(file).imports[import];
+  const std::string_view name = facts(file)[entry.name];
+  const Entity module = descent.is_too_deep() ? Entity{} : module_of(file, import);
+  if (name.empty() || name == k_wildcard) return *(known = module);
+  if (entry.module == 0) return *(known = in_file(file, name, Sight::inside));
+  // `from . import a` in the package's own __init__.py.
+  Entity found = module.file == file ? m_modules[file]->child(module, name) : Entity{};
+  if (!found) found = member(module, name);
+  // CommonJS has no default export but the module itself.
+  return *(known = !found && name == "default" ? module : found);
+}
+
+std::vector<Id> Names::dependencies(Id file, Id import) {
+  const Import& entry = facts(file).imports[import];
+  if (entry.role == Import::Role::implied) return {};
+  std::string_view route = facts(file)[entry.module];
+  Entity module = module_of(file, import);
+  if (linking(file).imports == Imports::by_route && !route.starts_with("./")) {
+    // It stops at the last module that the path names, which may only pass the name on.
+    while (module.is != Is::file && !(route = leading_steps(route)).empty())
+      module = resolve(file, k_none, route);
+  } else if (entry.name != 0 && (module.is == Is::file || module.is == Is::space) &&
+             m_modules[file] != nullptr) {
+    if (const Entity inner = m_modules[file]->child(module, facts(file)[entry.name])) module = inner;
+  }
+  if (module.is == Is::space && m_modules[file] != nullptr) return m_modules[file]->files_of(module.space);
+  return module.is == Is::file ? std::vector{module.file} : std::vector<Id>();
+}
+
+}  // namespace bellek::code

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "util/files.hpp"
+
+namespace bellek::git {
+
+struct ListedFile {
+  std::string path;
+  bool is_tracked;
+};
+
+struct Commit {
+  std::int64_t time = 0;
+  std::string message;
+  std::vector<std::string> paths;
+};
+
+struct LineRange {
+  std::uint32_t first;
+  std::uint32_t count;  // 0 where lines were only removed, after line `first`
+};
+
+struct FileChange {
+  std::string path;
+  std::vector<LineRange> lines;  // of the file as it is now
+};
+
+// Asks the `git` program about a working tree. It only reads, and git is kept from running anything
+// that the repository's configuration names: monitors, hooks, filters, diff drivers, signature checks
+// and fetches. Paths are relative to the root. Threads may share it.
+class Repository {
+ public:
+  explicit Repository(fs::path root) : m_root(std::move(root)) {}
+
+  // What is tracked, or else not ignored. A listed file may have been deleted.
+  Result<std::vector<ListedFile>> files() const;
+  // The commit that a revision names; Fault::missing if there is none, as before the first commit.
+  Result<std::string> resolve(std::string_view revision) const;
+  // The newest ancestors of a commit but merges, itself included, each as "id parent".
+  Result<std::vector<std::string>> ancestors(const std::string& commit, size_t limit) const;
+  // In the order of `ids`.
+  Result<std::vector<Commit>> commits(std::span<const std::string> ids) const;
+  // The tracked files that differ from HEAD.
+  Result<std::vector<std::string>> modified() const;
+  // How the tracked files differ from a commit.
+  Result<std::vector<FileChange>> changes_since(const std::string& commit) const;
+  Result<std::string> file_at(const std::string& commit, std::string_view path) const;
+
+ private:
+  using Words = std::vector<std::string>;
+
+  Result<std::string> ask(const Words& arguments, const Words& variables = {}) const;
+  Result<Words> without_filters() const;
+
+  fs::path m_root;
+};
+
+}  // namespace bellek::git

@@ -1,0 +1,1 @@
+layer(map USES util git store search code)

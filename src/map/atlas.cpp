@@ -1,0 +1,160 @@
+#include "map/atlas.hpp"
+
+#include <future>
+
+#include "code/parse.hpp"
+#include "git/repository.hpp"
+#include "util/hash.hpp"
+#include "util/paths.hpp"
+#include "util/text.hpp"
+
+namespace bellek::map {
+namespace {
+
+// Raise it when the same facts would give another graph.
+constexpr std::uint64_t k_graph_format = 1;
+constexpr std::int64_t k_recent_seconds = std::int64_t{90} * 24 * 3600;
+// Small batches keep all cores busy to the end.
+constexpr size_t k_parse_batches_per_core = 8;
+constexpr size_t k_manifest_limit = size_t{256} << 20U;
+
+std::uint64_t key_of_tree(const Scope& scope, const Listing& listing) {
+  std::uint64_t key = util::hash(scope.base.string(), k_graph_format);
+  for (const ListedFile& file : listing.files)
+    key = util::hash(file.path, key + file.key + (file.is_tracked ? 1 : 0));
+  return key;
+}
+
+template <typename Work>
+auto in_background(Work work) {
+  return std::async(std::launch::async | std::launch::deferred, work);
+}
+
+}  // namespace
+
+Atlas::Atlas(Scope scope, Detail detail) : m_scope(std::move(scope)) {
+  auto histories = in_background([this] {
+    for (const Root& root : m_scope.roots) m_histories.emplace_back(root);
+  });
+  m_listing = list_files(m_scope);
+  m_ids.reserve(size());
+  for (Id id = 0; id < size(); ++id) m_ids.emplace(path(id), id);
+  m_facts.resize(size());
+  m_recent_commits.resize(size());
+  m_uncommitted.resize(size());
+  const std::uint64_t key = key_of_tree(m_scope, m_listing);
+  auto from_git = in_background([&] {
+    histories.get();
+    for (std::uint32_t root = 0; root < m_scope.roots.size(); ++root) {
+      load_changes(root);
+      if (detail == Detail::uncommitted) load_uncommitted(root, key);
+    }
+  });
+  for (std::uint32_t root = 0; root < m_scope.roots.size(); ++root) load_facts(root);
+  load_graph(key);
+  from_git.get();
+}
+
+Id Atlas::find(std::string_view path) const {
+  const auto found = m_ids.find(path);
+  return found == m_ids.end() ? k_none : found->second;
+}
+
+bool Atlas::is_mapped(Id id) const {
+  const code::Summary& summary = facts(id).summary;
+  return file(id).language != nullptr && !file(id).is_generated && !summary.is_generated &&
+         summary.skipped == code::Summary::Skipped::no;
+}
+
+void Atlas::load_facts(std::uint32_t root) {
+  std::vector<Id> ids;
+  std::vector<Segments::Item> items;
+  for (Id id = 0; id < size(); ++id) {
+    if (file(id).language == nullptr || file(id).root != root) continue;
+    ids.push_back(id);
+    items.push_back({file(id).key, file(id).size});
+  }
+  const auto make = [&](std::span<const size_t> batch, util::SectionWriter& writer) {
+    for (const size_t item : batch) {
+      const ListedFile& listed = file(ids[item]);
+      const std::string text = source(ids[item]);
+      if (key_of(*listed.language, text) != listed.key) m_is_torn = true;
+      writer.add(code::read_facts(*listed.language, text));
+    }
+    return !m_is_torn;
+  };
+  const Segments& found =
+      m_segments.emplace_back(Segments::Recipe{m_scope.roots[root].cache / "facts", code::k_facts_format,
+                                               k_parse_batches_per_core, make},
+                              items);
+  std::vector<std::vector<std::string_view>> blobs;
+  for (auto segment : found.segments) {
+    for (auto& blob : blobs.emplace_back(segment.keys.size())) blob = segment.payload.next_text();
+  }
+  for (size_t item = 0; item < ids.size(); ++item) {
+    const Id id = ids[item];
+    m_facts[id] = code::Facts(blobs[found.slots[item].segment][found.slots[item].position]);
+    const auto skipped = m_facts[id].summary.skipped;
+    if (skipped == code::Summary::Skipped::too_slow)
+      m_listing.skipped.push_back(path(id) + ": too slow to parse");
+    if (skipped == code::Summary::Skipped::minified && !file(id).is_generated)
+      m_listing.skipped.push_back(path(id) + ": minified");
+  }
+}
+
+void Atlas::load_graph(std::uint64_t key) {
+  std::string roots;
+  for (const Root& root : m_scope.roots) roots += root.prefix + '\n';
+  const fs::path saved_at = m_scope.roots.front().own_file("graph-" + util::hex(util::hash(roots)));
+  // Facts that are not those of the listed contents must neither use a saved graph nor leave one.
+  if (m_is_torn) key = ~key;
+  if (auto saved = m_is_torn ? std::nullopt : load_block(saved_at, key)) {
+    m_graph = Graph(std::move(*saved));
+    return;
+  }
+  code::Tree tree([this](std::string_view name) -> std::optional<std::string> {
+    auto text = find(name) == k_none ? fail(Fault::missing, "")
+                                     : util::read_file(m_scope.base / name, k_manifest_limit);
+    return text ? std::optional(code::normalized(std::move(*text))) : std::nullopt;
+  });
+  for (const Root& root : m_scope.roots) tree.roots.emplace_back(root.prefix, root.folder.string());
+  for (Id id = 0; id < size(); ++id) tree.add({path(id), file(id).language, facts(id)});
+  m_graph = Graph(save_block(saved_at, key, Graph::build(tree)));
+}
+
+void Atlas::load_changes(std::uint32_t root) {
+  const std::string& prefix = m_scope.roots[root].prefix;
+  const auto& commits = m_histories[root].commits();
+  for (std::uint32_t age = 0; age < commits.size(); ++age) {
+    const auto& [time, paths] = commits[age];
+    Change& change =
+        m_changes.emplace_back(Change{age, commits.front().time - time <= k_recent_seconds, paths.size()});
+    for (const auto changed : paths) {
+      const Id id = prefix.empty() ? find(changed) : find(util::join_path(prefix, changed));
+      if (id == k_none) continue;
+      change.files.push_back(id);
+      m_recent_commits[id] += change.is_recent ? 1 : 0;
+    }
+  }
+}
+
+// The same files on the same commit differ from it in the same way, so git is asked once.
+void Atlas::load_uncommitted(std::uint32_t root, std::uint64_t key) {
+  const Root& at = m_scope.roots[root];
+  if (m_histories[root].head().empty()) return;
+  key = util::hash(m_histories[root].head(), key);
+  auto saved = load_block(at.own_file("modified"), key);
+  if (!saved) {
+    const auto paths = git::Repository(at.folder).modified().value_or(std::vector<std::string>());
+    saved = save_block(at.own_file("modified"), key,
+                       fmt::format("{}", fmt::join(paths, std::string_view("\0", 1))));
+  }
+  for (const auto modified : util::split(saved->bytes, '\0')) {
+    if (const Id id = find(util::join_path(at.prefix, modified)); id != k_none) m_uncommitted[id] = true;
+  }
+  for (Id id = 0; id < size(); ++id) {
+    if (!file(id).is_tracked) m_uncommitted[id] = true;
+  }
+}
+
+}  // namespace bellek::map

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <atomic>
+#include <unordered_map>
+
+#include "map/graph.hpp"
+#include "map/history.hpp"
+#include "map/listing.hpp"
+
+namespace bellek::map {
+
+struct Symbol {
+  Id file;
+  Id definition;
+
+  auto operator<=>(const Symbol&) const = default;
+};
+
+// A commit that changes more files says little of any one.
+inline constexpr size_t k_sweeping_commit = 20;
+
+// A commit, in the atlas's numbers.
+struct Change {
+  std::uint32_t age;  // in commits before its root's HEAD
+  bool is_recent;     // within 90 days of that
+  size_t size;        // the files that it changed, whether or not they still exist
+  std::vector<Id> files;
+};
+
+// All that is known of the code at this moment. The files always win over the cache, and a cache that
+// is damaged or cannot be written only costs time.
+class Atlas {
+ public:
+  // Only ranking with no task needs to know what is uncommitted, and git has to be asked.
+  enum class Detail : std::uint8_t { links, uncommitted };
+
+  Atlas(Scope scope, Detail detail);
+  Atlas(const Atlas&) = delete;
+
+  const Scope& scope() const { return m_scope; }
+  Id size() const { return static_cast<Id>(m_listing.files.size()); }
+  const ListedFile& file(Id id) const { return m_listing.files[id]; }
+  const std::string& path(Id id) const { return file(id).path; }
+  // k_none if the path is not listed.
+  Id find(std::string_view path) const;
+  const code::Facts& facts(Id id) const { return m_facts[id]; }
+  const code::Definition& definition(Symbol symbol) const {
+    return facts(symbol.file).definitions[symbol.definition];
+  }
+  std::string source(Id id) const { return read_source(m_scope, file(id)); }
+  // Source that somebody wrote and that could be parsed. Generated files are linked, but not shown.
+  bool is_mapped(Id id) const;
+
+  const Graph& graph() const { return m_graph; }
+  const Standing& standing(Id id) const { return m_graph.standings[id]; }
+  const std::vector<History>& histories() const { return m_histories; }
+  // The commits of all histories, in their order.
+  const std::vector<Change>& changes() const { return m_changes; }
+  std::uint32_t recent_commits(Id id) const { return m_recent_commits[id]; }
+  bool is_uncommitted(Id id) const { return m_uncommitted[id]; }
+  // What could not be mapped, each with its cause.
+  const std::vector<std::string>& skipped() const { return m_listing.skipped; }
+
+  // Calls visit(use, target) for each use in a file.
+  template <typename Visit>
+  void for_each_use(Id id, Visit visit) const {
+    const auto targets = m_graph.targets[id];
+    for (const code::Use& use : facts(id).uses) visit(use, targets[use.reference]);
+  }
+
+ private:
+  void load_facts(std::uint32_t root);
+  void load_graph(std::uint64_t key);
+  void load_changes(std::uint32_t root);
+  void load_uncommitted(std::uint32_t root, std::uint64_t key);
+
+  Scope m_scope;
+  Listing m_listing;
+  std::unordered_map<std::string_view, Id> m_ids;
+  std::vector<Segments> m_segments;
+  std::vector<code::Facts> m_facts;
+  std::atomic<bool> m_is_torn = false;  // a file changed while it was being read
+  Graph m_graph;
+  std::vector<History> m_histories;
+  std::vector<Change> m_changes;
+  std::vector<std::uint32_t> m_recent_commits;
+  std::vector<bool> m_uncommitted;
+};
+
+}  // namespace bellek::map

@@ -1,0 +1,139 @@
+// Turns a diff into the definitions that it changes.
+#include <algorithm>
+#include <unordered_set>
+
+#include "code/parse.hpp"
+#include "git/repository.hpp"
+#include "map/impact.hpp"
+#include "map/roles.hpp"
+#include "util/paths.hpp"
+#include "util/text.hpp"
+
+namespace bellek::map {
+namespace {
+
+// Each is read from git and parsed. A larger diff still has its changed lines followed.
+constexpr size_t k_old_version_limit = 200;
+
+class DiffReader {
+ public:
+  DiffReader(const Atlas& atlas, Subject& subject) : m_atlas(atlas), m_subject(subject) {}
+
+  void add(const Root& root, const std::string& commit, const git::FileChange& change) {
+    const std::string path = util::join_path(root.prefix, change.path);
+    if (is_vendored(change.path)) return;
+    m_subject.paths.push_back(path);
+    const Id file = m_atlas.find(path);
+    const code::Language* language = code::language_of(path);
+    if (language == nullptr) return;
+    if (file != k_none) add_lines(file, change.lines);
+    if (++m_old_versions > k_old_version_limit) return;
+    const auto old = git::Repository(root.folder).file_at(commit, change.path);
+    if (old && old->size() <= code::k_source_limit)
+      add_removed(file, path, code::read_facts(*language, code::normalized(*old)));
+  }
+
+ private:
+  void add_lines(Id file, const std::vector<git::LineRange>& ranges) {
+    const code::Facts& facts = m_atlas.facts(file);
+    const std::string source = m_atlas.source(file);
+    const auto lines = util::lines(source);
+    bool is_whole = false;
+    for (const auto [first, count] : ranges) {
+      // What was removed between two definitions belongs to neither.
+      const Id around = facts.enclosing(first);
+      if (count == 0 && around != k_none && is_continued(facts, around, first))
+        m_subject.symbols.push_back({file, around});
+      for (std::uint32_t line = first; line < first + count && line <= lines.size(); ++line) {
+        const Id id = facts.enclosing(line);
+        if (id != k_none) m_subject.symbols.push_back({file, id});
+        is_whole = is_whole || (id == k_none && !util::trim(lines[line - 1]).empty());
+      }
+    }
+    if (is_whole) m_subject.whole_files.push_back(file);
+  }
+
+  // Where blocks have no closing line, what was removed may have been the end of one.
+  static bool is_continued(const code::Facts& facts, Id id, std::uint32_t line) {
+    return line < facts.definitions[id].last_line ||
+           facts[facts.definitions[id].signature].starts_with("def ");
+  }
+
+  // A use of a name that is gone resolves to nothing, so it is found by that name.
+  void add_removed(Id file, std::string_view path, const std::string& old_bytes) {
+    const code::Facts old(old_bytes);
+    std::unordered_set<std::string_view> removed;
+    for (const code::Definition& each : old.definitions) {
+      const bool is_gone = file == k_none || m_atlas.facts(file).named(old[each.name]).definition == k_none;
+      if (is_gone && !each.is_local && !each.is_field()) removed.insert(old[each.name]);
+    }
+    if (removed.empty()) return;
+    for (Id user = 0; user < m_atlas.size(); ++user) {
+      if (!m_atlas.is_mapped(user) || !could_use(user, file, path)) continue;
+      const code::Facts& facts = m_atlas.facts(user);
+      const auto targets = m_atlas.graph().targets[user];
+      const auto is_dangling = [&](Id id) {
+        const std::string_view name = facts[facts.references[id].name];
+        const Id import = facts.named(name).import;
+        return !targets[id].is_found() &&
+               (removed.contains(name) ||
+                (!name.empty() && import != k_none && removed.contains(facts[facts.imports[import].name])));
+      };
+      add_sites(m_atlas, user, is_dangling, m_subject.dangling);
+    }
+  }
+
+  // It lies beside the file, or imports it directly or through one barrel, or names it in an import.
+  bool could_use(Id user, Id file, std::string_view path) const {
+    if (m_atlas.file(user).language->linking.family != code::language_of(path)->linking.family) return false;
+    if (util::folder_of(m_atlas.path(user)) == util::folder_of(path)) return true;
+    const auto& imports = m_atlas.graph().imports;
+    const auto leads_there = [&](Id id) {
+      return id == file || (m_atlas.standing(id).is_barrel && std::ranges::binary_search(imports[id], file));
+    };
+    const code::Facts& facts = m_atlas.facts(user);
+    const auto names_it = [&](const code::Import& import) {
+      return util::contains(facts[import.module], util::stem_of(path)) ||
+             facts[import.name] == util::stem_of(path);
+    };
+    return std::ranges::any_of(imports[user], leads_there) ||
+           (file == k_none && std::ranges::any_of(facts.imports, names_it));
+  }
+
+  const Atlas& m_atlas;
+  Subject& m_subject;
+  size_t m_old_versions = 0;
+};
+
+}  // namespace
+
+Result<Subject> subject_of_diff(const Atlas& atlas, std::string_view revision) {
+  const auto& roots = atlas.scope().roots;
+  if (std::ranges::none_of(roots, [](const Root& root) { return root.git_dir.has_value(); }))
+    return fail(Fault::missing, "{} is not in a git repository, so it has no diff",
+                atlas.scope().base.string());
+  Subject subject;
+  DiffReader reader(atlas, subject);
+  std::vector<bool> is_all_new(roots.size());
+  for (size_t number = 0; number < roots.size(); ++number) {
+    const Root& root = roots[number];
+    is_all_new[number] = root.git_dir && revision == "HEAD" && atlas.histories()[number].head().empty();
+    if (!root.git_dir || is_all_new[number]) continue;
+    const git::Repository repository(root.folder);
+    const std::string commit = TRY(repository.resolve(revision));
+    const auto changes = TRY(repository.changes_since(commit));
+    for (const auto& change : changes) reader.add(root, commit, change);
+  }
+  for (Id id = 0; id < atlas.size(); ++id) {
+    if (!atlas.is_mapped(id) || (atlas.file(id).is_tracked && !is_all_new[atlas.file(id).root])) continue;
+    const Subject added = subject_of(atlas, id);
+    subject.symbols.insert(subject.symbols.end(), added.symbols.begin(), added.symbols.end());
+    subject.whole_files.push_back(id);
+    subject.paths.push_back(atlas.path(id));
+  }
+  std::ranges::sort(subject.symbols);
+  subject.symbols.erase(std::ranges::unique(subject.symbols).begin(), subject.symbols.end());
+  return subject;
+}
+
+}  // namespace bellek::map

@@ -1,0 +1,139 @@
+#include "map/graph.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "map/roles.hpp"
+
+namespace bellek::map {
+namespace {
+
+using Proof = code::Target::Proof;
+
+constexpr float k_damping = 0.85F;
+constexpr int k_iterations = 20;
+constexpr float k_test_weight = 0.1F;
+constexpr float k_own_file_weight = 0.2F;
+// An import that nothing is seen to use: of a barrel, or of the rest of a Go package.
+constexpr float k_bare_import_weight = 0.1F;
+
+struct Edge {
+  Id from;
+  Id to;
+  float share;  // of all that leaves `from`
+};
+
+float voice_of(const Standing& standing) {
+  return standing.is_test || standing.is_ancillary ? k_test_weight : 1;
+}
+
+Standing standing_of(const code::Tree::File& file, const code::FileLinks& links) {
+  if (file.language == nullptr) return {};
+  CallCounts calls;
+  for (const code::Use& use : file.facts.uses) {
+    if (!use.is_call) continue;
+    const Proof proof = links.targets[use.reference].proof;
+    calls.proven += proof == Proof::proven ? 1 : 0;
+    calls.guessed += proof == Proof::guessed ? 1 : 0;
+    calls.unresolved += proof == Proof::unresolved ? 1 : 0;
+  }
+  return {0,
+          calls,
+          is_test(file.path),
+          is_ancillary(file.path),
+          is_barrel(file.facts),
+          is_entry_point(file.path, file.facts)};
+}
+
+// An edge weighs by how many of the other file's names are used, so it passes through barrels.
+void add_edges(const code::Tree& tree, Id from, const code::FileLinks& links, std::vector<float>& weights,
+               std::vector<Edge>& edges) {
+  const size_t first = edges.size();
+  const auto add = [&](Id to, float weight) {
+    // A prototype behind an unknown macro reads as a call, but no header leans on an implementation.
+    if (to == from || (tree[from].path.ends_with(".h") && tree[to].path.ends_with(".c"))) return;
+    if (weights[to] == 0) edges.push_back({from, to, 0});
+    weights[to] += weight;
+  };
+  for (const Id to : links.imports) add(to, k_bare_import_weight * k_bare_import_weight);
+  for (const code::Target& target : links.targets) {
+    if (target.proof == Proof::proven) add(target.file, 1);
+  }
+  const auto added = std::span(edges).subspan(first);
+  float total = 0;
+  for (Edge& edge : added) total += edge.share = std::sqrt(std::exchange(weights[edge.to], 0));
+  // A file that leans on little passes on only part of its rank.
+  for (Edge& edge : added) edge.share /= total + 1;
+}
+
+void add_page_rank(const std::vector<Edge>& edges, const std::vector<float>& start,
+                   std::vector<Standing>& standings) {
+  std::vector<float> ranks = start;
+  for (int iteration = 0; iteration < k_iterations; ++iteration) {
+    std::vector<float> next = start;
+    for (const auto& [from, to, share] : edges) next[to] += k_damping * share * ranks[from];
+    ranks = std::move(next);
+  }
+  for (size_t file = 0; file < ranks.size(); ++file) standings[file].rank = ranks[file];
+}
+
+std::vector<std::vector<float>> popularity_of(const code::Tree& tree,
+                                              const std::vector<code::FileLinks>& links,
+                                              const std::vector<Standing>& standings) {
+  std::vector<std::vector<float>> popularity;
+  popularity.reserve(links.size());
+  for (const auto& file : tree.files()) popularity.emplace_back(file.facts.definitions.size());
+  for (Id from = 0; from < links.size(); ++from) {
+    for (const code::Target& target : links[from].targets) {
+      if (target.is_found())
+        popularity[target.file][target.definition] +=
+            target.file == from ? k_own_file_weight : voice_of(standings[from]);
+    }
+  }
+  return popularity;
+}
+
+}  // namespace
+
+Graph::Graph(Block bytes) : block(std::move(bytes)) {
+  util::SectionReader reader(block.bytes);
+  standings = reader.next<Standing>();
+  imports = Rows<Id>(reader);
+  importers = Rows<Id>(reader);
+  popularity = Rows<float>(reader);
+  targets = Rows<code::Target>(reader);
+}
+
+std::string Graph::build(const code::Tree& tree) {
+  std::vector<code::FileLinks> links = code::link(tree);
+  const size_t count = links.size();
+  std::vector<Standing> standings;
+  std::vector<Edge> edges;
+  std::vector<float> start(count);
+  std::vector<float> weights(count);
+  for (Id file = 0; file < count; ++file) {
+    standings.push_back(standing_of(tree[file], links[file]));
+    if (tree[file].language != nullptr) start[file] = voice_of(standings.back());
+    add_edges(tree, file, links[file], weights, edges);
+  }
+  add_page_rank(edges, start, standings);
+  const auto popularity = popularity_of(tree, links, standings);
+
+  std::vector<std::vector<Id>> imports(count);
+  std::vector<std::vector<Id>> importers(count);
+  std::vector<std::vector<code::Target>> targets(count);
+  for (Id file = 0; file < count; ++file) {
+    for (const Id imported : links[file].imports) importers[imported].push_back(file);
+    imports[file] = std::move(links[file].imports);
+    targets[file] = std::move(links[file].targets);
+  }
+  util::SectionWriter writer;
+  writer.add(standings);
+  Rows<Id>::write(imports, writer);
+  Rows<Id>::write(importers, writer);
+  Rows<float>::write(popularity, writer);
+  Rows<code::Target>::write(targets, writer);
+  return writer.take();
+}
+
+}  // namespace bellek::map

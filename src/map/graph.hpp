@@ -1,0 +1,43 @@
+#pragma once
+
+#include "code/link.hpp"
+#include "map/rows.hpp"
+#include "map/segments.hpp"
+
+namespace bellek::map {
+
+using code::Id;
+using code::k_none;
+
+struct CallCounts {
+  std::uint32_t proven = 0;
+  std::uint32_t guessed = 0;
+  std::uint32_t unresolved = 0;
+};
+
+// What the links and its name say of a file.
+struct Standing {
+  float rank;  // PageRank
+  CallCounts calls;
+  bool is_test;
+  bool is_ancillary;
+  bool is_barrel;
+  bool is_entry_point;
+};
+
+// The links between the files of a tree, and what follows from them; each table has a row for each file.
+struct Graph {
+  Graph() = default;
+  explicit Graph(Block bytes);
+  // The sections of a graph.
+  static std::string build(const code::Tree& tree);
+
+  Block block;
+  std::span<const Standing> standings;
+  Rows<Id> imports;
+  Rows<Id> importers;
+  Rows<code::Target> targets;  // for each reference
+  Rows<float> popularity;      // for each definition: the files that use it, a test counting for little
+};
+
+}  // namespace bellek::map

@@ -1,0 +1,91 @@
+#include "map/history.hpp"
+
+#include "git/repository.hpp"
+#include "map/rows.hpp"
+#include "util/hash.hpp"
+#include "util/text.hpp"
+
+namespace bellek::map {
+namespace {
+
+constexpr std::uint64_t k_format = 1;
+constexpr size_t k_commit_limit = 3000;
+constexpr size_t k_message_bytes = 4000;
+// Reading a commit takes about as long as parsing this much source.
+constexpr size_t k_commit_weight = 400;
+
+// As "id parent" lines. A shallow clone's HEAD gains ancestors when it is deepened.
+Block ancestors_of(const Root& root, const std::string& head) {
+  const std::string shallow = util::read_file(*root.git_dir / "shallow").value_or("");
+  const std::uint64_t key = util::hash(head + shallow, k_format);
+  if (auto saved = load_block(root.own_file("ancestors"), key)) return std::move(*saved);
+  auto lines = git::Repository(root.folder).ancestors(head, k_commit_limit);
+  // Where the clone was cut off, a commit seems to add every file.
+  if (lines) std::erase_if(*lines, [&](const std::string& line) { return util::contains(shallow, line); });
+  return lines ? save_block(root.own_file("ancestors"), key, fmt::format("{}", fmt::join(*lines, "\n")))
+               : Block{};
+}
+
+bool write_commits(const Root& root, const std::vector<std::string>& ids, util::SectionWriter& writer) {
+  auto commits = git::Repository(root.folder).commits(ids);
+  const bool is_read = commits.has_value();
+  if (!is_read) commits = std::vector<git::Commit>(ids.size());
+  std::vector<std::int64_t> times;
+  util::StringTableBuilder paths;
+  std::vector<std::vector<std::uint32_t>> changed;
+  search::TextIndexBuilder messages;
+  for (const git::Commit& commit : *commits) {
+    messages.add_chunk(static_cast<std::uint32_t>(times.size()), util::head(commit.message, k_message_bytes),
+                       search::guess_language(commit.message));
+    times.push_back(commit.time);
+    auto& row = changed.emplace_back();
+    for (const auto& path : commit.paths) row.push_back(paths.add(path));
+  }
+  writer.add(times);
+  paths.write(writer);
+  Rows<std::uint32_t>::write(changed, writer);
+  messages.write(writer);
+  return is_read;
+}
+
+struct Part {
+  explicit Part(util::SectionReader reader)
+      : times(reader.next<std::int64_t>()), paths(reader), changed(reader), messages(reader) {}
+
+  std::span<const std::int64_t> times;
+  util::StringTable paths;
+  Rows<std::uint32_t> changed;
+  search::TextIndex messages;
+};
+
+}  // namespace
+
+History::History(const Root& root) {
+  if (root.git_dir) m_head = git::Repository(root.folder).resolve("HEAD").value_or("");
+  if (m_head.empty()) return;
+  const Block ancestors = ancestors_of(root, m_head);
+  const auto lines = util::lines(ancestors.bytes);
+  const std::uint64_t format = k_format + search::terms_fingerprint();
+  std::vector<Segments::Item> items;
+  items.reserve(lines.size());
+  for (const auto line : lines) items.push_back({util::hash(line, format), k_commit_weight});
+  const auto make = [&](std::span<const size_t> batch, util::SectionWriter& writer) {
+    std::vector<std::string> ids;
+    for (const size_t item : batch) ids.emplace_back(lines[item].substr(0, lines[item].find(' ')));
+    return write_commits(root, ids, writer);
+  };
+  m_segments = Segments({root.cache / "history", format, 1, make}, items);
+
+  std::vector<Part> parts;
+  for (const auto& segment : m_segments.segments)
+    m_messages.push_back(parts.emplace_back(segment.payload).messages);
+  m_commits.reserve(items.size());
+  for (const auto [segment, position] : m_segments.slots) {
+    const Part& part = parts[segment];
+    Commit& commit = m_commits.emplace_back(Commit{part.times[position]});
+    commit.paths.reserve(part.changed[position].size());
+    for (const std::uint32_t path : part.changed[position]) commit.paths.push_back(part.paths[path]);
+  }
+}
+
+}  // namespace bellek::map

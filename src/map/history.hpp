@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "map/scope.hpp"
+#include "map/segments.hpp"
+#include "search/text_index.hpp"
+
+namespace bellek::map {
+
+// The latest ancestors of one root's HEAD, newest first and without merges. Each commit is read from
+// git once. With no git, or no commit, it is empty.
+class History {
+ public:
+  struct Commit {
+    std::int64_t time;
+    std::vector<std::string_view> paths;  // relative to the root
+  };
+
+  explicit History(const Root& root);
+
+  const std::string& head() const { return m_head; }
+  const std::vector<Commit>& commits() const { return m_commits; }
+  // The messages are documents of these indexes, at their slots.
+  const std::vector<search::TextIndex>& messages() const { return m_messages; }
+  const Segments& segments() const { return m_segments; }
+
+ private:
+  std::string m_head;
+  Segments m_segments;
+  std::vector<Commit> m_commits;
+  std::vector<search::TextIndex> m_messages;
+};
+
+}  // namespace bellek::map

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "map/symbols.hpp"
+
+namespace bellek::map {
+
+// What is being changed.
+struct Subject {
+  std::vector<Symbol> symbols;
+  std::vector<Id> whole_files;     // whose importers are affected whatever they use
+  std::vector<std::string> paths;  // of all the files that it touches, deleted ones too
+  std::vector<Site> dangling;      // uses of names that the change has removed
+};
+
+Subject subject_of(const Atlas& atlas, std::vector<Symbol> symbols);
+Subject subject_of(const Atlas& atlas, Id file);
+// How the working trees differ from a revision, untracked files included.
+Result<Subject> subject_of_diff(const Atlas& atlas, std::string_view revision);
+
+struct Impact {
+  struct Dependant {
+    Id file;
+    std::uint32_t distance;  // 1 if it uses or imports the subject itself
+  };
+  struct Companion {
+    Id file;
+    std::uint32_t together;  // commits that changed it with the subject
+  };
+
+  std::vector<Site> callers;          // tests last
+  std::vector<Site> unresolved;       // calls that may or may not be to the subject
+  std::vector<Site> entry_sites;      // further uses in entry points, through the callers
+  std::vector<Dependant> dependants;  // nearest first
+  std::vector<Companion> companions;  // most often first
+};
+
+Impact impact_of(const Atlas& atlas, const Subject& subject);
+
+}  // namespace bellek::map

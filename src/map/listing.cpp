@@ -1,0 +1,205 @@
+#include "map/listing.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "code/modules.hpp"
+#include "code/parse.hpp"
+#include "git/repository.hpp"
+#include "map/roles.hpp"
+#include "map/segments.hpp"
+#include "util/hash.hpp"
+#include "util/parallel.hpp"
+#include "util/paths.hpp"
+#include "util/stamp.hpp"
+#include "util/text.hpp"
+
+namespace bellek::map {
+namespace {
+
+// A plain folder may be a home directory.
+constexpr size_t k_walk_limit = 200'000;
+constexpr size_t k_files_per_task = 128;
+
+struct Remembered {
+  std::uint64_t path;  // hashed with the file's stamp
+  std::uint64_t key;
+
+  auto operator<=>(const Remembered&) const = default;
+};
+
+// Lists a folder as git would, passing over hidden folders, links and repositories.
+void walk(const fs::path& root, const std::string& folder, PathRules ignored,
+          std::vector<git::ListedFile>& files) {
+  ignored.add_ignore_file(folder, util::read_text(root / folder / ".gitignore").value_or(""));
+  std::error_code error;
+  for (fs::directory_iterator entry(root / folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    std::string path = util::join_path(folder, name);
+    std::error_code unreadable;
+    const bool is_folder = !entry->is_symlink(unreadable) && entry->is_directory(unreadable);
+    if (files.size() >= k_walk_limit || name == ".git" || ignored.matches(path, is_folder)) continue;
+    if (!is_folder) {
+      files.push_back({std::move(path), true});
+    } else if (name[0] != '.' && !is_foreign_folder(name) &&
+               !(folder.empty() && util::exists(entry->path() / ".git/HEAD")) &&
+               !util::exists(entry->path() / "CACHEDIR.TAG") &&
+               !util::exists(entry->path() / "CMakeCache.txt")) {
+      walk(root, path, ignored, files);
+    }
+  }
+}
+
+std::vector<git::ListedFile> names_in(const Root& root, Listing& listing) {
+  if (root.git_dir) {
+    auto listed = git::Repository(root.folder).files();
+    if (listed) return std::move(*listed);
+    listing.skipped.push_back("history: " + listed.error().message);
+  }
+  std::vector<git::ListedFile> files;
+  walk(root.folder, "", {}, files);
+  if (files.size() >= k_walk_limit)
+    listing.skipped.push_back(
+        fmt::format("files after the first {} of {}", k_walk_limit, root.folder.string()));
+  return files;
+}
+
+bool is_manifest(std::string_view path) {
+  return util::is_listed(util::extension_of(path), ".json .toml .mod .work");
+}
+
+class RootLister {
+ public:
+  RootLister(const Scope& scope, std::uint32_t number)
+      : m_scope(scope),
+        m_number(number),
+        m_root(scope.roots[number]),
+        m_saved(load_block(m_root.own_file("stamps"), code::k_facts_format).value_or(Block{})),
+        m_known(util::SectionReader(m_saved.bytes).next<Remembered>()) {}
+
+  void add_to(Listing& listing) {
+    auto names = names_in(m_root, listing);
+    const auto folder = util::File::open(m_root.folder, O_RDONLY | O_DIRECTORY);
+    m_folder = folder ? folder->descriptor() : -1;
+    std::vector<Entry> entries(names.size());
+    util::parallel_for(names.size() / k_files_per_task + 1, util::core_count(), [&](size_t task) {
+      for (size_t at = task * k_files_per_task; at < std::min(names.size(), (task + 1) * k_files_per_task);
+           ++at)
+        entries[at] = examine(names[at]);
+    });
+    std::vector<Remembered> seen;
+    for (Entry& entry : entries) {
+      if (entry.stamp != 0) seen.push_back({entry.stamp, entry.file.key});
+      if (!entry.problem.empty()) listing.skipped.push_back(entry.file.path + ": " + entry.problem);
+      if (!entry.file.path.empty()) listing.files.push_back(std::move(entry.file));
+    }
+    remember(std::move(seen));
+    add_compile_commands(listing);
+  }
+
+ private:
+  struct Entry {
+    ListedFile file;  // with no path if it is left out
+    std::uint64_t stamp = 0;
+    std::string problem;
+  };
+
+  Entry examine(const git::ListedFile& name) const {
+    struct stat info{};
+    if (is_vendored(name.path) || fstatat(m_folder, name.path.c_str(), &info, AT_SYMLINK_NOFOLLOW) != 0 ||
+        !S_ISREG(info.st_mode))
+      return {};
+    Entry entry{{.path = util::join_path(m_root.prefix, name.path),
+                 .language = code::language_of(name.path),
+                 .size = static_cast<size_t>(info.st_size),
+                 .root = m_number,
+                 .is_tracked = name.is_tracked}};
+    ListedFile& file = entry.file;
+    if (is_manifest(name.path)) file.key = changing_key(info);
+    if (file.language == nullptr) return entry;
+    file.is_generated = has_generated_name(name.path);
+    if (file.size > code::k_source_limit) {
+      file.language = nullptr;
+      if (!file.is_generated) entry.problem = fmt::format("larger than {} KB", code::k_source_limit / 1024);
+      return entry;
+    }
+    const std::uint64_t stamp = util::stamp_of(info, m_now_ns);
+    entry.stamp = stamp == 0 ? 0 : util::hash(name.path, stamp);
+    const auto known = std::ranges::lower_bound(m_known, entry.stamp, {}, &Remembered::path);
+    if (stamp != 0 && known != m_known.end() && known->path == entry.stamp) {
+      file.key = known->key;
+    } else if (auto text = util::read_file(m_scope.base / file.path, code::k_source_limit)) {
+      file.key = key_of(*file.language, code::normalized(std::move(*text)));
+    } else {
+      entry = {{.path = file.path, .root = m_number}, 0, "cannot be read"};
+    }
+    return entry;
+  }
+
+  std::uint64_t changing_key(const struct stat& info) const {
+    const std::uint64_t stamp = util::stamp_of(info, m_now_ns);
+    return stamp != 0 ? stamp : static_cast<std::uint64_t>(m_now_ns);
+  }
+
+  void remember(std::vector<Remembered> seen) const {
+    std::ranges::sort(seen);
+    if (std::ranges::equal(seen, m_known)) return;
+    util::SectionWriter writer;
+    writer.add(seen);
+    save_block(m_root.own_file("stamps"), code::k_facts_format, writer.take());
+  }
+
+  void add_compile_commands(Listing& listing) const {
+    for (const auto name : code::k_compile_commands) {
+      struct stat info{};
+      const fs::path path = m_root.folder / name;
+      if (stat(path.c_str(), &info) != 0 || !util::is_within(util::resolved(path), m_root.folder)) continue;
+      listing.files.push_back({.path = util::join_path(m_root.prefix, name),
+                               .key = changing_key(info),
+                               .root = m_number,
+                               .is_hidden = true});
+    }
+  }
+
+  const Scope& m_scope;
+  std::uint32_t m_number;
+  const Root& m_root;
+  std::int64_t m_now_ns = util::now_ns();
+  Block m_saved;
+  std::span<const Remembered> m_known;
+  int m_folder = -1;
+};
+
+void apply_attributes(const Scope& scope, std::vector<ListedFile>& files) {
+  PathRules not_ours;
+  for (const ListedFile& file : files) {
+    if (util::file_name_of(file.path) == ".gitattributes")
+      not_ours.add_attributes_file(util::folder_of(file.path), read_source(scope, file));
+  }
+  for (ListedFile& file : files)
+    file.is_generated = file.is_generated || (file.language != nullptr && not_ours.matches(file.path));
+}
+
+}  // namespace
+
+Listing list_files(const Scope& scope) {
+  Listing listing;
+  for (std::uint32_t root = 0; root < scope.roots.size(); ++root) RootLister(scope, root).add_to(listing);
+  if (!std::ranges::is_sorted(listing.files, {}, &ListedFile::path))
+    std::ranges::stable_sort(listing.files, {}, &ListedFile::path);
+  listing.files.erase(std::ranges::unique(listing.files, {}, &ListedFile::path).begin(), listing.files.end());
+  apply_attributes(scope, listing.files);
+  return listing;
+}
+
+std::string read_source(const Scope& scope, const ListedFile& file) {
+  return code::normalized(util::read_file(scope.base / file.path).value_or(""));
+}
+
+std::uint64_t key_of(const code::Language& language, std::string_view source) {
+  return util::hash(source, util::hash(language.name, code::k_facts_format));
+}
+
+}  // namespace bellek::map

@@ -1,0 +1,164 @@
+#include "map/ranking.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bellek::map {
+namespace {
+
+constexpr size_t k_symbol_limit = 8;
+constexpr std::uint32_t k_latest_commits = 3;
+// A commit that touches more files counts for less in each.
+constexpr float k_focused_commit = 10;
+// About that of 500 lines, so that in a project of small files the links decide.
+constexpr float k_substantial = 18;
+constexpr size_t k_entry_points_traced = 32;
+
+float size_of(const code::Definition& definition) {
+  return static_cast<float>(definition.last_line - definition.first_line + 1);
+}
+
+// Large files that draw on many others do the work, though little imports them.
+float substance_of(const Atlas& atlas, Id id) {
+  const code::Facts& facts = atlas.facts(id);
+  const size_t imports =
+      std::min(atlas.graph().imports[id].size(), std::max<size_t>(facts.imports.size(), 10));
+  return std::pow(static_cast<float>(imports * facts.definitions.size() * facts.summary.lines), 0.25F);
+}
+
+float reach_of(const Atlas& atlas, Id start) {
+  std::vector<bool> is_reached(atlas.size());
+  std::vector<Id> reached{start};
+  for (size_t next = 0; next < reached.size(); ++next) {
+    for (const Id id : atlas.graph().imports[reached[next]]) {
+      if (!is_reached[id]) reached.push_back(id);
+      is_reached[id] = true;
+    }
+  }
+  return static_cast<float>(reached.size());
+}
+
+// Every entry point gets a little. The rest goes to one: of those that lead to nearly as much of the
+// code as any does, the one that uses most of it directly.
+std::vector<float> entry_points(const Atlas& atlas) {
+  std::vector<float> values(atlas.size());
+  std::vector<Id> programs;
+  for (Id id = 0; id < atlas.size(); ++id) {
+    if (!atlas.is_mapped(id) || !atlas.standing(id).is_entry_point) continue;
+    values[id] = 0.25F;
+    if (atlas.facts(id).summary.is_program && !atlas.standing(id).is_ancillary) programs.push_back(id);
+  }
+  std::ranges::stable_sort(programs, std::greater(), [&](Id id) { return atlas.graph().imports[id].size(); });
+  programs.resize(std::min(programs.size(), k_entry_points_traced));
+  Id chief = k_none;
+  float most = 1;
+  for (const Id id : programs) {
+    const float reach = reach_of(atlas, id);
+    if (reach <= 1.2F * most) continue;
+    chief = id;
+    most = reach;
+  }
+  // In a project of a few files it needs no help to be seen.
+  if (chief != k_none) values[chief] = std::clamp(most / 40, 0.25F, 1.0F);
+  return values;
+}
+
+}  // namespace
+
+void scale_to_one(std::vector<float>& values, const std::function<bool(Id)>& counts) {
+  float most = 0;
+  for (Id id = 0; id < values.size(); ++id) {
+    if (values[id] > most && counts(id)) most = values[id];
+  }
+  if (most == 0 && !values.empty()) most = std::ranges::max(values);
+  for (float& value : values) value = most > 0 ? std::min(value / most, 1.25F) : 0;
+}
+
+std::vector<RankedFile> best_files(const Atlas& atlas, const std::vector<Signal>& signals,
+                                   const std::function<float(Id)>& factor, size_t limit) {
+  std::vector<RankedFile> ranked;
+  for (Id id = 0; id < atlas.size(); ++id) {
+    const float scale = atlas.is_mapped(id) && atlas.scope().includes(atlas.path(id)) ? factor(id) : 0;
+    float sum = 0;
+    for (const Signal& signal : signals) sum += signal.weight * signal.values[id];
+    if (scale > 0) ranked.push_back({id, sum * scale});
+  }
+  std::ranges::stable_sort(ranked, std::greater(), &RankedFile::score);
+  ranked.resize(std::min(limit, ranked.size()));
+  for (RankedFile& each : ranked) {
+    for (const Signal& signal : signals) each.signals.emplace_back(signal.name, signal.values[each.file]);
+  }
+  return ranked;
+}
+
+std::vector<Id> best_symbols(const Atlas& atlas, Id file, std::span<const float> relevance) {
+  const code::Facts& facts = atlas.facts(file);
+  const auto popularity = atlas.graph().popularity[file];
+  std::vector<std::pair<std::pair<float, float>, Id>> scored;
+  for (Id id = 0; id < facts.definitions.size(); ++id) {
+    const code::Definition& each = facts.definitions[id];
+    const float relevant = relevance.empty() ? 0 : relevance[id];
+    const bool is_minor = each.is_local || each.is_field() || (each.is_declaration && each.next != k_none);
+    if (each.kind == code::Kind::module || (is_minor && relevant == 0)) continue;
+    // Size settles it among those that nothing is seen to use, as handlers and `main` often are.
+    const float used = (popularity[id] + 0.1F) * std::log2(3 + size_of(each)) *
+                       (each.kind == code::Kind::variable ? 0.5F : 1);
+    scored.push_back({{-relevant, each.owner == 0 ? -used : -used / 2}, id});
+  }
+  std::ranges::sort(scored);
+  std::vector<Id> best;
+  for (const auto& [score, id] : scored) {
+    if (best.size() == k_symbol_limit || (score.first == 0 && scored.front().first.first != 0)) break;
+    const auto is_overload = [&, name = facts.definitions[id].name](Id other) {
+      return facts.definitions[other].name == name;
+    };
+    if (std::ranges::none_of(best, is_overload)) best.push_back(id);
+  }
+  return best;
+}
+
+std::vector<RankedFile> rank_for_orientation(const Atlas& atlas, size_t limit) {
+  const std::vector<float> zeros(atlas.size());
+  std::vector<float> links = zeros;
+  std::vector<float> substance = zeros;
+  std::vector<float> churn = zeros;
+  std::vector<float> latest = zeros;
+  std::vector<float> uncommitted = zeros;
+
+  for (const Change& change : atlas.changes()) {
+    const float share = std::min(1.0F, k_focused_commit / static_cast<float>(change.size + 1));
+    for (const Id id : change.files) {
+      churn[id] += change.is_recent ? share : 0;
+      if (change.age < k_latest_commits) latest[id] = std::max(latest[id], share);
+    }
+  }
+  for (Id id = 0; id < atlas.size(); ++id) {
+    const auto lines = static_cast<float>(atlas.facts(id).summary.lines);
+    // Small helpers are imported by everything, and are not what a project is about.
+    links[id] = std::sqrt(atlas.standing(id).rank * std::min(1.0F, std::sqrt((lines + 50) / 500)));
+    substance[id] = atlas.is_mapped(id) && !atlas.standing(id).is_test ? substance_of(atlas, id) : 0;
+    churn[id] = std::sqrt(churn[id]);
+    uncommitted[id] = atlas.is_uncommitted(id) ? 1 : 0;
+  }
+  const auto factor = [&](Id id) {
+    const Standing& standing = atlas.standing(id);
+    const float role = standing.is_test || standing.is_barrel ? 0.3F : 1;
+    return standing.is_ancillary ? std::min(role, 0.5F) : role;
+  };
+  for (auto* values : {&links, &churn})
+    scale_to_one(*values, [&](Id id) { return atlas.is_mapped(id) && factor(id) == 1; });
+  const float most = std::max(k_substantial, substance.empty() ? 0 : std::ranges::max(substance));
+  for (float& value : substance) value /= most;
+  auto ranked = best_files(atlas,
+                           {{"links", 1, links},
+                            {"substance", 0.5F, substance},
+                            {"churn", 0.35F, churn},
+                            {"latest", 0.1F, latest},
+                            {"uncommitted", 0.6F, uncommitted},
+                            {"entry", 0.5F, entry_points(atlas)}},
+                           factor, limit);
+  for (RankedFile& each : ranked) each.symbols = best_symbols(atlas, each.file);
+  return ranked;
+}
+
+}  // namespace bellek::map

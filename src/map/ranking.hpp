@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "map/atlas.hpp"
+
+namespace bellek::map {
+
+struct RankedFile {
+  Id file;
+  float score;
+  std::vector<Id> symbols;  // the definitions worth showing, best first
+  // What the score is made of, each before its weight.
+  std::vector<std::pair<std::string_view, float>> signals;
+};
+
+// The mapped files in scope that a newcomer should see, best first; at most `limit`.
+std::vector<RankedFile> rank_for_orientation(const Atlas& atlas, size_t limit);
+
+// Those that a task is likely to change. A file that nothing in the task points to is left out.
+std::vector<RankedFile> rank_for_task(const Atlas& atlas, std::string_view text, size_t limit);
+
+// One piece of evidence, with a value for each file.
+struct Signal {
+  std::string_view name;
+  float weight;
+  std::vector<float> values;
+};
+
+// Divides by the largest value among the files that `counts` accepts.
+void scale_to_one(std::vector<float>& values, const std::function<bool(Id)>& counts);
+
+// Adds up the signals, and multiplies each file's sum by `factor`; a factor of 0 leaves it out.
+std::vector<RankedFile> best_files(const Atlas& atlas, const std::vector<Signal>& signals,
+                                   const std::function<float(Id)>& factor, size_t limit);
+
+// A file's definitions by `relevance` if it has any, and then by how much they are used.
+std::vector<Id> best_symbols(const Atlas& atlas, Id file, std::span<const float> relevance = {});
+
+}  // namespace bellek::map

@@ -1,0 +1,53 @@
+#include "app/map.hpp"
+#include "mcp/tool.hpp"
+
+namespace bellek::mcp {
+namespace {
+
+using enum Parameter::Type;
+
+app::CodeRequest request_from(const Call& call) {
+  app::CodeRequest request{.folder = call.folder(), .paths = call.list("paths")};
+  request.budget = call.number("budget", request.budget);
+  return request;
+}
+
+Result<app::Output> blast(const Call& call) {
+  if (call.has("target") == call.has("diff")) return fail(Fault::misuse, "blast needs either target or diff");
+  return call.has("diff") ? app::blast_diff(request_from(call), call.text("diff"))
+                          : app::blast(request_from(call), call.text("target"));
+}
+
+}  // namespace
+
+std::vector<Tool> map_tools() {
+  const Parameter budget{"budget", integer, ""};
+  const Parameter paths{"paths", array, ""};
+  return {{"map",
+           "Where to look in the code, for a task or overall",
+           true,
+           {{"task", string, ""}, paths, budget},
+           [](const Call& call) { return app::code_map(request_from(call), call.text("task")); }},
+          {"find",
+           "Where a name is defined",
+           true,
+           {{"name", string, "", true}, budget},
+           [](const Call& call) { return app::find_symbol(request_from(call), call.text("name")); }},
+          {"slice",
+           "A symbol's code, callers and callees",
+           true,
+           {{"symbol", string, "", true}, budget},
+           [](const Call& call) { return app::slice_symbol(request_from(call), call.text("symbol")); }},
+          {"blast",
+           "What a change breaks: callers, routes, tests, notes",
+           true,
+           {{"target", string, "File or symbol"}, {"diff", string, "Or a revision: HEAD"}, budget},
+           blast},
+          {"graph",
+           "Imports and calls between files",
+           true,
+           {paths, {"format", string, "", false, {"text", "dot", "mermaid"}}, budget},
+           [](const Call& call) { return app::code_graph(request_from(call), call.text("format")); }}};
+}
+
+}  // namespace bellek::mcp
