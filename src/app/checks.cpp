@@ -29,6 +29,8 @@ std::string remedy_for(state::FailureKind kind) {
   switch (kind) {
     case state::FailureKind::model:
       return "bellek retrieve warm";
+    case state::FailureKind::busy:
+      return "nothing, unless it is frequent; at worst a passage was repeated";
     case state::FailureKind::capture:
       return fmt::format("remove the cause, such as a full disk, then bellek tick and {}", k_fix);
     case state::FailureKind::index:
@@ -180,7 +182,9 @@ class Checker {
     const auto failures = m_workspace.failures().read();
     if (failures.empty()) add("failures", ok, "none");
     for (const auto& [kind, count, at, message] : failures) {
-      add("failures", util::now() - at < k_recent_seconds ? problem : note,
+      // A hook that would not wait for a lock loses only its bookkeeping.
+      add("failures",
+          util::now() - at < k_recent_seconds && kind != state::FailureKind::busy ? problem : note,
           fmt::format("{} × {}, the last {}: {}", count, state::name_of(kind), util::ago(at), message),
           remedy_for(kind));
     }

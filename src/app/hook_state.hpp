@@ -23,7 +23,9 @@ class HookState {
 
   template <typename T>
   bool succeeded(const Result<T>& result, state::FailureKind kind) const {
-    if (!result) m_workspace.failures().count(kind, result.error().message);
+    if (!result)
+      m_workspace.failures().count(result.error().fault == Fault::busy ? state::FailureKind::busy : kind,
+                                   result.error().message);
     return result.has_value();
   }
 

@@ -18,8 +18,8 @@
 namespace bellek::state {
 namespace {
 
-constexpr std::array<std::string_view, 8> k_names = {"payload", "config", "model",    "index",
-                                                     "indexer", "state",  "internal", "capture"};
+constexpr std::array<std::string_view, 9> k_names = {"payload", "config",   "model",   "index", "indexer",
+                                                     "state",   "internal", "capture", "busy"};
 // A line for each kind: `count time message`, padded with spaces. The file fits in one disk block.
 constexpr size_t k_line_bytes = 320;
 constexpr size_t k_file_bytes = k_line_bytes * k_names.size();

@@ -9,7 +9,17 @@
 namespace bellek::state {
 
 // The numbers are positions in the file.
-enum class FailureKind : std::uint8_t { payload, config, model, index, indexer, state, internal, capture };
+enum class FailureKind : std::uint8_t {
+  payload,
+  config,
+  model,
+  index,
+  indexer,
+  state,
+  internal,
+  capture,
+  busy
+};
 
 std::string_view name_of(FailureKind kind);
 

@@ -98,9 +98,9 @@ std::vector<std::string_view> merge_overlaps(std::vector<std::string_view> parts
 }  // namespace
 
 std::vector<std::string_view> find_secrets(std::string_view text) {
-  static const util::Pattern tokens(k_tokens);
-  static const util::Pattern passwords(k_passwords);
-  static const util::Pattern assignments(k_assignments);
+  static const util::Pattern tokens(k_tokens, util::Pattern::Engine::native);
+  static const util::Pattern passwords(k_passwords, util::Pattern::Engine::native);
+  static const util::Pattern assignments(k_assignments, util::Pattern::Engine::native);
   std::vector<std::string_view> found;
   collect(
       tokens, text,

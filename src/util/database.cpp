@@ -154,12 +154,22 @@ Result<Rows> Database::run(std::string_view sql, std::initializer_list<Value> va
 }
 
 Result<> Database::transaction(Sync sync, const std::function<Result<>()>& work) {
-  TRY(run_script(sync == Sync::yes ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = OFF"));
-  TRY(run_script("BEGIN IMMEDIATE"));
+  TRY(run_script("PRAGMA synchronous = OFF; BEGIN IMMEDIATE"));
   Result<> outcome = work();
   if (outcome) outcome = run_script("COMMIT");
   if (!outcome) sqlite3_exec(m_connection->handle.get(), "ROLLBACK", nullptr, nullptr, nullptr);
-  return outcome;
+  return outcome && sync == Sync::yes ? sync_log() : outcome;
+}
+
+// SQLite would sync before it lets go of the write lock, and every other writer would wait for the disk.
+Result<> Database::sync_log() {
+  sqlite3_file* log = nullptr;
+  sqlite3_file_control(m_connection->handle.get(), "main", SQLITE_FCNTL_JOURNAL_POINTER,
+                       static_cast<void*>(&log));
+  if (log != nullptr && log->pMethods != nullptr &&
+      log->pMethods->xSync(log, SQLITE_SYNC_NORMAL) == SQLITE_OK)
+    return {};
+  return util::fail_with_errno("sync", m_connection->path);
 }
 
 std::uintmax_t Database::log_size() const {

@@ -72,6 +72,7 @@ class Database {
   struct Connection;
   explicit Database(std::shared_ptr<Connection> connection) : m_connection(std::move(connection)) {}
   Result<> run_script(const char* sql);
+  Result<> sync_log();
   Result<size_t> version();
   Result<> migrate(std::span<const char* const> migrations);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -12,7 +13,10 @@ namespace bellek::util {
 // Options go in the pattern itself: (*UTF)(*UCP), (?i), (?x). Threads may share a Pattern.
 class Pattern {
  public:
-  explicit Pattern(std::string_view source);
+  // Native code takes a fraction of a millisecond to make, and scans long texts ten times as fast.
+  enum class Engine : std::uint8_t { interpreter, native };
+
+  explicit Pattern(std::string_view source, Engine engine = Engine::interpreter);
 
   // The first match at or after `start`, as a view into `text`; \K narrows it. With (*UTF), `text`
   // must be valid UTF-8: it is not checked again for each match. Exceeding the match limit is no match.
