@@ -4,7 +4,6 @@
 
 #include "app/caveats.hpp"
 #include "app/kindred.hpp"
-#include "git/revisions.hpp"
 #include "learning/edits.hpp"
 #include "learning/evidence.hpp"
 #include "learning/likeness.hpp"
@@ -87,7 +86,7 @@ void Auditor::check_target(const Candidate& candidate, Findings& found) const {
 void Auditor::check_grounds(const Candidate& candidate, Findings& found) const {
   const store::Project& project = m_workspace.project();
   const auto is_commit = [&](const std::string& name) {
-    return m_workspace.in_hook() || git::is_commit(project.root, name);
+    return m_workspace.in_hook() || m_workspace.repository().resolve(name).has_value();
   };
   for (const auto& evidence : candidate.evidence) {
     for (const auto& fault : learning::evidence_faults(evidence, {project.root, project.store()}, is_commit))

@@ -1,6 +1,5 @@
 #include "app/capture.hpp"
 
-#include "git/revisions.hpp"
 #include "learning/markers.hpp"
 #include "store/secrets.hpp"
 #include "util/atomic_file.hpp"
@@ -131,7 +130,7 @@ Result<Output> tick(const Workspace& workspace, const std::optional<fs::path>& f
   if (file) {
     files.push_back(*file);
   } else {
-    std::vector<fs::path> roots = git::worktrees(project.root);
+    std::vector<fs::path> roots = workspace.repository().worktrees();
     roots.push_back(project.root);
     const auto belongs = [&](const fs::path& cwd) {
       return store::find_project(cwd).value_or(store::Project{}).state_dir == project.state_dir;

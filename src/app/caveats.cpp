@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/symbols.hpp"
 #include "git/local_facts.hpp"
 #include "state/review_log.hpp"
 #include "util/hash.hpp"
@@ -10,8 +11,9 @@
 namespace bellek::app {
 namespace {
 
-std::optional<std::string> read_symbol(std::string_view /*path*/, std::string_view source,
+std::optional<std::string> read_symbol(std::string_view path, std::string_view source,
                                        std::string_view symbol) {
+  if (has_symbols(path)) return symbol_tokens(path, source, symbol);
   // In a language that has no parser, the whole file stands for any name that it holds.
   return util::contains(source, symbol.substr(symbol.rfind('.') + 1)) ? std::optional(std::string(source))
                                                                       : std::nullopt;

@@ -5,7 +5,6 @@
 #include "app/caveats.hpp"
 #include "app/index_blocks.hpp"
 #include "app/page_names.hpp"
-#include "git/revisions.hpp"
 #include "learning/lint.hpp"
 #include "learning/targets.hpp"
 #include "store/agents.hpp"
@@ -89,12 +88,15 @@ void add_block_problems(const Workspace& workspace, std::vector<Problem>& proble
   }
 }
 
-Result<> add_history_problems(const store::Project& project, const std::string& base,
+Result<> add_history_problems(const Workspace& workspace, const std::string& base,
                               std::vector<Problem>& problems) {
-  const std::string commit = TRY(git::fork_point(project.root, base));
-  for (const char* history : {"/journal", "/decisions.md"}) {
-    for (const auto& path : TRY(git::altered_since(project.root, commit, project.store_name + history))) {
-      const auto before = util::as_text(TRY(git::file_at(project.root, commit, path)), path);
+  const store::Project& project = workspace.project();
+  const git::Repository repository = workspace.repository();
+  const std::string commit = TRY(repository.fork_point(base));
+  for (const char* history : {"journal", "decisions.md"}) {
+    for (const auto& file : TRY(repository.altered_since(commit, (project.store() / history).string()))) {
+      const std::string path = project.display(repository.root() / file);
+      const auto before = util::as_text(TRY(repository.file_at(commit, file)), path);
       if (!before || !store::is_markdown(path)) continue;
       const std::string after = store::read_page(project, path, store::Kind::journal).value_or("");
       std::ranges::move(learning::altered_entries(path, *before, after), std::back_inserter(problems));
@@ -138,7 +140,7 @@ Result<Output> why(const Workspace& workspace, std::string_view page) {
 Result<Output> check_store(const Workspace& workspace, const std::string& base) {
   auto problems = page_problems(workspace);
   add_block_problems(workspace, problems);
-  if (!base.empty()) TRY(add_history_problems(workspace.project(), base, problems));
+  if (!base.empty()) TRY(add_history_problems(workspace, base, problems));
   Output out{.data = Json::array()};
   for (const auto& [path, line, message, is_warning] : problems) {
     out.data.push_back(

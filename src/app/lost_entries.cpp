@@ -4,7 +4,6 @@
 #include <map>
 
 #include "app/store_writer.hpp"
-#include "git/revisions.hpp"
 
 namespace bellek::app {
 namespace {
@@ -20,7 +19,7 @@ Result<std::vector<state::EntryRecord>> lost_entries(const Workspace& workspace)
   if (entries.empty()) return entries;
   const std::int64_t since = std::ranges::min(entries, {}, &state::EntryRecord::at).at - k_clock_slack;
   const auto patches = [&](const std::vector<std::string>& refs) {
-    return git::patches(project.root, refs, project.store_name, since).value_or("");
+    return workspace.repository().patches(refs, project.store().string(), since).value_or("");
   };
 
   const std::string on_branches = patches({"--branches", "--remotes", "--tags"});

@@ -17,12 +17,6 @@ bool has_symbols(std::string_view path) {
   return code::language_of(path) != nullptr;
 }
 
-std::optional<std::string> symbol_text(std::string_view path, std::string_view source,
-                                       std::string_view symbol) {
-  auto found = find(path, source, symbol);
-  return found ? std::optional(std::move(found->text)) : std::nullopt;
-}
-
 std::optional<std::string> symbol_tokens(std::string_view path, std::string_view source,
                                          std::string_view symbol) {
   auto found = find(path, source, symbol);

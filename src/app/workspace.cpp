@@ -2,6 +2,7 @@
 
 #include "app/store_writer.hpp"
 #include "clients/transcript.hpp"
+#include "git/checkout.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
 
@@ -29,6 +30,11 @@ Result<Workspace> Workspace::find(const fs::path& folder) {
 Workspace::Workspace(const store::Project& project, bool in_hook)
     : m_corpus{project, store::load_config(project)}, m_in_hook(in_hook) {
   m_corpus.model = configured_model(m_corpus.config);
+}
+
+git::Repository Workspace::repository() const {
+  const auto checkout = git::find_checkout(project().root);
+  return git::Repository(checkout ? checkout->root : project().root);
 }
 
 Result<util::Database> Workspace::open_state(state::Caller caller) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "git/repository.hpp"
 #include "recall/index.hpp"
 #include "state/failures.hpp"
 #include "state/state.hpp"
@@ -23,6 +24,9 @@ class Workspace {
   bool in_hook() const { return m_in_hook; }
   state::FailureLog failures() const { return state::FailureLog(project().state_dir); }
   store::Listing list_pages() const { return store::list_pages(project(), config()); }
+
+  // The one that holds the project; outside git, every question to it fails.
+  git::Repository repository() const;
 
   // Makes the private folder, unless the caller only reads.
   Result<util::Database> open_state(state::Caller caller) const;

@@ -51,6 +51,18 @@ class Repository {
   Result<std::vector<FileChange>> changes_since(const std::string& commit) const;
   Result<std::string> file_at(const std::string& commit, std::string_view path) const;
 
+  // Where HEAD left `revision`, or the revision itself if they share no history.
+  Result<std::string> fork_point(std::string_view revision) const;
+  // The files below `path` that `commit` has and the working tree may have changed or lost.
+  Result<std::vector<std::string>> altered_since(const std::string& commit, const std::string& path) const;
+  // The patches to `path` of the commits that `refs` (options of git log) reach.
+  Result<std::string> patches(std::span<const std::string> refs, const std::string& path,
+                              std::int64_t since) const;
+  // The roots of all of the repository's working trees.
+  std::vector<fs::path> worktrees() const;
+
+  const fs::path& root() const { return m_root; }
+
  private:
   using Words = std::vector<std::string>;
 

@@ -120,3 +120,16 @@ def test_a_stale_invariant_is_marked_for_subagents_and_can_retire_and_return(pro
     assert "ULID" not in project.read(".bellek/memory.md")
     project.type("restore " + project.paths("ULID", "--expired", "--kind", "truth")[0])
     assert "ULID" in project.read(".bellek/memory.md").splitlines()[-1]
+
+
+def test_a_symbol_is_stale_only_when_its_own_code_changes(project):
+    source = "def refresh(token):\n    return token + 1\n\ndef other():\n    pass\n"
+    project.write("src/auth.py", source)
+    project.promote(FACT, expires_when="changed src/auth.py#refresh")
+    project.write(
+        "src/auth.py", "import os\n" + source.replace("pass", "return 2").replace("+ 1", "+1  # why")
+    )
+    assert not is_marked_stale(project)
+    for changed in source.replace("+ 1", "+ 2"), source.replace("refresh", "renew"):
+        project.write("src/auth.py", changed)
+        assert is_marked_stale(project)
