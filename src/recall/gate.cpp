@@ -44,6 +44,18 @@ const Weights& weights_for(const Ranking& ranking, const Hit& hit) {
   return ranking.family == encoder::Family::granite ? k_granite : k_minilm;
 }
 
+// A few lines share words with a prompt by chance less often than a long page does.
+float allowance_for_brevity(const Hit& hit) {
+  constexpr float usual_terms = 150;
+  const Snapshot& snapshot = hit.part->snapshot;
+  float terms = 10;
+  for (auto chunk = snapshot.notes[hit.note].first_chunk; chunk < snapshot.notes[hit.note].end_chunk;
+       ++chunk) {
+    terms += static_cast<float>(snapshot.text.chunks()[chunk].length);
+  }
+  return 0.6F * std::max(0.0F, std::log(usual_terms / terms));
+}
+
 std::vector<std::string_view> sentences_in(std::string_view text) {
   std::vector<std::string_view> sentences;
   for (size_t start = 0, at = 0; at <= text.size(); ++at) {
@@ -79,6 +91,7 @@ Verdict judge(const Ranking& ranking, const Hit& hit) {
   Verdict verdict{
       .meaning = hit.nearness ? weights.meaning * hit.nearness->net() : 0,
       .needed = weights.needed + weights.store_size * std::log(static_cast<float>(ranking.notes))};
+  if (!hit.nearness) verdict.needed -= allowance_for_brevity(hit);
   if (query.words.empty()) return verdict;
   const auto count = static_cast<float>(query.words.size());
   const float expected =
