@@ -201,7 +201,8 @@ Result<Output> code_map(const CodeRequest& request, std::string_view task) {
   auto ranked = has_task ? map::rank_for_task(atlas, task, limit) : std::vector<map::RankedFile>();
   if (has_task && ranked.empty()) out.warn("nothing matches the task, so this is the general map");
   if (ranked.empty()) ranked = map::rank_for_orientation(atlas, limit);
-  if (ranked.empty()) out.warn("no source file here is in a language that bellek reads, or all are ignored");
+  if (ranked.empty() && atlas.skipped().empty())
+    out.warn("no source file here is in a language that bellek reads, or all are ignored");
   MapWriter writer(atlas, ranked);
   if (request.as_data) {
     out.data = writer.data();

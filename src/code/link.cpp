@@ -62,9 +62,19 @@ class Linker {
     if (found.is == Is::file && is_called) found = m_names.member(found, "default");
     if (found.is == Is::definition)
       return {found.file, found.definition, found.is_guess ? Proof::guessed : Proof::proven};
-    if (found || !is_called) return {};
+    return found || !is_called ? Target{} : fall_back(reference, has_unknown_receiver);
+  }
+
+  // For a call that the rules of scope say nothing of.
+  Target fall_back(const Reference& reference, bool has_unknown_receiver) {
+    const std::string_view name = m_facts[reference.name];
     const auto namesakes = m_names.namesakes(m_file, name);
-    if (namesakes.empty() && !name.empty()) return {};
+    // Python's own `map(…)` cannot be a call to some class's `map`.
+    const bool needs_receiver = reference.receiver == 0 && !m_tree[m_file].language->linking.implicit_self;
+    const auto could_be_meant = [&](Place place) {
+      return !needs_receiver || m_tree[place.file].facts.definitions[place.definition].owner == 0;
+    };
+    if (!name.empty() && std::ranges::none_of(namesakes, could_be_meant)) return {};
     // `Console.Write`, or a `Map`'s `forEach`: what starts with a name that is not in scope is not ours.
     const std::string_view receiver = m_facts[reference.receiver];
     const std::string_view root = receiver.substr(0, receiver.find('.'));

@@ -1,7 +1,6 @@
 #include "code/parse.hpp"
 
 #include <algorithm>
-#include <ctime>
 #include <functional>
 
 #include "code/reader.hpp"
@@ -11,26 +10,10 @@
 namespace bellek::code {
 namespace {
 
-// Of the thread's own processor time, so a busy machine skips no more files than an idle one.
-// The largest file allowed takes about a fifth of a second.
-constexpr double k_parse_seconds = 2;
 constexpr size_t k_header_bytes = 1024;
 constexpr size_t k_minified_line_bytes = 500;
 
 using SyntaxTree = std::unique_ptr<TSTree, decltype(&ts_tree_delete)>;
-
-double thread_seconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
-}
-
-struct Deadline {
-  double at = thread_seconds() + k_parse_seconds;
-  unsigned checks = 0;
-
-  bool has_passed() { return ++checks % 16 == 0 && thread_seconds() > at; }
-};
 
 // Null if it took too long.
 SyntaxTree parse(const Language& language, std::string_view source) {
@@ -134,10 +117,11 @@ std::string read_facts(const Language& language, std::string_view source) {
     summary.skipped = Summary::Skipped::binary;
   } else if (source.size() > k_header_bytes && source.size() > summary.lines * k_minified_line_bytes) {
     summary.skipped = Summary::Skipped::minified;
-  } else if (const SyntaxTree tree = parse(language, source)) {
-    Reader(language, source, facts).read(Node(ts_tree_root_node(tree.get())));
-  } else {
-    summary.skipped = Summary::Skipped::too_slow;
+  } else if (const SyntaxTree tree = parse(language, source);
+             !tree || !Reader(language, source, facts).read(Node(ts_tree_root_node(tree.get())))) {
+    FactsBuilder nothing;
+    nothing.summary = {.lines = summary.lines, .skipped = Summary::Skipped::too_slow};
+    return nothing.finish();
   }
   return facts.finish();
 }

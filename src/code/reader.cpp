@@ -2,6 +2,7 @@
 #include "code/reader.hpp"
 
 #include <algorithm>
+#include <ctime>
 #include <map>
 #include <utility>
 
@@ -17,7 +18,18 @@ using enum Rule::Action;
 constexpr int k_route_depth = 12;
 constexpr size_t k_route_bytes = 200;
 
+// For parsing, and again for reading. The largest file allowed takes about a fifth of a second.
+constexpr double k_seconds_allowed = 2;
+// Nobody writes code that nests deeper.
+constexpr size_t k_depth_limit = 1000;
+
 const Rule k_no_rule{};
+
+double thread_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
+}
 
 TSSymbol symbol_named(const TSLanguage* grammar, const std::string& name, bool is_named) {
   return ts_language_symbol_for_name(grammar, name.c_str(), static_cast<std::uint32_t>(name.size()),
@@ -50,6 +62,13 @@ std::string follow(const std::string& route, std::string_view step) {
 
 }  // namespace
 
+Deadline::Deadline() : m_seconds(thread_seconds() + k_seconds_allowed) {}
+
+bool Deadline::has_passed() {
+  if (!m_has_passed && ++m_checks % 16 == 0) m_has_passed = thread_seconds() > m_seconds;
+  return m_has_passed;
+}
+
 Reader::Reader(const Language& language, std::string_view source, FactsBuilder& facts)
     : m_language(language),
       m_source(source),
@@ -57,8 +76,9 @@ Reader::Reader(const Language& language, std::string_view source, FactsBuilder& 
       m_rules(rules_by_symbol(language)),
       m_claimed(source.size() + 1) {}
 
-void Reader::read(Node root) {
+bool Reader::read(Node root) {
   walk(root, [this](Node node) { return enter(node); }, [this] { leave(); });
+  return !m_deadline.has_passed();
 }
 
 const Rule& Reader::rule_of(Node node) const {
@@ -69,6 +89,9 @@ const Rule& Reader::rule_of(Node node) const {
 bool Reader::enter(Node node) {
   m_ancestors.push_back(node);
   const Rule& rule = rule_of(node);
+  // The clock is a system call, and most nodes cost less than that.
+  const bool may_be_slow = rule.hook != nullptr || rule.action == function || rule.action == variable;
+  if (m_ancestors.size() > k_depth_limit || (may_be_slow && m_deadline.has_passed())) return false;
   if (rule.hook != nullptr && !rule.hook(*this, node)) return false;
   act(rule, node);
   return rule.action != identifier && rule.action != qualifier && rule.action != ignored;

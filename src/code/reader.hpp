@@ -10,12 +10,26 @@
 
 namespace bellek::code {
 
+// A limit on the thread's own processor time, so that a busy machine skips no more files than an idle one.
+class Deadline {
+ public:
+  Deadline();
+  // It looks at the clock only now and then. Once true it stays so.
+  bool has_passed();
+
+ private:
+  double m_seconds;
+  unsigned m_checks = 0;
+  bool m_has_passed = false;
+};
+
 // Walks one syntax tree and records its facts, as the language's rules direct. The public part is
 // what their hooks may call.
 class Reader {
  public:
   Reader(const Language& language, std::string_view source, FactsBuilder& facts);
-  void read(Node root);
+  // False if it took too long, and the facts are incomplete.
+  bool read(Node root);
 
   std::string_view text(Node node) const;
   // The text of a string literal, without its quotes.
@@ -108,6 +122,7 @@ class Reader {
   std::string_view m_source;
   FactsBuilder& m_facts;
   const std::vector<const Rule*>& m_rules;  // by the grammar's number for a type of node
+  Deadline m_deadline;
   std::vector<Node> m_ancestors;
   std::vector<Scope> m_scopes{1};
   std::vector<Local> m_locals;

@@ -219,7 +219,7 @@ void Reader::bind(Node names, std::string_view type_route, std::uint32_t from, b
       const bool is_bare_root = type_route[0] == k_root_definition || type_route[0] == k_root_import;
       add_local(text(node),
                 std::string(type_route).append(is_bare_root && !type_route.ends_with('.') ? "." : ""), from);
-    } else if (!is_parameter && text(node) != "_") {
+    } else if (!is_parameter && text(node) != "_" && !m_deadline.has_passed()) {
       add_definition(Kind::variable, node, type_route);
     }
     type_route = k_opaque;

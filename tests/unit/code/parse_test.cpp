@@ -66,6 +66,14 @@ TEST(ReadFacts, DeepNestingNeedsNoStack) {
               testing::Contains("g:40001 function g()"));
 }
 
+TEST(ReadFacts, GivesUpOnWhatTakesTooLong) {
+  std::string source = "int ";
+  for (int name = 0; name < 100'000; ++name) source += fmt::format("a{},\n", name);
+  const std::string bytes = read_facts(*language_of("a.c"), source + "z;");
+  EXPECT_EQ(Facts(bytes).summary.skipped, Summary::Skipped::too_slow);
+  EXPECT_TRUE(Facts(bytes).definitions.empty());
+}
+
 TEST(ReadFacts, AnyJumbleOfCodeStaysWithinItsFile) {
   const std::vector<std::string> words{
       "class", "def",      "fn",      "func",      "fun",     "function", "import",   "from",

@@ -44,7 +44,7 @@ def test(hidden):
 TEST(Python, GuessesOnlyWhereOneMethodFits) {
   const Linked found({{"a.py", "class A:\n  def rare(self): pass\n  def twice(self): pass\n"},
                       {"b.py", "class B:\n  def twice(self): pass\n"},
-                      {"c.py", "def f(x):\n  x.rare()\n  x.twice()\n  ''.rare()\n"}});
+                      {"c.py", "def f(x):\n  twice()\n  x.rare()\n  x.twice()\n  ''.rare()\n"}});
   EXPECT_EQ(found.calls, Lines{"c.py > a.py#A.rare ?"});
   EXPECT_EQ(found.unresolved, 1);
 }
