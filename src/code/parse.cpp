@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "code/arena.hpp"
 #include "code/reader.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
@@ -13,10 +14,8 @@ namespace {
 constexpr size_t k_header_bytes = 1024;
 constexpr size_t k_minified_line_bytes = 500;
 
-using SyntaxTree = std::unique_ptr<TSTree, decltype(&ts_tree_delete)>;
-
-// Null if it took too long.
-SyntaxTree parse(const Language& language, std::string_view source) {
+// The root, which lasts as long as the arena; none if it took too long.
+Node parse(const Arena& /*arena*/, const Language& language, std::string_view source) {
   const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(), ts_parser_delete);
   ts_parser_set_language(parser.get(), language.grammar());
   const auto read = [](void* payload, std::uint32_t offset, TSPoint, std::uint32_t* size) {
@@ -28,9 +27,9 @@ SyntaxTree parse(const Language& language, std::string_view source) {
   const auto should_stop = [](TSParseState* state) {
     return static_cast<Deadline*>(state->payload)->has_passed();
   };
-  return {ts_parser_parse_with_options(parser.get(), nullptr, {&source, read, TSInputEncodingUTF8, nullptr},
-                                       {&deadline, should_stop}),
-          ts_tree_delete};
+  const TSTree* tree = ts_parser_parse_with_options(
+      parser.get(), nullptr, {&source, read, TSInputEncodingUTF8, nullptr}, {&deadline, should_stop});
+  return tree == nullptr ? Node() : Node(ts_tree_root_node(tree));
 }
 
 // Only a comment counts, or every generator would be taken for its own output.
@@ -106,6 +105,7 @@ std::string normalized(std::string source) {
 }
 
 std::string read_facts(const Language& language, std::string_view source) {
+  const Arena arena;
   FactsBuilder facts;
   Summary& summary = facts.summary;
   summary.lines = static_cast<std::uint32_t>(std::ranges::count(source, '\n')) +
@@ -117,8 +117,8 @@ std::string read_facts(const Language& language, std::string_view source) {
     summary.skipped = Summary::Skipped::binary;
   } else if (source.size() > k_header_bytes && source.size() > summary.lines * k_minified_line_bytes) {
     summary.skipped = Summary::Skipped::minified;
-  } else if (const SyntaxTree tree = parse(language, source);
-             !tree || !Reader(language, source, facts).read(Node(ts_tree_root_node(tree.get())))) {
+  } else if (const Node root = parse(arena, language, source);
+             !root || !Reader(language, source, facts).read(root)) {
     FactsBuilder nothing;
     nothing.summary = {.lines = summary.lines, .skipped = Summary::Skipped::too_slow};
     return nothing.finish();
@@ -130,9 +130,9 @@ std::optional<SymbolSource> find_symbol(const Language& language, std::string_vi
                                         std::string_view symbol) {
   std::string code = normalized(std::string(source));
   if (language.extract != nullptr) code = language.extract(code);
-  const SyntaxTree tree = parse(language, code);
-  if (!tree) return std::nullopt;
-  const Node root(ts_tree_root_node(tree.get()));
+  const Arena arena;
+  const Node root = parse(arena, language, code);
+  if (!root) return std::nullopt;
   FactsBuilder builder;
   Reader(language, code, builder).read(root);
   const std::string bytes = builder.finish();
