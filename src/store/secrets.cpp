@@ -39,7 +39,10 @@ constexpr std::string_view k_passwords = R"((?xi)
 constexpr std::string_view k_assignments = R"((?xi)
     (?: password|passwd|passphrase|pwd|_pass|parola(?:sı|si)?|(?:ş|Ş|s)ifre(?:si)?|secret|token|credentials?
       | (?:api|access|secret|private|account|auth|signing|encryption|license|master)[_\ -]?key(?:_base)? )
-    ["'`*]{0,2} [\ \t]*+ (?::=|=>|[:=]|(?<=password\ )is\ ) \*{0,2} [\ \t]*+ ["'`]? \K [^\s"'`&;,]{6,}+
+    (?: (?: \[\w*+\]\ *+ | (?::\ *+|\ ++)[&\w][\w&'\[\]<>?.|\ ]{0,30}+ ) =\ *+ [brL]?["'`]  # with a type
+      | ["'`*]{0,2} [\ \t]*+ (?::=|=>|[:=]|(?<=password\ )is\ ) \*{0,2} [\ \t]*+ ["'`]?
+      | [\ \t]++ L?" )  # as after #define
+    \K [^\s"'`&;,]{6,}+
   | \b(?:bearer|authorization:\ *(?:basic|token))\ ++ \K [\w.~+/=-]{12,}+
   | \ --(?:password|token|api-key)\ ++ ["']? \K [^\s"'`]{6,}+ )";
 
@@ -122,13 +125,13 @@ std::vector<std::string_view> find_secrets(std::string_view text) {
 
 std::string redact(std::string_view text) {
   std::string result;
-  const char* done = text.data();
+  const auto* done = text.begin();
   for (const auto secret : find_secrets(text)) {
-    result.append(done, secret.data()).append(k_redacted);
+    result.append(done, secret.begin()).append(k_redacted);
     result.append(static_cast<size_t>(std::ranges::count(secret, '\n')), '\n');
-    done = secret.data() + secret.size();
+    done = secret.end();
   }
-  return result.append(done, text.data() + text.size());
+  return result.append(done, text.end());
 }
 
 }  // namespace bellek::store

@@ -24,7 +24,9 @@ TEST(Secrets, PasswordsAreRedactedInTheirPlace) {
        {"postgres://app:@S@db:5432/shop", "redis://:@S@cache", "DB_PASSWORD=@S", "password: @S",
         R"({"api_key": "@S"})", "export TOKEN='@S'", "şifre: @S", "**Password**: `@S`",
         "Authorization: Bearer @S", "https://x.test/?token=@S&page=2", "mysql --password @S -h db",
-        "curl -u admin:@S x.test", "mysql -u root -p@S db"}) {
+        "curl -u admin:@S x.test", "mysql -u root -p@S db", "const apiKey: string = '@S';",
+        R"(pub const API_KEY: &'static str = "@S";)", R"(const Password string = "@S")",
+        R"(#define API_KEY "@S")", R"(const char password[] = "@S";)"}) {
     EXPECT_EQ(redact(util::replace_all(form, "@S", "hunter2Tr0ub4dor")),
               util::replace_all(form, "@S", "[redacted]"));
   }
@@ -61,6 +63,8 @@ TEST(Secrets, HashesReferencesAndPlaceholdersStay) {
                            "password=[redacted]",
                            "Password: argon2id",
                            "token: OAuth2Token",
+                           "tokenizer = 'gpt2-large'",
+                           "token: string = 'unknown'",
                            "auth_token:refresh_v2",
                            "request_token=550e8400-e29b-41d4-a716-446655440000",
                            "docker run -u 1000:1000 app"}) {
