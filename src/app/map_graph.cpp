@@ -74,15 +74,22 @@ std::string as_drawing(const CodeView& view, bool is_dot, size_t budget) {
     return fmt::format("n{}[\"{}\"]", id, util::replace_all(view.path(id), "\"", "#quot;"));
   };
   std::string text = is_dot ? "digraph imports {\n  rankdir=LR;\n  node [shape=box];\n" : "graph LR\n";
-  const std::string closing = is_dot ? "}\n" : "";
-  for (const auto& [from, to] : imports_in_scope(view.atlas())) {
+  const auto edges = imports_in_scope(view.atlas());
+  const auto closing = [&](size_t left) {
+    return (left == 0 ? "" : fmt::format("  {} … {} more\n", is_dot ? "//" : "%%", left)) +
+           (is_dot ? "}\n" : "");
+  };
+  size_t left = edges.size();
+  for (const auto& [from, to] : edges) {
     const std::string tail = node(from);
     const std::string line =
         fmt::format("  {} {} {}{}\n", tail, is_dot ? "->" : "-->", node(to), is_dot ? ";" : "");
-    if (text.size() + line.size() + closing.size() > budget) break;
+    if (text.size() + line.size() + closing(left - 1).size() > budget) break;
     text += line;
+    --left;
   }
-  return text.size() + closing.size() <= budget ? text + closing : "";
+  text += closing(left);
+  return text.size() <= budget ? text : "";
 }
 
 }  // namespace

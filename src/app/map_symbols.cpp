@@ -67,7 +67,13 @@ class BlastWriter {
   }
 
   Output write(const CodeRequest& request, const std::string& title) {
-    return request.as_data ? Output{.data = data()} : Output{.text = text(title, request.budget)};
+    Output out = request.as_data ? Output{.data = data()} : Output{.text = text(title, request.budget)};
+    for (const auto& skipped : m_view.atlas().skipped()) {
+      if (std::ranges::any_of(m_subject.paths,
+                              [&](const auto& path) { return skipped.starts_with(path + ": "); }))
+        out.warn("its callers are not known; skipped " + shown_path(skipped));
+    }
+    return out;
   }
 
  private:
@@ -81,6 +87,7 @@ class BlastWriter {
     return fit({{.heading = title, .is_shown_empty = true},
                 sites_section(m_view, "Uses of what was removed", m_subject.dangling, 4),
                 callers_section(m_view, m_impact.callers, m_impact.unresolved, 4),
+                sites_section(m_view, "Also named in", m_impact.named_in),
                 sites_section(m_view, "Unresolved calls by the same name", m_impact.unresolved),
                 section_of("Dependants, by distance", m_others, with_distance, 2),
                 section_of("Tests among them", m_tests, with_distance),
@@ -105,6 +112,7 @@ class BlastWriter {
     return {{"files", m_subject.paths},
             {"symbols", m_view.list(m_subject.symbols)},
             {"callers", m_view.list(m_impact.callers)},
+            {"named_in", m_view.list(m_impact.named_in)},
             {"dangling", m_view.list(m_subject.dangling)},
             {"unresolved", m_view.list(m_impact.unresolved)},
             {"dependants", files(m_impact.dependants)},
@@ -152,7 +160,8 @@ Result<Output> find_symbol(const CodeRequest& request, std::string_view name) {
   const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), k_links);
   CodeView view(atlas);
   auto found = map::find_definitions(atlas, name);
-  std::erase_if(found, [&](Symbol symbol) { return !atlas.is_mapped(symbol.file); });
+  const auto is_generated = [&](Symbol symbol) { return !atlas.is_mapped(symbol.file); };
+  if (!std::ranges::all_of(found, is_generated)) std::erase_if(found, is_generated);
   const bool is_exact = !found.empty();
   if (!is_exact) found = map::find_similar(atlas, name);
   found.resize(std::min(found.size(), request.limit));

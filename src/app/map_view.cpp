@@ -146,6 +146,8 @@ std::string fit(const std::vector<Section>& sections, size_t budget) {
 Result<std::vector<map::Symbol>> choose_symbol(CodeView& view, const CodeRequest& request,
                                                std::string_view name, Output& out) {
   auto groups = map::meanings(view.atlas(), map::find_definitions(view.atlas(), name));
+  if (groups.empty() && code::language_of(name.substr(0, name.find_first_of("#:"))) != nullptr)
+    return fail(Fault::missing, "no definition is at {}; name one as PATH#NAME or PATH:LINE", name);
   if (groups.empty())
     return fail(Fault::missing, "nothing here is called {0}; `bellek find {0}` lists similar names", name);
   if (groups.size() == 1) return std::move(groups.front());

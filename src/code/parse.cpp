@@ -6,6 +6,7 @@
 #include "code/arena.hpp"
 #include "code/reader.hpp"
 #include "util/paths.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::code {
@@ -30,6 +31,40 @@ Node parse(const Arena& /*arena*/, const Language& language, std::string_view so
   const TSTree* tree = ts_parser_parse_with_options(
       parser.get(), nullptr, {&source, read, TSInputEncodingUTF8, nullptr}, {&deadline, should_stop});
   return tree == nullptr ? Node() : Node(ts_tree_root_node(tree));
+}
+
+// A bracket left open in the middle of an edit swallows the definitions after it. This is the source with
+// the broken one blanked out, up to the next paragraph in the first column; empty if none was swallowed.
+std::string without_open_definition(Node root, std::string_view source) {
+  const bool is_lost = ts_node_is_error(root.raw());
+  Node broken;
+  walk(
+      root,
+      [&](Node node) {
+        if (node == root) return true;
+        if (!broken && (ts_node_has_error(node.raw()) || (is_lost && !ts_node_is_named(node.raw()))))
+          broken = node;
+        return false;
+      },
+      [] {});
+  if (!broken) return {};
+  static const util::Pattern paragraph(R"(\n\n\K[A-Za-z@])");
+  const auto next = paragraph.find(source.substr(0, is_lost ? source.size() : broken.end()), broken.begin());
+  if (!next) return {};
+  std::string rest(source);
+  std::replace_if(
+      rest.begin() + broken.begin(), rest.begin() + (next->begin() - source.begin()),
+      [](char c) { return c != '\n'; }, ' ');
+  return rest;
+}
+
+Node parse_recovering(const Arena& arena, const Language& language, std::string_view source) {
+  const Node root = parse(arena, language, source);
+  // Macros leave errors in much sound C, which would all be parsed twice.
+  if (!root || !ts_node_has_error(root.raw()) || language.linking.family == "c") return root;
+  const std::string rest = without_open_definition(root, source);
+  const Node second = rest.empty() ? Node() : parse(arena, language, rest);
+  return second && !ts_node_has_error(second.raw()) ? second : root;
 }
 
 // Only a comment counts, or every generator would be taken for its own output.
@@ -117,7 +152,7 @@ std::string read_facts(const Language& language, std::string_view source) {
     summary.skipped = Summary::Skipped::binary;
   } else if (source.size() > k_header_bytes && source.size() > summary.lines * k_minified_line_bytes) {
     summary.skipped = Summary::Skipped::minified;
-  } else if (const Node root = parse(arena, language, source);
+  } else if (const Node root = parse_recovering(arena, language, source);
              !root || !Reader(language, source, facts).read(root)) {
     FactsBuilder nothing;
     nothing.summary = {.lines = summary.lines, .skipped = Summary::Skipped::too_slow};

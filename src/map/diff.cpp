@@ -29,8 +29,12 @@ class DiffReader {
     if (file != k_none) add_lines(file, change.lines);
     if (++m_old_versions > k_old_version_limit) return;
     const auto old = git::Repository(root.folder).file_at(commit, change.path);
-    if (old && old->size() <= code::k_source_limit)
-      add_removed(file, path, code::read_facts(*language, code::normalized(*old)));
+    if (!old || old->size() > code::k_source_limit) return;
+    const std::string old_bytes = code::read_facts(*language, code::normalized(*old));
+    const code::Facts old_facts(old_bytes);
+    const auto removed = removed_names(file, old_facts);
+    add_uses(file, path, removed);
+    if (file != k_none) add_broken_imports(file, old_facts, {removed.begin(), removed.end()});
   }
 
  private:
@@ -59,14 +63,38 @@ class DiffReader {
            facts[facts.definitions[id].signature].starts_with("def ");
   }
 
-  // A use of a name that is gone resolves to nothing, so it is found by that name.
-  void add_removed(Id file, std::string_view path, const std::string& old_bytes) {
-    const code::Facts old(old_bytes);
+  std::unordered_set<std::string_view> removed_names(Id file, const code::Facts& old) const {
     std::unordered_set<std::string_view> removed;
     for (const code::Definition& each : old.definitions) {
       const bool is_gone = file == k_none || m_atlas.facts(file).named(old[each.name]).definition == k_none;
       if (is_gone && !each.is_local && !each.is_field()) removed.insert(old[each.name]);
     }
+    return removed;
+  }
+
+  // Others may have imported from this file what it only imported itself.
+  void add_broken_imports(Id file, const code::Facts& old, std::vector<std::string_view> gone) {
+    const code::Facts& facts = m_atlas.facts(file);
+    for (const code::Import& import : old.imports) {
+      const auto is_same = [&](const code::Import& now) {
+        return facts[now.module] == old[import.module] && facts[now.name] == old[import.name];
+      };
+      if (std::ranges::any_of(facts.imports, is_same)) continue;
+      const auto now = facts.named(old[import.alias]);
+      if (import.alias == 0) {
+        m_subject.whole_files.push_back(file);
+      } else if (now.definition == k_none && now.import == k_none) {
+        gone.push_back(old[import.alias]);
+      }
+    }
+    for (const Site& site : imports_of(m_atlas, file, std::move(gone))) {
+      if (std::ranges::count(m_subject.dangling, site.file, &Site::file) == 0)
+        m_subject.dangling.push_back(site);
+    }
+  }
+
+  // A use of a name that is gone resolves to nothing, so it is found by that name.
+  void add_uses(Id file, std::string_view path, const std::unordered_set<std::string_view>& removed) {
     if (removed.empty()) return;
     for (Id user = 0; user < m_atlas.size(); ++user) {
       if (!m_atlas.is_mapped(user) || !could_use(user, file, path)) continue;

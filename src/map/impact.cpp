@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 namespace bellek::map {
@@ -30,6 +31,7 @@ class Spread {
   }
 
   void run(const std::vector<Site>& dangling) {
+    add_implementations();
     for (m_distance = 1; m_distance <= k_distance_limit; ++m_distance) {
       std::vector<Site> sites = uses_of(m_atlas, std::exchange(m_symbols, {}));
       std::erase_if(sites,
@@ -49,6 +51,21 @@ class Spread {
   }
 
  private:
+  // A call is bound to the definition, so that is where the callers of a declaration are found.
+  void add_implementations() {
+    m_distance = 1;
+    for (const Symbol symbol : std::vector(m_symbols)) {
+      for (const Symbol each : implementations(m_atlas, symbol)) {
+        if (!m_seen.insert(each).second) continue;
+        m_symbols.push_back(each);
+        const code::Definition& definition = m_atlas.definition(each);
+        m_impact.named_in.push_back(
+            {each.file, definition.line, false, {}, m_atlas.facts(each.file)[definition.name]});
+        reach(each.file);
+      }
+    }
+  }
+
   void reach(Id file) {
     if (!m_is_reached[file] && m_atlas.is_mapped(file)) m_impact.dependants.push_back({file, m_distance});
     m_is_reached[file] = true;
@@ -109,6 +126,21 @@ std::vector<Impact::Companion> companions_of(const Atlas& atlas, const Subject& 
   return companions;
 }
 
+// A rename must reach these too, though no behaviour changes there.
+void add_idle_imports(const Atlas& atlas, const Subject& subject, Impact& impact) {
+  std::map<Id, std::vector<std::string_view>> names;
+  for (const Symbol symbol : subject.symbols) {
+    const code::Definition& each = atlas.definition(symbol);
+    if (each.is_top_level() && std::ranges::count(subject.whole_files, symbol.file) == 0)
+      names[symbol.file].push_back(atlas.facts(symbol.file)[each.name]);
+  }
+  for (const auto& [file, wanted] : names) {
+    for (const Site& site : imports_of(atlas, file, wanted)) {
+      if (std::ranges::count(impact.callers, site.file, &Site::file) == 0) impact.named_in.push_back(site);
+    }
+  }
+}
+
 }  // namespace
 
 Subject subject_of(const Atlas& atlas, std::vector<Symbol> symbols) {
@@ -131,6 +163,7 @@ Impact impact_of(const Atlas& atlas, const Subject& subject) {
   Impact impact{.unresolved = unresolved_namesakes(atlas, subject.symbols),
                 .companions = companions_of(atlas, subject)};
   Spread(atlas, subject, impact).run(subject.dangling);
+  add_idle_imports(atlas, subject, impact);
   std::ranges::stable_sort(impact.callers, {}, [&](const Site& site) {
     return std::pair(atlas.standing(site.file).is_test, site.target.proof != code::Target::Proof::proven);
   });

@@ -28,6 +28,7 @@ struct Impact {
   };
 
   std::vector<Site> callers;          // tests last
+  std::vector<Site> named_in;         // imports with no use, and the definitions of a declaration
   std::vector<Site> unresolved;       // calls that may or may not be to the subject
   std::vector<Site> entry_sites;      // further uses in entry points, through the callers
   std::vector<Dependant> dependants;  // nearest first

@@ -47,6 +47,15 @@ bool is_constructor(const code::Facts& facts, const code::Definition& definition
           util::is_listed(name, "__init__ constructor __construct initialize init"));
 }
 
+// The graph knows which files a file imports, but not which line leads to which.
+bool names_file(std::string_view module, std::string_view path) {
+  const std::string_view stem = util::stem_of(path);
+  const bool stands_for_folder = util::is_listed(stem, "index __init__ mod lib");
+  return util::contains(module, stands_for_folder ? util::file_name_of(util::folder_of(path)) : stem) ||
+         (stands_for_folder &&
+          (module.ends_with(stem) || module.find_first_not_of("./") == std::string_view::npos));
+}
+
 }  // namespace
 
 std::vector<Symbol> find_definitions(const Atlas& atlas, std::string_view query) {
@@ -173,6 +182,50 @@ std::vector<Site> unresolved_namesakes(const Atlas& atlas, std::span<const Symbo
           return targets[id].proof == Proof::unresolved && names.contains(facts[facts.references[id].name]);
         },
         sites);
+  }
+  return sites;
+}
+
+std::vector<Symbol> implementations(const Atlas& atlas, Symbol declaration) {
+  const auto is_c = [&](Id file) { return atlas.file(file).language->linking.family == "c"; };
+  if (!atlas.definition(declaration).is_declaration || !is_c(declaration.file)) return {};
+  const std::string name = atlas.facts(declaration.file).qualified_name(atlas.definition(declaration));
+  std::vector<Symbol> found;
+  for (Id file = 0; file < atlas.size(); ++file) {
+    if (file == declaration.file || !atlas.is_mapped(file) || !is_c(file)) continue;
+    for (const Id id : atlas.facts(file).find(name)) {
+      const code::Definition& each = atlas.definition({file, id});
+      if (!each.is_declaration && !each.is_private && atlas.facts(file).qualified_name(each) == name)
+        found.push_back({file, id});
+    }
+  }
+  const auto includes_it = [&](Symbol each) {
+    return std::ranges::binary_search(atlas.graph().imports[each.file], declaration.file);
+  };
+  if (std::ranges::any_of(found, includes_it)) std::erase_if(found, std::not_fn(includes_it));
+  return found;
+}
+
+std::vector<Site> imports_of(const Atlas& atlas, Id file, std::vector<std::string_view> names) {
+  std::vector<Site> sites;
+  std::set<Id> seen{file};
+  std::vector<std::pair<Id, std::vector<std::string_view>>> sources{{file, std::move(names)}};
+  while (!sources.empty()) {
+    const auto [source, offered] = std::move(sources.back());
+    sources.pop_back();
+    for (const Id user : atlas.graph().importers[source]) {
+      const code::Facts& facts = atlas.facts(user);
+      std::vector<std::string_view> passed_on;
+      for (const code::Import& import : facts.imports) {
+        const std::string_view name = facts[import.name];
+        if (name.empty() || !names_file(facts[import.module], atlas.path(source))) continue;
+        if (name == code::k_wildcard) std::ranges::copy(offered, std::back_inserter(passed_on));
+        if (std::ranges::count(offered, name) == 0) continue;
+        sites.push_back({user, import.line, false, {}, name});
+        passed_on.push_back(facts[import.alias]);
+      }
+      if (!passed_on.empty() && seen.insert(user).second) sources.emplace_back(user, std::move(passed_on));
+    }
   }
   return sites;
 }

@@ -27,6 +27,10 @@ std::vector<std::vector<Symbol>> meanings(const Atlas& atlas, std::vector<Symbol
 std::vector<Site> uses_of(const Atlas& atlas, std::span<const Symbol> symbols);
 // The calls that have the name of one of `symbols` and could not be resolved.
 std::vector<Site> unresolved_namesakes(const Atlas& atlas, std::span<const Symbol> symbols);
+// What a C or C++ declaration declares, in other files.
+std::vector<Symbol> implementations(const Atlas& atlas, Symbol declaration);
+// The lines that import or re-export one of a file's `names`, through barrels too.
+std::vector<Site> imports_of(const Atlas& atlas, Id file, std::vector<std::string_view> names);
 // The calls inside a definition, one for each thing called; external ones are left out.
 std::vector<Site> calls_in(const Atlas& atlas, Symbol symbol);
 
