@@ -57,7 +57,7 @@ def source_words(vocabulary: dict[str, int]) -> list[tuple[str, int]]:
 def english_words() -> list[str]:
     vocabulary = AutoTokenizer.from_pretrained(ENGLISH, revision=ENGLISH_COMMIT).get_vocab()
     stop_words = set(STOP_WORDS.read_text().split())
-    words = sorted(vocabulary, key=vocabulary.get)
+    words = sorted(vocabulary, key=lambda word: vocabulary[word])
     return [word for word in words if re.fullmatch("[a-z]{3,}", word) and word not in stop_words]
 
 

@@ -113,6 +113,7 @@ std::string with_renewed_comment(const std::string& text, const store::Provenanc
   auto fields = claim.fields.fields;
   for (const auto& one : renewed) fields[one.key] = one.values;
   std::vector<store::Field> merged;
+  merged.reserve(fields.size());
   for (const auto& [key, values] : fields)
     merged.push_back({key, values, key == "tags" || values.size() > 1});
   const auto line = util::lines(text).at(claim.last_line - 1);

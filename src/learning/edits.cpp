@@ -31,7 +31,7 @@ Result<> check_front_matter(std::string_view path, std::string_view page) {
 }
 
 // Fields of the old page that the candidate does not give are kept.
-Result<Edit> edit_page(std::string before, const Candidate& candidate, const Approval& approval) {
+Result<Edit> edit_page(const std::string& before, const Candidate& candidate, const Approval& approval) {
   TRY(check_front_matter(candidate.path, before));
   store::FrontMatterEditor editor;
   const std::string old_body = editor.absorb(before);

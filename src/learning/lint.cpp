@@ -15,8 +15,8 @@ namespace {
 constexpr std::array k_provenance_keys = {"type",        "tags",        "source",      "evidence",
                                           "approved_by", "approved_on", "expires_when"};
 
-size_t line_at(std::string_view text, const char* place) {
-  return 1 + static_cast<size_t>(std::count(text.data(), place, '\n'));
+size_t line_at(std::string_view text, std::string_view part) {
+  return 1 + static_cast<size_t>(std::count(text.begin(), part.begin(), '\n'));
 }
 
 std::string percent_decoded(std::string_view target) {
@@ -56,12 +56,12 @@ class PageLinter {
   void check_secrets_and_conflicts() {
     if (m_text != m_raw) {
       for (const auto secret : store::find_secrets(m_raw))
-        add(line_at(m_raw, secret.data()), "holds a secret; remove it and rotate it");
+        add(line_at(m_raw, secret), "holds a secret; remove it and rotate it");
     }
     if (!util::contains(m_text, "<<<<<<<") && !util::contains(m_text, ">>>>>>>")) return;
     for (const auto line : util::lines(m_text)) {
       if (store::is_conflict_marker(line) && !line.starts_with('='))
-        add(line_at(m_text, line.data()), "conflict marker");
+        add(line_at(m_text, line), "conflict marker");
     }
   }
 

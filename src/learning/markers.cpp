@@ -99,13 +99,13 @@ class MarkerScanner {
   bool is_indented_code(size_t at) const {
     const auto indent = line_before(at);
     if (!util::trim(indent).empty() || (indent.size() < 4 && !util::contains(indent, "\t"))) return false;
-    const auto earlier = util::lines(util::tail(m_text.substr(0, at - indent.size()), 4096));
-    const auto outer = std::find_if(earlier.rbegin(), earlier.rend(), [](auto line) {
-      return line.find_first_not_of(" \t") < 4 && !line.starts_with('\t');
-    });
-    if (outer == earlier.rend()) return true;
+    auto earlier = util::lines(util::tail(m_text.substr(0, at - indent.size()), 4096));
+    std::ranges::reverse(earlier);
+    const auto outer = std::ranges::find_if(
+        earlier, [](auto line) { return line.find_first_not_of(" \t") < 4 && !line.starts_with('\t'); });
+    if (outer == earlier.end()) return true;
     static const util::Pattern item(R"(^\s*(?:[-*+]|\d+[.)])\s|^\s)");
-    return !item.find(*outer) && outer != earlier.rbegin();
+    return !item.find(*outer) && outer != earlier.begin();
   }
 
   void skip_fence(std::string_view fence) {

@@ -102,7 +102,7 @@ Result<std::string> rule_file(const store::Project& project, const store::Listin
                 rules.size() == 1 ? "; " + rules.front().problem : "");
   }
   const std::string& key = rules.front().key;
-  const std::string named =
+  std::string named =
       TRY(page_in(project, folder,
                   candidate.target.empty() ? key.substr(0, key.find(':'))
                                            : candidate.target.substr(0, candidate.target.find(':'))));

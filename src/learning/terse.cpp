@@ -61,14 +61,14 @@ std::vector<std::string> distinct(const std::vector<std::string_view>& words) {
 // Each word goes with the comma and the space after it.
 std::string without(std::string_view line, const std::vector<std::string_view>& words) {
   std::string result;
-  const char* done = line.data();
+  const auto* done = line.begin();
   for (const auto word : words) {
-    result.append(done, word.data());
+    result.append(done, word.begin());
     auto rest = line.substr(static_cast<size_t>(word.end() - line.begin()));
     if (rest.starts_with(',')) rest.remove_prefix(1);
-    done = rest.data() + (rest.starts_with(' ') ? 1 : 0);
+    done = rest.begin() + (rest.starts_with(' ') ? 1 : 0);
   }
-  return std::string(util::trim(store::without_comments(result.append(done, line.data() + line.size()))));
+  return std::string(util::trim(store::without_comments(result.append(done, line.end()))));
 }
 
 struct Line {

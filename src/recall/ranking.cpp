@@ -205,7 +205,7 @@ class Ranker {
   void put_truth_before_history(std::vector<Hit>& hits) const {
     for (auto history = hits.begin(); history != hits.end(); ++history) {
       if (!store::is_history(history->page().kind)) continue;
-      const auto truth = std::find_if(hits.begin(), hits.end(), [&](const Hit& hit) {
+      const auto truth = std::ranges::find_if(hits, [&](const Hit& hit) {
         return store::is_truth(hit.page().kind) && !hit.page().expired && has_same_subject(hit, *history);
       });
       if (truth == hits.end() || truth < history) continue;

@@ -68,6 +68,7 @@ void append_folded(std::string& word, const Character& c) {
     word += static_cast<char>(c.type == Class::upper ? c.value | 0x20U : c.value);
     return;
   }
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the enum is one of flags
   constexpr auto options = static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE |
                                                           UTF8PROC_COMPAT | UTF8PROC_STRIPMARK);
   std::array<utf8proc_int32_t, 32> parts{};

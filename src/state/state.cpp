@@ -69,7 +69,7 @@ Result<fs::path> set_aside(const fs::path& state_dir) {
     if (rename((from + suffix).c_str(), (to + suffix).c_str()) != 0 && errno != ENOENT)
       return util::fail_with_errno("move", from);
   }
-  return to;
+  return fs::path(to);
 }
 
 bool is_off(const fs::path& state_dir) {

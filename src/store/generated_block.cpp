@@ -64,8 +64,9 @@ Result<std::string> splice_block(std::string_view document, const GeneratedBlock
   const auto last = std::find_if(body, rows.end(), holds(end));
   if (last == rows.end())
     return fail(Fault::invalid, "line {} has {} but no {} follows", body - rows.begin(), start, end);
-  return std::string(document.data(), body->data()) + block_body({body, last}, block, eol) +
-         std::string(last->data(), document.data() + document.size());
+  const auto offset = [&](std::string_view row) { return static_cast<size_t>(row.data() - document.data()); };
+  return std::string(document).replace(offset(*body), offset(*last) - offset(*body),
+                                       block_body({body, last}, block, eol));
 }
 
 std::string inert(std::string_view text) {

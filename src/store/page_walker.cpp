@@ -36,7 +36,8 @@ struct Entry {
 // Sorted, so that which of two links to one page is found does not depend on the disk.
 std::vector<Entry> entries_of(int folder) {
   std::vector<Entry> entries;
-  DIR* stream = fdopendir(openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const int copy = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);  // closedir closes it
+  DIR* stream = copy < 0 ? nullptr : fdopendir(copy);
   if (stream == nullptr) return entries;
   while (const dirent* entry = readdir(stream)) {
     const std::string_view name = entry->d_name;
