@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "code/names.hpp"
+#include "util/parallel.hpp"
 #include "util/paths.hpp"
 
 namespace bellek::code {
@@ -11,6 +12,8 @@ namespace {
 using Is = Entity::Is;
 using Proof = Target::Proof;
 
+// Each share of the files needs its own `Names`. The count is fixed, so that every machine links alike.
+constexpr Id k_shares = 2;
 // A method with more namesakes than this is not guessed at.
 constexpr size_t k_guess_limit = 40;
 // The standard libraries' own, which a value of unknown type most likely means.
@@ -128,11 +131,13 @@ class Linker {
 }  // namespace
 
 std::vector<FileLinks> link(const Tree& tree) {
-  Names names(tree);
   std::vector<FileLinks> links(tree.files().size());
-  for (Id file = 0; file < links.size(); ++file) {
-    if (tree[file].language != nullptr) links[file] = Linker(tree, names, file).run();
-  }
+  util::parallel_for(k_shares, util::core_count(), [&](size_t share) {
+    Names names(tree);
+    for (auto file = static_cast<Id>(share); file < links.size(); file += k_shares) {
+      if (tree[file].language != nullptr) links[file] = Linker(tree, names, file).run();
+    }
+  });
   return links;
 }
 

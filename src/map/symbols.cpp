@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "util/parallel.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -149,13 +150,16 @@ std::vector<Site> uses_of(const Atlas& atlas, std::span<const Symbol> symbols) {
     return target.is_found() && !wanted[target.file].empty() ? wanted[target.file][target.definition]
                                                              : Wanted::no;
   };
-  std::vector<Site> sites;
-  for (Id file = 0; file < atlas.size(); ++file) {
+  std::vector<std::vector<Site>> by_file(atlas.size());
+  util::parallel_for(by_file.size(), util::core_count(), [&](size_t number) {
+    const auto file = static_cast<Id>(number);
     const auto targets = atlas.graph().targets[file];
-    if (std::ranges::all_of(targets, [&](code::Target target) { return wish(target) == Wanted::no; }))
-      continue;
-    add_sites(atlas, file, [&](Id reference) { return wish(targets[reference]) != Wanted::no; }, sites);
-  }
+    if (std::ranges::all_of(targets, [&](code::Target target) { return wish(target) == Wanted::no; })) return;
+    add_sites(
+        atlas, file, [&](Id reference) { return wish(targets[reference]) != Wanted::no; }, by_file[file]);
+  });
+  std::vector<Site> sites;
+  for (const auto& found : by_file) sites.insert(sites.end(), found.begin(), found.end());
   std::erase_if(sites,
                 [&](const Site& site) { return !site.is_call && wish(site.target) == Wanted::if_called; });
   return sites;
@@ -218,11 +222,14 @@ std::vector<Site> imports_of(const Atlas& atlas, Id file, std::vector<std::strin
       std::vector<std::string_view> passed_on;
       for (const code::Import& import : facts.imports) {
         const std::string_view name = facts[import.name];
-        if (name.empty() || !names_file(facts[import.module], atlas.path(source))) continue;
-        if (name == code::k_wildcard) std::ranges::copy(offered, std::back_inserter(passed_on));
-        if (std::ranges::count(offered, name) == 0) continue;
-        sites.push_back({user, import.line, false, {}, name});
-        passed_on.push_back(facts[import.alias]);
+        const bool is_offered = name == code::k_wildcard || std::ranges::count(offered, name) > 0;
+        if (name.empty() || !is_offered || !names_file(facts[import.module], atlas.path(source))) continue;
+        if (name == code::k_wildcard) {
+          std::ranges::copy(offered, std::back_inserter(passed_on));
+        } else {
+          sites.push_back({user, import.line, false, {}, name});
+          passed_on.push_back(facts[import.alias]);
+        }
       }
       if (!passed_on.empty() && seen.insert(user).second) sources.emplace_back(user, std::move(passed_on));
     }
