@@ -22,12 +22,13 @@ TEST(AtomicFile, WithoutACommitNothingChanges) {
 
 TEST(AtomicFile, KeepsALinkAndTheMode) {
   const test::Scratch scratch;
-  fs::permissions(scratch.write("target", "old"), fs::perms(0640));
+  const auto mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
+  fs::permissions(scratch.write("target", "old"), mode);
   fs::create_symlink("target", scratch / "link");
   must(write_file(scratch / "link", "new"));
   EXPECT_TRUE(fs::is_symlink(scratch / "link"));
   EXPECT_EQ(scratch.read("target"), "new");
-  EXPECT_EQ(fs::status(scratch / "target").permissions(), fs::perms(0640));
+  EXPECT_EQ(fs::status(scratch / "target").permissions(), mode);
 }
 
 TEST(FileLock, HasOneHolderAtATime) {
