@@ -19,14 +19,11 @@ constexpr size_t k_guess_limit = 40;
 // The standard libraries' own, which a value of unknown type most likely means.
 constexpr std::string_view k_common_methods =
     "add append apply at bind call catch clear clone close concat contains copy count delete each end "
-    "entries equals "
-    "Error error exec extend filter find first forEach format get has hashCode includes index indexOf insert "
-    "into "
-    "is_empty isEmpty items iter join keys last len length map match new next open pop push put read remove "
-    "replace "
-    "reverse set shift size slice some sort split start String strip test then to_string toString trim "
-    "unwrap "
-    "update values write";
+    "endsWith entries equals Error error every exec extend fill filter find findIndex findLast "
+    "findLastIndex first flat flatMap forEach format get has hashCode includes index indexOf insert into "
+    "is_empty isEmpty items iter join keys last lastIndexOf len length map match new next open pop push "
+    "put read reduce remove replace reverse set shift size slice some sort splice split start startsWith "
+    "String strip test then to_string toString trim unshift unwrap update values write";
 
 class Linker {
  public:

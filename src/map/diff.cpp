@@ -26,19 +26,24 @@ class DiffReader {
     const Id file = m_atlas.find(path);
     const code::Language* language = code::language_of(path);
     if (language == nullptr) return;
-    if (file != k_none) add_lines(file, change.lines);
-    if (++m_old_versions > k_old_version_limit) return;
-    const auto old = git::Repository(root.folder).file_at(commit, change.path);
-    if (!old || old->size() > code::k_source_limit) return;
-    const std::string old_bytes = code::read_facts(*language, code::normalized(*old));
-    const code::Facts old_facts(old_bytes);
-    const auto removed = removed_names(file, old_facts);
+    const std::string old_bytes = code::read_facts(*language, old_source(root, commit, change.path));
+    const code::Facts old(old_bytes);
+    const auto removed = removed_names(file, old);
     add_uses(file, path, removed);
-    if (file != k_none) add_broken_imports(file, old_facts, {removed.begin(), removed.end()});
+    if (file == k_none) return;
+    add_lines(file, old, change.lines);
+    add_broken_imports(file, old, {removed.begin(), removed.end()});
   }
 
  private:
-  void add_lines(Id file, const std::vector<git::LineRange>& ranges) {
+  // Empty for a new file, and past the limits.
+  std::string old_source(const Root& root, const std::string& commit, const std::string& path) {
+    if (++m_old_versions > k_old_version_limit) return {};
+    const auto old = git::Repository(root.folder).file_at(commit, path);
+    return old && old->size() <= code::k_source_limit ? code::normalized(*old) : "";
+  }
+
+  void add_lines(Id file, const code::Facts& old, const std::vector<git::LineRange>& ranges) {
     const code::Facts& facts = m_atlas.facts(file);
     const std::string source = m_atlas.source(file);
     const auto lines = util::lines(source);
@@ -46,7 +51,7 @@ class DiffReader {
     for (const auto [first, count] : ranges) {
       // What was removed between two definitions belongs to neither.
       const Id around = facts.enclosing(first);
-      if (count == 0 && around != k_none && is_continued(facts, around, first))
+      if (count == 0 && around != k_none && is_continued(facts, old, around, first))
         m_subject.symbols.push_back({file, around});
       for (std::uint32_t line = first; line < first + count && line <= lines.size(); ++line) {
         const Id id = facts.enclosing(line);
@@ -58,9 +63,13 @@ class DiffReader {
   }
 
   // Where blocks have no closing line, what was removed may have been the end of one.
-  static bool is_continued(const code::Facts& facts, Id id, std::uint32_t line) {
-    return line < facts.definitions[id].last_line ||
-           facts[facts.definitions[id].signature].starts_with("def ");
+  static bool is_continued(const code::Facts& facts, const code::Facts& old, Id id, std::uint32_t line) {
+    const code::Definition& now = facts.definitions[id];
+    const auto is_as_long = [&](Id before) {
+      return old.definitions[before].last_line - old.definitions[before].first_line ==
+             now.last_line - now.first_line;
+    };
+    return line < now.last_line || std::ranges::none_of(old.find(facts.qualified_name(now)), is_as_long);
   }
 
   std::unordered_set<std::string_view> removed_names(Id file, const code::Facts& old) const {

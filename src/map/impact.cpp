@@ -164,6 +164,9 @@ Impact impact_of(const Atlas& atlas, const Subject& subject) {
                 .companions = companions_of(atlas, subject)};
   Spread(atlas, subject, impact).run(subject.dangling);
   add_idle_imports(atlas, subject, impact);
+  std::erase_if(impact.entry_sites, [&](const Site& site) {
+    return std::ranges::count(subject.paths, atlas.path(site.file)) > 0;
+  });
   std::ranges::stable_sort(impact.callers, {}, [&](const Site& site) {
     return std::pair(atlas.standing(site.file).is_test, site.target.proof != code::Target::Proof::proven);
   });

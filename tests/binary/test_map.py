@@ -151,6 +151,15 @@ def test_blast_of_a_diff_follows_what_changed_and_what_went(service):
     assert "names no commit" in service.run("blast", "--diff=nowhere", code=1).stderr
 
 
+@pytest.mark.parametrize(("removed", "changed"), [("LIMIT = 1\n", []), ("    return 2\n", ["f"])])
+def test_a_removed_line_is_blamed_on_the_definition_that_held_it(bare, removed, changed):
+    source = "def f():\n    print(1)\n    return 2\nLIMIT = 1\ndef g(): pass\n"
+    bare.write("a.py", source)
+    bare.commit()
+    bare.write("a.py", source.replace(removed, ""))
+    assert [symbol["name"] for symbol in bare.json("blast", "--diff")["symbols"]] == changed
+
+
 def test_a_changed_declaration_breaks_its_definition_and_callers(bare):
     bare.write("sum.h", "int sum(int);\n")
     bare.write("sum.c", '#include "sum.h"\nint sum(int a) { return a; }\n')
