@@ -148,7 +148,7 @@ Result<Edit> plan_edit(const store::Project& project, const Candidate& candidate
     case Type::expiry:
       return Edit{before, "", before};
     default:
-      return edit_page(std::move(before), candidate, approval);
+      return edit_page(before, candidate, approval);
   }
 }
 
