@@ -37,4 +37,6 @@ cmake -S . -B "$build" -G Ninja --toolchain cmake/aarch64.cmake -DBELLEK_ARM_ROO
 [ $# -gt 0 ] || cmake --build "$build"
 for layer in "$@"; do cmake --build "$build" --target "${layer}_test"; done
 layers=$(echo "${*:-[a-z]+}" | tr ' ' '|')
-ctest --test-dir "$build" --tests-regex "^($layers)\." --parallel "$(nproc)" --output-on-failure --no-tests=error
+# One test has a shell start it again, and a shell does not know to use qemu.
+ctest --test-dir "$build" --tests-regex "^($layers)\." --exclude-regex HeadlessByTheirCommandLines \
+  --parallel "$(nproc)" --output-on-failure --no-tests=error
