@@ -166,7 +166,7 @@ std::optional<SymbolSource> find_symbol(const Language& language, std::string_vi
   std::string code = normalized(std::string(source));
   if (language.extract != nullptr) code = language.extract(code);
   const Arena arena;
-  const Node root = parse(arena, language, code);
+  const Node root = parse_recovering(arena, language, code);
   if (!root) return std::nullopt;
   FactsBuilder builder;
   Reader(language, code, builder).read(root);

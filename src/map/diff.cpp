@@ -86,7 +86,8 @@ class DiffReader {
     const code::Facts& facts = m_atlas.facts(file);
     for (const code::Import& import : old.imports) {
       const auto is_same = [&](const code::Import& now) {
-        return facts[now.module] == old[import.module] && facts[now.name] == old[import.name];
+        return facts[now.module] == old[import.module] && facts[now.name] == old[import.name] &&
+               facts[now.alias] == old[import.alias];
       };
       if (std::ranges::any_of(facts.imports, is_same)) continue;
       const auto now = facts.named(old[import.alias]);

@@ -176,6 +176,7 @@ def test_a_changed_declaration_breaks_its_definition_and_callers(bare):
     ("path", "kept", "broken"),
     [
         ("index.ts", "export { y } from './lib'\n", ["user.ts:1"]),
+        ("index.ts", "export { x as z, y } from './lib'\n", ["user.ts:1"]),
         ("lib.ts", "export function x() {}\n", ["idle.ts:1", "index.ts:2"]),
         ("shop/__init__.py", "", ["main.py:1"]),
     ],

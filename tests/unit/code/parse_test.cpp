@@ -33,6 +33,11 @@ TEST(FindSymbol, TokensChangeOnlyWithTheCode) {
             tokens("a.ts", "export const f = (a) => {\n  g(a)\n}\nlet z", "f"));
 }
 
+TEST(FindSymbol, SeesPastAnOpenBracket) {
+  EXPECT_EQ(tokens("a.py", "def bad(x:\n    pass\n\ndef f():\n    pass\n", "f"),
+            tokens("a.py", "def f():\n    pass\n", "f"));
+}
+
 TEST(ReadFacts, SyntaxErrorsGiveWhatParses) {
   const Linked found({{"a.py", "def good(): pass\n\nx = = 1\n\ndef also(): pass\n"},
                       {"b.go", "package b\nfunc Good() {}\nfunc ("}});
