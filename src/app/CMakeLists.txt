@@ -1,2 +1,2 @@
-layer(app USES util store clients state recall learning git code map)
+layer(app USES util store clients state recall learning git code map steering)
 target_link_libraries(bellek_app PUBLIC dep::json)

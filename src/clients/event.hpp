@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,19 @@ enum class EventKind : std::uint8_t {
   other,
 };
 
+// What the agent's own todo or plan tool did to its list.
+struct TodoUpdate {
+  enum class Status : std::uint8_t { unchanged, pending, active, done, dropped };
+  struct Item {
+    std::string id;    // the client's own; empty if it gives the whole list each time
+    std::string text;  // empty if unchanged
+    Status status = Status::unchanged;
+  };
+
+  bool is_whole_list = false;  // otherwise each item is new, or changes the one of its id
+  std::vector<Item> items;
+};
+
 // One call of a hook, the same for every client. All text is valid UTF-8.
 struct Event {
   EventKind kind = EventKind::other;
@@ -30,19 +44,23 @@ struct Event {
   fs::path transcript;     // may be empty, or not exist yet
 
   bool context_reset = false;  // session_start: after a compaction or a clear
+  bool compacted = false;      // session_start: after a compaction
   bool resumed = false;        // session_start: an earlier conversation goes on
 
   std::string prompt;         // the person's words, without what the client wrapped around them
   bool from_machine = false;  // prompt: no person wrote it
 
-  std::string answer;         // stop and subagent_stop: the agent's own text
-  fs::path agent_transcript;  // subagent_stop: the subagent's own; may be empty
+  std::string answer;                 // stop and subagent_stop: the agent's own text
+  fs::path agent_transcript;          // subagent_stop: the subagent's own; may be empty
+  bool has_background_tasks = false;  // stop: the client will wake the agent when one of them ends
 
   std::string tool_call_id;             // before_tool and after_tool; empty if the client gives none
   std::vector<fs::path> files_to_edit;  // before_tool: absolute paths, each once
   // after_tool: absolute paths. Those taken from a shell command are its file operands, and need
   // not exist.
   std::vector<fs::path> files_read;
+  std::vector<fs::path> files_edited;  // after_tool: absolute paths, if the edit succeeded
+  std::optional<TodoUpdate> todos;     // after_tool
 };
 
 // Broken, empty or wrongly typed JSON is Fault::invalid, with a message that never quotes the
@@ -58,10 +76,15 @@ bool takes_briefing_at_start(const Client& client, const Event& event);
 // Past this a client replaces the context with a fragment of it and a file name.
 inline constexpr size_t k_context_limit = 10'000;
 
+// A client may pass a continuation to the prompt hook; this is how it is told from a person's words.
+inline constexpr std::string_view k_go_on_start = "[bellek goal]";
+
 struct Reply {
   std::string context;  // for the model; cut to k_context_limit bytes
   std::string notice;   // for the person
   std::string deny;     // before_tool: refuses the call, and tells the model why
+  std::string go_on;    // stop: sends the agent on with this, which must begin with k_go_on_start
+  std::string halt;     // ends the turn after a compaction, and tells the person why
 };
 
 // What the hook prints: one line of JSON, or nothing if there is nothing to say. Context is left

@@ -1,0 +1,1 @@
+layer(steering USES util store search clients)

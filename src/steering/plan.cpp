@@ -1,0 +1,1 @@
+#include "steering/plan.hpp"
