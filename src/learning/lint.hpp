@@ -8,8 +8,8 @@
 
 namespace bellek::learning {
 
-// What a subagent's briefing has room for.
-inline constexpr size_t k_memory_limit = 1200;
+// What a subagent's briefing of 1,200 bytes has room for inside its frame.
+inline constexpr size_t k_memory_limit = 1160;
 
 struct Problem {
   std::string path;

@@ -108,7 +108,7 @@ void Atlas::load_graph(std::uint64_t key) {
   const fs::path saved_at = m_scope.roots.front().own_file("graph-" + util::hex(util::hash(roots)));
   // Facts that are not those of the listed contents must neither use a saved graph nor leave one.
   if (m_is_torn) key = ~key;
-  if (auto saved = m_is_torn ? std::nullopt : load_block(saved_at, key)) {
+  if (auto saved = m_is_torn ? std::nullopt : util::load_block(saved_at, key)) {
     m_graph = Graph(std::move(*saved));
     return;
   }
@@ -119,7 +119,7 @@ void Atlas::load_graph(std::uint64_t key) {
   });
   for (const Root& root : m_scope.roots) tree.roots.emplace_back(root.prefix, root.folder.string());
   for (Id id = 0; id < size(); ++id) tree.add({path(id), file(id).language, facts(id)});
-  m_graph = Graph(save_block(saved_at, key, Graph::build(tree)));
+  m_graph = Graph(util::save_block(saved_at, key, Graph::build(tree)));
 }
 
 void Atlas::load_changes(std::uint32_t root) {
@@ -143,11 +143,11 @@ void Atlas::load_uncommitted(std::uint32_t root, std::uint64_t key) {
   const Root& at = m_scope.roots[root];
   if (m_histories[root].head().empty()) return;
   key = util::hash(m_histories[root].head(), key);
-  auto saved = load_block(at.own_file("modified"), key);
+  auto saved = util::load_block(at.own_file("modified"), key);
   if (!saved) {
     const auto paths = git::Repository(at.folder).modified().value_or(std::vector<std::string>());
-    saved = save_block(at.own_file("modified"), key,
-                       fmt::format("{}", fmt::join(paths, std::string_view("\0", 1))));
+    saved = util::save_block(at.own_file("modified"), key,
+                             fmt::format("{}", fmt::join(paths, std::string_view("\0", 1))));
   }
   for (const auto modified : util::split(saved->bytes, '\0')) {
     if (const Id id = find(util::join_path(at.prefix, modified)); id != k_none) m_uncommitted[id] = true;

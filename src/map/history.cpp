@@ -18,11 +18,11 @@ constexpr size_t k_commit_weight = 400;
 Block ancestors_of(const Root& root, const std::string& head) {
   const std::string shallow = util::read_file(*root.git_dir / "shallow").value_or("");
   const std::uint64_t key = util::hash(head + shallow, k_format);
-  if (auto saved = load_block(root.own_file("ancestors"), key)) return std::move(*saved);
+  if (auto saved = util::load_block(root.own_file("ancestors"), key)) return std::move(*saved);
   auto lines = git::Repository(root.folder).ancestors(head, k_commit_limit);
   // Where the clone was cut off, a commit seems to add every file.
   if (lines) std::erase_if(*lines, [&](const std::string& line) { return util::contains(shallow, line); });
-  return lines ? save_block(root.own_file("ancestors"), key, fmt::format("{}", fmt::join(*lines, "\n")))
+  return lines ? util::save_block(root.own_file("ancestors"), key, fmt::format("{}", fmt::join(*lines, "\n")))
                : Block{};
 }
 

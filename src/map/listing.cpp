@@ -76,7 +76,7 @@ class RootLister {
       : m_scope(scope),
         m_number(number),
         m_root(scope.roots[number]),
-        m_saved(load_block(m_root.own_file("stamps"), code::k_facts_format).value_or(Block{})),
+        m_saved(util::load_block(m_root.own_file("stamps"), code::k_facts_format).value_or(Block{})),
         m_known(util::SectionReader(m_saved.bytes).next<Remembered>()) {}
 
   void add_to(Listing& listing) {
@@ -148,7 +148,7 @@ class RootLister {
     if (std::ranges::equal(seen, m_known)) return;
     util::SectionWriter writer;
     writer.add(seen);
-    save_block(m_root.own_file("stamps"), code::k_facts_format, writer.take());
+    util::save_block(m_root.own_file("stamps"), code::k_facts_format, writer.take());
   }
 
   void add_compile_commands(Listing& listing) const {

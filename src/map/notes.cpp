@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "code/language.hpp"
+#include "store/code_paths.hpp"
 #include "store/front_matter.hpp"
 #include "store/sources.hpp"
 #include "util/paths.hpp"
@@ -22,18 +23,13 @@ std::vector<std::string_view> words_of(std::string_view text, std::string_view s
 }
 
 // In the front matter, and on a line of its own under a rule's heading.
-std::vector<std::string> globs_in(std::string_view text) {
-  if (!util::contains(text, "paths:")) return {};
+std::vector<std::string> globs_in(std::string_view text, store::Kind kind) {
+  const bool is_rule = kind == store::Kind::rule;
+  if (!is_rule && !util::contains(text, "aths:")) return {};
   const auto front_matter = store::parse_front_matter(text);
   std::vector<std::string> lists = front_matter.list("paths");
-  for (const auto line : util::lines(text.substr(front_matter.end))) {
-    if (line.starts_with("paths:")) lists.emplace_back(line.substr(line.find(':') + 1));
-  }
-  std::vector<std::string> globs;
-  for (const auto& list : lists) {
-    for (const auto glob : words_of(list, ", `\"")) globs.emplace_back(glob.substr(0, glob.find('#')));
-  }
-  return globs;
+  if (is_rule) std::ranges::move(store::path_lines(text.substr(front_matter.end)), std::back_inserter(lists));
+  return store::path_globs(lists);
 }
 
 }  // namespace
@@ -57,19 +53,18 @@ void Notes::add_store(const store::Project& project, const std::string& prefix) 
     if (page.expired || (!store::is_truth(page.kind) && page.kind != store::Kind::decision)) continue;
     const auto text = store::read_page(project, page.path, page.kind);
     if (text)
-      add_page(page.path.starts_with('/') ? page.path : util::join_path(prefix, page.path), prefix, *text);
+      add_page(page.path.starts_with('/') ? page.path : util::join_path(prefix, page.path), prefix, *text,
+               page.kind);
   }
 }
 
-void Notes::add_page(const std::string& page, const std::string& prefix, std::string_view text) {
+void Notes::add_page(const std::string& page, const std::string& prefix, std::string_view text,
+                     store::Kind kind) {
   const auto claim = [&](std::string_view pattern) {
     const std::string glob = util::join_path(prefix, pattern);
     m_claims.push_back({glob, glob.substr(0, glob.find_first_of("*?[")), page});
   };
-  for (const auto& glob : globs_in(text)) {
-    // As in .gitignore, `*.sql` matches at any depth and a folder means all below it.
-    claim((glob.starts_with("*.") ? "**/" : "") + glob + "/**");
-  }
+  for (const auto& glob : globs_in(text, kind)) claim(glob);
   for (auto word : words_of(text, " \t\n`\"'()[]<>,;:#")) {
     word = word.substr(0, word.find_last_not_of('.') + 1);
     if (code::language_of(word) != nullptr && !util::contains(word, "*")) claim(word);

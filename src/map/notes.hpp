@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "map/scope.hpp"
+#include "store/kind.hpp"
 #include "store/project.hpp"
 
 namespace bellek::map {
@@ -20,7 +21,7 @@ class Notes {
 
  private:
   void add_store(const store::Project& project, const std::string& prefix);
-  void add_page(const std::string& page, const std::string& prefix, std::string_view text);
+  void add_page(const std::string& page, const std::string& prefix, std::string_view text, store::Kind kind);
 
   struct Claim {
     std::string glob;

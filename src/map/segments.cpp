@@ -1,7 +1,6 @@
 #include "map/segments.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -12,8 +11,6 @@
 namespace bellek::map {
 namespace {
 
-using Checksum = std::uint64_t;
-
 // A segment is small if what it holds for this tree weighs less.
 constexpr size_t k_small_weight = size_t{256} << 10U;
 constexpr size_t k_small_limit = 16;
@@ -21,20 +18,6 @@ constexpr size_t k_least_batch = 2 * k_small_weight;
 constexpr size_t k_most_batch = size_t{16} << 20U;
 // A large segment that this tree has no use for may be another branch's.
 constexpr auto k_kept_for_others = std::chrono::hours(24 * 7);
-
-std::optional<Block> map_block(const fs::path& path) {
-  auto mapped = util::MappedFile::open(path);
-  if (!mapped || mapped->bytes().size() < sizeof(Checksum)) return std::nullopt;
-  const std::string_view bytes = mapped->bytes();
-  return Block{std::make_shared<util::MappedFile>(std::move(*mapped)),
-               bytes.substr(0, bytes.size() - sizeof(Checksum))};
-}
-
-bool checks_out(const Block& block, std::uint64_t key) {
-  Checksum stored = 0;
-  std::memcpy(&stored, block.bytes.end(), sizeof stored);
-  return stored == util::hash(block.bytes, key);
-}
 
 Segments::Segment segment_of(Block block) {
   util::SectionReader reader(block.bytes);
@@ -55,7 +38,7 @@ std::vector<Saved> list_saved(const fs::path& folder) {
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     if (entry->path().extension() != ".segment") continue;
-    if (auto block = map_block(entry->path()))
+    if (auto block = util::map_block(entry->path()))
       saved.push_back({entry->path(), segment_of(std::move(*block))});
   }
   std::ranges::sort(saved, [](const Saved& a, const Saved& b) {
@@ -95,7 +78,7 @@ std::vector<Segments::Segment> worth_keeping(const Segments::Recipe& recipe,
   std::erase_if(saved, [](const Saved& each) { return each.used_weight == 0; });
   std::vector<char> is_sound(saved.size());
   util::parallel_for(saved.size(), util::core_count(), [&](size_t at) {
-    is_sound[at] = static_cast<char>(checks_out(saved[at].segment.block, recipe.format));
+    is_sound[at] = static_cast<char>(util::checks_out(saved[at].segment.block, recipe.format));
   });
   std::vector<Segments::Segment> kept;
   for (size_t at = 0; at < saved.size(); ++at) {
@@ -123,11 +106,6 @@ std::vector<std::vector<size_t>> batches_of(const std::vector<size_t>& missing,
   return batches;
 }
 
-Block in_memory(std::string bytes) {
-  auto owner = std::make_shared<const std::string>(std::move(bytes));
-  return {owner, *owner};
-}
-
 Block make_segment(const Segments::Recipe& recipe, std::span<const Segments::Item> items,
                    const std::vector<size_t>& batch) {
   std::vector<std::uint64_t> keys;
@@ -136,30 +114,11 @@ Block make_segment(const Segments::Recipe& recipe, std::span<const Segments::Ite
   util::SectionWriter writer;
   writer.add(keys);
   const std::string name = util::hex(util::hash(writer.bytes(), recipe.format)) + ".segment";
-  if (!recipe.make(batch, writer)) return in_memory(writer.take());
-  return save_block(recipe.folder / name, recipe.format, writer.take());
+  if (!recipe.make(batch, writer)) return util::in_memory(writer.take());
+  return util::save_block(recipe.folder / name, recipe.format, writer.take());
 }
 
 }  // namespace
-
-std::optional<Block> load_block(const fs::path& path, std::uint64_t key) {
-  auto block = map_block(path);
-  return block && checks_out(*block, key) ? block : std::nullopt;
-}
-
-Block save_block(const fs::path& path, std::uint64_t key, std::string sections) {
-  const auto save = [&]() -> Result<> {
-    const Checksum checksum = util::hash(sections, key);
-    TRY(util::make_directories(path.parent_path(), 0700));
-    auto file = TRY(util::AtomicFile::create(path, {.mode = 0600, .durable = false}));
-    TRY(file.write(sections));
-    TRY(file.write(util::bytes_of(std::span(&checksum, 1))));
-    return file.commit();
-  };
-  // Mapped pages can be dropped, which keeps the memory of a huge first map bounded.
-  auto saved = save() && sections.size() > k_small_weight ? load_block(path, key) : std::nullopt;
-  return saved ? std::move(*saved) : in_memory(std::move(sections));
-}
 
 Segments::Segments(const Recipe& recipe, std::span<const Item> items)
     : segments(worth_keeping(recipe, items)) {

@@ -1,28 +1,16 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "util/files.hpp"
+#include "util/cache_file.hpp"
 #include "util/sections.hpp"
 
 namespace bellek::map {
 
-// Bytes that stay valid while any copy lives: a mapped file, or what could not be saved as one.
-struct Block {
-  std::shared_ptr<const void> owner;
-  std::string_view bytes;
-};
-
-// A cache file is its sections and then their checksum, seeded with `key`: whatever decides whether
-// it is current. Nothing if it is absent, damaged or was saved under another key.
-std::optional<Block> load_block(const fs::path& path, std::uint64_t key);
-// Saving is a courtesy to the next call, so a read-only cache is no error.
-Block save_block(const fs::path& path, std::uint64_t key, std::string sections);
+using util::Block;
 
 // Derived data for items that are known by their content, kept in files that never change, so that all
 // worktrees and branches share them with no lock. What no file holds is made, on all cores, and saved

@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 constexpr std::uintmax_t k_log_limit = 512 << 10U;
 constexpr std::int64_t k_kept_seconds = std::int64_t{30} * 24 * 3600;
 constexpr std::int64_t k_kept_prompts = 200;
+constexpr std::int64_t k_kept_turns = 10'000;
 
 constexpr std::array k_migrations = {R"(
   CREATE TABLE shown(session TEXT, agent TEXT, key INTEGER, path TEXT, opened INTEGER, at INTEGER,
@@ -30,6 +31,20 @@ constexpr std::array k_migrations = {R"(
   CREATE TABLE candidates(id TEXT UNIQUE, status TEXT, body TEXT, reason TEXT, at INTEGER);
   CREATE TABLE entries(id TEXT UNIQUE, root TEXT, file TEXT, text TEXT, at INTEGER);
   CREATE TABLE direct_edits(path TEXT PRIMARY KEY, hash_before INTEGER) WITHOUT ROWID;
+  CREATE TABLE presence(session TEXT PRIMARY KEY, client TEXT, worktree TEXT, at INTEGER, working INTEGER)
+                        WITHOUT ROWID;
+  CREATE TABLE plans(session TEXT PRIMARY KEY, steps TEXT, shown INTEGER, at INTEGER);
+  CREATE TABLE goals(session TEXT PRIMARY KEY, text TEXT, status INTEGER, reason TEXT, continuations INTEGER,
+                     continuation_limit INTEGER, seconds_limit INTEGER, seconds_spent INTEGER, at INTEGER,
+                     stalls INTEGER, progress INTEGER) WITHOUT ROWID;
+  CREATE TABLE open_rules(session TEXT, agent TEXT, key TEXT, version INTEGER, at INTEGER,
+                          PRIMARY KEY(session, agent, key)) WITHOUT ROWID;
+  CREATE TABLE edits(path TEXT, worktree TEXT, session TEXT, agent TEXT, at INTEGER, pending INTEGER,
+                     PRIMARY KEY(path, worktree, session, agent)) WITHOUT ROWID;
+  CREATE INDEX pending_edits ON edits(session) WHERE pending;
+  CREATE TABLE turns(id INTEGER PRIMARY KEY, session TEXT, client TEXT, worktree TEXT, at INTEGER, files TEXT,
+                     outcome TEXT);
+  CREATE TABLE forgotten(session TEXT PRIMARY KEY) WITHOUT ROWID;
 )"};
 
 }  // namespace
@@ -50,9 +65,14 @@ bool needs_tidying(const util::Database& database) {
 Result<> tidy(util::Database& database) {
   const std::int64_t long_ago = util::now() - k_kept_seconds;
   TRY(database.transaction(util::Database::Sync::no, [&]() -> Result<> {
-    TRY(database.run("DELETE FROM shown WHERE at < ?", {long_ago}));
-    TRY(database.run("DELETE FROM quiet_stretches WHERE at < ?", {long_ago}));
-    TRY(database.run("DELETE FROM compaction_cursors WHERE at < ?", {long_ago}));
+    for (const char* table : {"shown", "quiet_stretches", "compaction_cursors", "edits", "presence"})
+      TRY(database.run(fmt::format("DELETE FROM {} WHERE at < ?", table), {long_ago}));
+    for (const char* table : {"plans", "goals", "open_rules"}) {
+      TRY(database.run(
+          fmt::format("DELETE FROM {} WHERE at < ? AND session NOT IN (SELECT session FROM presence)", table),
+          {long_ago}));
+    }
+    TRY(database.run("DELETE FROM turns WHERE id <= (SELECT max(id) FROM turns) - ?", {k_kept_turns}));
     TRY(
         database.run("DELETE FROM prompts WHERE id <= (SELECT max(id) FROM prompts) - ? "
                      "AND id != (SELECT coalesce(max(id), 0) FROM prompts WHERE text != '')",

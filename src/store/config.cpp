@@ -3,12 +3,19 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
 
 #include "util/environment.hpp"
+#include "util/spelling.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
 namespace {
+
+constexpr auto k_keys = std::to_array<std::string_view>({"model", "sources", "approval", "nudge",
+                                                         "stop_after_compaction", "goal_continuations",
+                                                         "goal_hours", "translation", "translation_command"});
+constexpr int k_largest_limit = 100'000;
 
 class ConfigReader {
  public:
@@ -26,6 +33,8 @@ class ConfigReader {
     } catch (const toml::parse_error& error) {
       report(error.source(), error.description());
     }
+    // Prompts that were meant for the user's own program must not go to the default one.
+    if (m_has_bad_command) m_config.translation = false;
   }
 
  private:
@@ -38,12 +47,56 @@ class ConfigReader {
     } else if (name == "approval") {
       read_approval(value);
     } else if (name == "nudge") {
-      if (!value.is_boolean()) report(value.source(), "nudge must be true or false");
-      m_config.nudge = value.value_or(m_config.nudge);
+      read_switch(name, value, m_config.nudge);
+    } else if (name == "stop_after_compaction") {
+      read_switch(name, value, m_config.stop_after_compaction);
+    } else if (name == "goal_continuations") {
+      read_limit(name, value, m_config.goal_continuations);
+    } else if (name == "goal_hours") {
+      read_limit(name, value, m_config.goal_hours);
+    } else if (name == "translation") {
+      if (is_allowed(name, value)) read_switch(name, value, m_config.translation);
+    } else if (name == "translation_command") {
+      if (is_allowed(name, value)) read_command(value);
     } else {
       report(value.source(),
-             fmt::format("unknown key '{}'; the keys are model, sources, approval and nudge", key));
+             fmt::format("unknown key '{}'; the nearest is {}", key, util::nearest(key, k_keys)));
     }
+  }
+
+  // For what only the user may set.
+  bool is_allowed(std::string_view name, const toml::node& value) {
+    if (!m_trusted) {
+      report(value.source(),
+             fmt::format("{} can be set only in {}", name, util::abbreviate_home(user_config_path())));
+    }
+    return m_trusted;
+  }
+
+  void read_switch(std::string_view name, const toml::node& value, bool& setting) {
+    if (!value.is_boolean()) report(value.source(), fmt::format("{} must be true or false", name));
+    setting = value.value_exact<bool>().value_or(setting);
+  }
+
+  template <typename Number>
+  void read_limit(std::string_view name, const toml::node& value, Number& limit) {
+    const Number given = value.is_number() ? value.value_or(Number{0}) : 0;
+    if (!(given > 0 && given <= k_largest_limit)) {
+      report(value.source(), fmt::format("{} must be a number above 0, up to {}", name, k_largest_limit));
+    } else if (given <= limit || is_allowed(fmt::format("{} above {}", name, limit), value)) {
+      limit = given;
+    }
+  }
+
+  void read_command(const toml::node& value) {
+    const auto* words = value.as_array();
+    if (words == nullptr || !words->is_homogeneous(toml::node_type::string)) {
+      report(value.source(),
+             R"(translation_command must be a list of words, such as ["ollama", "run", "qwen3"])");
+      m_has_bad_command = true;
+      return;
+    }
+    for (const auto& word : *words) m_config.translation_command.push_back(word.value_or(std::string()));
   }
 
   void read_model(const toml::node& value) {
@@ -62,9 +115,8 @@ class ConfigReader {
 
   void read_approval(const toml::node& value) {
     const std::string mode = util::ascii_lower(value.value_or(std::string()));
-    if (!m_trusted) {
-      report(value.source(), "approval can be set only in " + util::abbreviate_home(user_config_path()));
-    } else if (mode != "auto" && mode != "manual") {
+    if (!is_allowed("approval", value)) return;
+    if (mode != "auto" && mode != "manual") {
       report(value.source(), R"(approval must be "manual" or "auto")");
     } else {
       m_config.auto_approval = mode == "auto";
@@ -98,6 +150,7 @@ class ConfigReader {
   Config& m_config;
   std::string m_name;
   bool m_trusted;
+  bool m_has_bad_command = false;
 };
 
 void read_user_config(Config& config) {

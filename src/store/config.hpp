@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,15 @@ struct Config {
 
   bool auto_approval = false;  // only the user can turn it on
   bool nudge = true;           // whether a long stretch with no learning earns a reminder
+
+  // A goal ends at either limit. A project can only lower them.
+  std::int64_t goal_continuations = 200;
+  double goal_hours = 12;
+  bool stop_after_compaction = false;
+
+  // Only the user can set these, since the prompt leaves the machine.
+  bool translation = false;
+  std::vector<std::string> translation_command;  // a program and its arguments; empty for the default
 
   // What was wrong in the files, each as `file:line: message`. Everything else still applies.
   std::vector<std::string> problems;

@@ -45,8 +45,17 @@ constexpr std::array k_adr_parents = {
     "", "doc/", "docs/", "architecture/", "doc/architecture/", "docs/architecture/"};
 constexpr std::array k_adr_folders = {"adr", "adrs", "ADR", "ADRs", "decisions", "decision-records"};
 
+Base base_of_store(const Project& project) {
+  return {project.store(), project.store_name + "/", project.root};
+}
+
+// The user's own folders are trusted, and often links into a repository of dotfiles.
+Base base_of_user_store() {
+  return {user_store(), (user_store() / "").string(), "/"};
+}
+
 void walk_project(PageWalker& walker, const Project& project, const Config& config) {
-  const Base store{project.store(), project.store_name + "/", project.root};
+  const Base store = base_of_store(project);
   for (const auto& [glob, kind] : k_in_store) walker.add(store, glob, kind);
   const Base root{project.root, "", project.root};
   for (const auto& [glob, kind] : k_in_project) walker.add(root, glob, kind);
@@ -57,9 +66,8 @@ void walk_project(PageWalker& walker, const Project& project, const Config& conf
   for (const auto& glob : config.sources) walker.add(root, glob, Kind::doc);
 }
 
-// The user's own folders are trusted, and often links into a repository of dotfiles.
 void walk_user(PageWalker& walker) {
-  const Base store{user_store(), (user_store() / "").string(), "/"};
+  const Base store = base_of_user_store();
   for (const auto& [glob, kind] : k_in_user_store) walker.add(store, glob, kind);
   const Base home{util::home_directory(), (util::home_directory() / "").string(), "/"};
   walker.add(home, k_agent_knowledge.glob, k_agent_knowledge.kind);
@@ -79,6 +87,15 @@ Listing list_pages(const Project& project, const Config& config) {
   Listing listing = walker.finish();
   std::ranges::sort(listing.pages, {}, &PageFile::path);
   return listing;
+}
+
+std::vector<PageFile> list_rule_files(const Project& project) {
+  PageWalker walker;
+  walker.add(base_of_store(project), "rules", Kind::rule);
+  walker.add(base_of_user_store(), "rules", Kind::rule);
+  auto files = walker.finish().pages;
+  std::erase_if(files, [](const PageFile& file) { return file.expired; });
+  return files;
 }
 
 Result<std::string> read_page(const Project& project, std::string_view path, Kind kind) {

@@ -36,6 +36,9 @@ bool is_markdown(std::string_view name);
 // Links in the project are followed only while they stay inside it.
 Listing list_pages(const Project& project, const Config& config);
 
+// The part of that which holds current rules, at a cost that does not grow with the wiki.
+std::vector<PageFile> list_rule_files(const Project& project);
+
 // A page's text; errors name the page as it is shown.
 Result<std::string> read_page(const Project& project, std::string_view path, Kind kind);
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "state/conversations.hpp"
+#include "state/recall_log.hpp"
+
+namespace bellek::state {
+
+// What an agent did between a prompt and its answer.
+struct Turn {
+  Presence by;                     // `seen_at` is when it ended
+  std::vector<std::string> files;  // edited, relative to the worktree
+  std::string outcome;             // empty while it goes on
+};
+
+struct Edit {
+  Context by;
+  std::int64_t at;
+};
+
+// What agents did. Callers put related writes in one transaction.
+class Activity {
+ public:
+  explicit Activity(util::Database database) : m_database(std::move(database)) {}
+
+  Result<> note_edit(const Context& context, std::string_view worktree, std::string_view path);
+  // The latest first, one for each conversation or subagent.
+  Result<std::vector<Edit>> edits_of(std::string_view worktree, std::string_view path, std::int64_t since);
+  // By the conversation and its subagents, since its last turn was recorded.
+  Result<std::vector<std::string>> pending_files(std::string_view session);
+
+  // Records a turn with the pending files.
+  Result<> end_turn(const Presence& by, std::string_view outcome);
+  // The latest first, those that go on included. An empty `session` means all.
+  Result<std::vector<Turn>> turns(std::string_view session, size_t limit);
+
+ private:
+  util::Database m_database;
+};
+
+}  // namespace bellek::state

@@ -1,0 +1,95 @@
+#include "state/conversations.hpp"
+
+#include "util/clock.hpp"
+
+namespace bellek::state {
+namespace {
+
+Presence presence_of(const util::Row& row) {
+  return {row.text(0), row.text(1), row.text(2), row.integer(3), row.integer(4) != 0};
+}
+
+}  // namespace
+
+Result<std::optional<Presence>> Conversations::presence(std::string_view session) {
+  const auto rows = TRY(m_database.run("SELECT * FROM presence WHERE session = ?", {session}));
+  return rows.empty() ? std::nullopt : std::optional(presence_of(rows.front()));
+}
+
+Result<> Conversations::set_presence(const Presence& presence) {
+  return m_database.execute(
+      "REPLACE INTO presence VALUES (?, ?, ?, ?, ?)",
+      {presence.session, presence.client, presence.worktree, presence.seen_at, presence.is_working ? 1 : 0});
+}
+
+Result<std::vector<Presence>> Conversations::seen_since(std::int64_t time) {
+  std::vector<Presence> all;
+  for (const auto& row : TRY(m_database.run("SELECT * FROM presence WHERE at >= ? ORDER BY at DESC", {time})))
+    all.push_back(presence_of(row));
+  return all;
+}
+
+Result<std::string> Conversations::plan(std::string_view session) {
+  const auto rows = TRY(m_database.run("SELECT steps FROM plans WHERE session = ?", {session}));
+  return rows.empty() ? "" : rows.front().text(0);
+}
+
+Result<> Conversations::set_plan(std::string_view session, std::string_view steps) {
+  if (steps.empty()) return m_database.execute("DELETE FROM plans WHERE session = ?", {session});
+  return m_database.execute("REPLACE INTO plans VALUES (?, ?, 0, ?)", {session, steps, util::now()});
+}
+
+Result<std::vector<std::string>> Conversations::planners() {
+  std::vector<std::string> sessions;
+  for (const auto& row : TRY(m_database.run("SELECT session FROM plans ORDER BY at DESC, rowid DESC")))
+    sessions.push_back(row.text(0));
+  return sessions;
+}
+
+Result<bool> Conversations::has_unshown_plan(std::string_view session) {
+  return !TRY(m_database.run("SELECT 1 FROM plans WHERE session = ? AND NOT shown", {session})).empty();
+}
+
+Result<> Conversations::mark_plan_shown(std::string_view session) {
+  return m_database.execute("UPDATE plans SET shown = 1 WHERE session = ?", {session});
+}
+
+Result<std::optional<Goal>> Conversations::goal(std::string_view session) {
+  const auto rows = TRY(m_database.run("SELECT * FROM goals WHERE session = ?", {session}));
+  if (rows.empty()) return std::nullopt;
+  const util::Row& row = rows.front();
+  return Goal{.text = row.text(1),
+              .status = static_cast<Goal::Status>(row.integer(2)),
+              .reason = row.text(3),
+              .continuations = row.integer(4),
+              .continuation_limit = row.integer(5),
+              .seconds_limit = row.integer(6),
+              .seconds_spent = row.integer(7),
+              .since = row.integer(8),
+              .stalls = row.integer(9),
+              .progress = static_cast<std::uint64_t>(row.integer(10))};
+}
+
+Result<> Conversations::set_goal(std::string_view session, const Goal& goal) {
+  return m_database.execute(
+      "REPLACE INTO goals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {session, goal.text, static_cast<std::int64_t>(goal.status), goal.reason, goal.continuations,
+       goal.continuation_limit, goal.seconds_limit, goal.seconds_spent, goal.since, goal.stalls,
+       static_cast<std::int64_t>(goal.progress)});
+}
+
+Result<> Conversations::forget(std::string_view session) {
+  for (const char* table : {"presence", "plans", "goals", "open_rules", "turns", "edits", "shown", "prompts",
+                            "compaction_cursors", "quiet_stretches"}) {
+    TRY(m_database.execute(fmt::format("DELETE FROM {} WHERE session = ?", table), {session}));
+  }
+  return m_database.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", {session});
+}
+
+Result<std::set<std::string, std::less<>>> Conversations::forgotten() {
+  std::set<std::string, std::less<>> sessions;
+  for (const auto& row : TRY(m_database.run("SELECT session FROM forgotten"))) sessions.insert(row.text(0));
+  return sessions;
+}
+
+}  // namespace bellek::state

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "util/database.hpp"
+
+namespace bellek::state {
+
+// Where an agent works, and when a hook last heard of it.
+struct Presence {
+  std::string session;
+  std::string client;
+  std::string worktree;
+  std::int64_t seen_at = 0;
+  bool is_working = false;  // as opposed to waiting for a prompt
+};
+
+struct Goal {
+  // The numbers are stored.
+  enum class Status : std::uint8_t {
+    open,
+    paused,  // until the person or the agent resumes it
+    halted,  // after a compaction, until any prompt
+    done,
+    ended,  // by a limit
+  };
+
+  std::string text;
+  Status status = Status::open;
+  std::string reason;  // why it is not open
+  std::int64_t continuations = 0;
+  std::int64_t continuation_limit = 0;
+  std::int64_t seconds_limit = 0;
+  std::int64_t seconds_spent = 0;  // up to `since`; a pause does not count
+  std::int64_t since = 0;          // when the status last changed
+  std::int64_t stalls = 0;         // continuations in a row that changed nothing
+  std::uint64_t progress = 0;      // a hash of the work as it was at the last continuation
+};
+
+// What belongs to one conversation. Callers put related writes in one transaction.
+class Conversations {
+ public:
+  explicit Conversations(util::Database database) : m_database(std::move(database)) {}
+
+  Result<std::optional<Presence>> presence(std::string_view session);
+  Result<> set_presence(const Presence& presence);
+  // The latest first.
+  Result<std::vector<Presence>> seen_since(std::int64_t time);
+
+  // As steering::Plan serialises it; empty if there is none.
+  Result<std::string> plan(std::string_view session);
+  Result<> set_plan(std::string_view session, std::string_view steps);
+  // Those that have a plan, the latest first.
+  Result<std::vector<std::string>> planners();
+  // Whether the person has yet to see the plan as it is now.
+  Result<bool> has_unshown_plan(std::string_view session);
+  Result<> mark_plan_shown(std::string_view session);
+
+  Result<std::optional<Goal>> goal(std::string_view session);
+  Result<> set_goal(std::string_view session, const Goal& goal);
+
+  // Deletes all that is kept of a conversation but the learnings that it queued, and remembers only
+  // that it was forgotten.
+  Result<> forget(std::string_view session);
+  Result<std::set<std::string, std::less<>>> forgotten();
+
+ private:
+  util::Database m_database;
+};
+
+}  // namespace bellek::state

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "util/files.hpp"
+
+// A cache file is its contents and then their checksum, seeded with a key: whatever decides whether it
+// is current, such as the version of its format.
+namespace bellek::util {
+
+// Bytes that stay valid while any copy lives: a mapped file, or what could not be saved as one.
+struct Block {
+  std::shared_ptr<const void> owner;
+  std::string_view bytes;
+};
+
+Block in_memory(std::string bytes);
+
+// Nothing if it is absent, damaged or was saved under another key.
+std::optional<Block> load_block(const fs::path& path, std::uint64_t key);
+// Saving is a courtesy to the next call, so a read-only cache is no error.
+Block save_block(const fs::path& path, std::uint64_t key, std::string contents);
+
+// The two halves of load_block, for a caller that may not need what it maps.
+std::optional<Block> map_block(const fs::path& path);
+bool checks_out(const Block& mapped, std::uint64_t key);
+
+}  // namespace bellek::util
