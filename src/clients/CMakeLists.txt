@@ -1,2 +1,16 @@
 layer(clients USES util LIBRARIES dep::json dep::rapidjson dep::toml)
-embed(skills.cpp skills/consult/SKILL.md skills/curate/SKILL.md skills/drain/SKILL.md)
+
+# Each folder of skills/ is built in; skills.cpp includes the list.
+file(GLOB skills CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/skills/*/SKILL.md)
+embed(skills.cpp ${skills})
+set(files "")
+set(entries "")
+foreach(skill ${skills})
+  string(REGEX REPLACE "^skills/(.*)/SKILL.md$" "\\1" name ${skill})
+  string(MAKE_C_IDENTIFIER ${name}_skill function)
+  string(APPEND files "EMBED_FILE(${function}, \"${skill}\")\n")
+  string(APPEND entries "    Skill{\"${name}\", ${function}},\n")
+endforeach()
+file(CONFIGURE OUTPUT skill_list.inc
+     CONTENT "// NOLINTBEGIN\n${files}constexpr std::array k_skills{\n${entries}};\n// NOLINTEND\n")
+set_property(SOURCE skills.cpp APPEND PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "clients/server.hpp"
+#include "clients/todos.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
 
@@ -10,8 +11,11 @@ namespace {
 
 constexpr auto k_events = std::to_array<HookEvent>({
     {EventKind::session_start, "SessionStart"},
+    {EventKind::session_start, "SessionStart", "compact", 2},
+    {EventKind::session_start, "SessionStart", "compact", 3},
     {EventKind::prompt, "UserPromptSubmit"},
-    {EventKind::after_tool, "PostToolUse", "Read|Bash"},
+    {EventKind::after_tool, "PostToolUse",
+     "Read|Bash|Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode"},
     {EventKind::before_tool, "PreToolUse", "Edit|Write|MultiEdit|NotebookEdit"},
     {EventKind::stop, "Stop"},
     {EventKind::subagent_start, "SubagentStart"},
@@ -42,6 +46,22 @@ std::vector<fs::path> project_instructions(const fs::path& project_root) {
   return {k_shared_instructions};
 }
 
+// The tools for tasks change one at a time, and report an unknown id in a response like any other.
+std::optional<TodoUpdate> read_todos(Record::Value call) {
+  const Record::Value tool = call["tool_name"];
+  const Record::Value input = call["tool_input"];
+  const Record::Value response = call["tool_response"];
+  if (tool.is("TodoWrite")) return whole_todo_list(input["todos"], "content");
+  if (tool.is("ExitPlanMode")) return steps_of_plan(response["plan"].text());
+  TodoUpdate::Item task;
+  if (tool.is("TaskCreate")) {
+    task = {response["task"]["id"].text(), input["subject"].text(), TodoUpdate::Status::pending};
+  } else if (tool.is("TaskUpdate") && response["success"].is_true()) {
+    task = {response["taskId"].text(), input["subject"].text(), todo_status(input["status"])};
+  }
+  return task.id.empty() ? std::nullopt : std::optional(TodoUpdate{.items = {task}});
+}
+
 // The variables count only if they are this conversation's, and not those of one that runs a test.
 bool runs_headless(const Event& event) {
   if (util::environment(k_claude.session_variable) != event.session) return false;
@@ -63,6 +83,26 @@ std::string agent_text(Record::Value record) {
       record["isCompactSummary"].is_true() || record["agentId"].text().starts_with("acompact");
   if (is_made_up || is_summary) return {};
   return join_texts(record["message"]["content"], [](Record::Value part) { return part["type"].is("text"); });
+}
+
+// What a person does in between without the model, such as /model, does not undo an interrupt.
+Verdict tells_interrupt(Record::Value record) {
+  const Record::Value message = record["message"];
+  if (record["type"].is("assistant") && !message["model"].is("<synthetic>")) return false;
+  if (!record["type"].is("user")) return std::nullopt;
+  if (record["origin"]["kind"].is("human")) return false;
+  const std::string text =
+      join_texts(message["content"], [](Record::Value part) { return part["type"].is("text"); });
+  return text.starts_with("[Request interrupted by user") ? Verdict(true) : std::nullopt;
+}
+
+// An open /goal is stated again after a compaction, and runs at each stop as a hook that has a prompt.
+Verdict tells_own_goal(Record::Value record) {
+  if (record["attachment"]["type"].is("goal_status")) return !record["attachment"]["met"].is_true();
+  if (record["subtype"].is("compact_boundary")) return false;
+  if (!record["subtype"].is("stop_hook_summary")) return std::nullopt;
+  const auto has_prompt = [](Record::Value hook) { return !hook["promptText"].text().empty(); };
+  return std::ranges::any_of(record["hookInfos"].items(), has_prompt) ? std::nullopt : Verdict(false);
 }
 
 std::optional<Origin> origin(Record::Value record, const fs::path& /*transcript*/) {
@@ -143,11 +183,15 @@ constexpr Dialect k_claude{
     .edit_tools = k_edit_tools,
     .shell_tool = "Bash",
     .answer_field = "last_assistant_message",
+    .read_todos = read_todos,
     .takes_context_before_tool = true,
+    .goes_on_by_context = true,
     .is_headless = runs_headless,
     .runs_this_shell = runs_this_shell,
     .session_variable = "CLAUDE_CODE_SESSION_ID",
     .agent_text = agent_text,
+    .tells_interrupt = tells_interrupt,
+    .tells_own_goal = tells_own_goal,
     .origin = origin,
     .transcript_folders = transcript_folders,
     .user_folder = user_folder,

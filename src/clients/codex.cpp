@@ -4,6 +4,7 @@
 #include "clients/hook_entries.hpp"
 #include "clients/launcher.hpp"
 #include "clients/server.hpp"
+#include "clients/todos.hpp"
 #include "clients/toml_text.hpp"
 #include "util/environment.hpp"
 #include "util/hash.hpp"
@@ -16,8 +17,10 @@ using State = Binding::State;
 
 constexpr auto k_events = std::to_array<HookEvent>({
     {EventKind::session_start, "SessionStart"},
+    {EventKind::session_start, "SessionStart", "compact", 2},
+    {EventKind::session_start, "SessionStart", "compact", 3},
     {EventKind::prompt, "UserPromptSubmit"},
-    {EventKind::after_tool, "PostToolUse", "Bash"},
+    {EventKind::after_tool, "PostToolUse", "Bash|apply_patch|update_plan"},
     {EventKind::before_tool, "PreToolUse", "apply_patch"},  // fires for a patch in the shell too
     {EventKind::stop, "Stop"},
     {EventKind::subagent_start, "SubagentStart"},
@@ -37,6 +40,16 @@ std::vector<fs::path> project_instructions(const fs::path& project_root) {
   if (!util::exists(project_root / override)) return {k_shared_instructions};
   if (!util::exists(project_root / k_shared_instructions)) return {override};
   return {k_shared_instructions, override};
+}
+
+// A shell command fires its event even if the patch in it failed.
+bool has_edited(Record::Value response) {
+  return util::contains(response.text(), "Success. Updated the following files");
+}
+
+std::optional<TodoUpdate> read_todos(Record::Value call) {
+  if (!call["tool_name"].is("update_plan")) return std::nullopt;
+  return whole_todo_list(call["tool_input"]["plan"], "step");
 }
 
 // Its hooks get no variable that tells, and a transcript says only how the conversation began.
@@ -59,6 +72,36 @@ std::string agent_text(Record::Value record) {
   if (payload["type"].is("agent_message")) return payload["message"].text();  // as in version 0.140
   if (!payload["type"].is("item_completed") || !payload["item"]["type"].is("AgentMessage")) return {};
   return join_texts(payload["item"]["content"], [](Record::Value part) { return part["type"].is("Text"); });
+}
+
+bool is_message(Record::Value payload) {
+  return payload["item"]["type"].is("UserMessage") || payload["item"]["type"].is("AgentMessage");
+}
+
+Verdict tells_interrupt(Record::Value record) {
+  const Record::Value payload = record["payload"];
+  if (payload["type"].is("turn_aborted")) return payload["reason"].is("interrupted");
+  return is_message(payload) ? Verdict(false) : std::nullopt;
+}
+
+// Only this turn counts: clearing a goal leaves no event, so an earlier one may be out of date.
+Verdict tells_own_goal(Record::Value record) {
+  const Record::Value payload = record["payload"];
+  if (payload["type"].is("thread_goal_updated")) return payload["goal"]["status"].is("active");
+  if (payload["type"].is("task_started")) return payload["turn_attribution"]["turn_trigger"].is("goal");
+  return std::nullopt;
+}
+
+Verdict tells_turn_under_way(Record::Value record) {
+  const Record::Value payload = record["payload"];
+  if (payload["type"].is("task_started")) return false;
+  return is_message(payload) || payload["type"].text().ends_with("_call_output") ? Verdict(true)
+                                                                                 : std::nullopt;
+}
+
+// After a compaction between turns the event comes with the next prompt, which a halt would swallow.
+bool halts_here(const Event& event) {
+  return event.compacted && latest_verdict(event.transcript, tells_turn_under_way);
 }
 
 std::optional<Origin> origin(Record::Value record, const fs::path& /*transcript*/) {
@@ -145,11 +188,16 @@ constexpr Dialect k_codex{
     .patch_tool = "apply_patch",
     .shell_tool = "Bash",
     .answer_field = "last_assistant_message",
+    .has_edited = has_edited,
+    .read_todos = read_todos,
     .takes_context_before_tool = true,
+    .can_halt = halts_here,
     .is_headless = runs_headless,
     .runs_this_shell = runs_this_shell,
     .session_variable = "CODEX_SESSION_ID",
     .agent_text = agent_text,
+    .tells_interrupt = tells_interrupt,
+    .tells_own_goal = tells_own_goal,
     .origin = origin,
     .transcript_folders = transcript_folders,
     .user_folder = user_folder,

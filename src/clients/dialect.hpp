@@ -6,6 +6,7 @@
 #include "clients/json_text.hpp"
 #include "clients/record.hpp"
 #include "clients/setup.hpp"
+#include "clients/tail.hpp"
 
 namespace bellek::clients {
 
@@ -13,7 +14,8 @@ namespace bellek::clients {
 struct HookEvent {
   EventKind kind;
   std::string_view name;
-  std::string_view matcher;  // which tools; empty for events that concern none
+  std::string_view matcher;  // which tools, or which kind of start; empty for all
+  size_t part = 1;           // of the reply
 };
 
 // A tool that changes one file.
@@ -35,6 +37,9 @@ struct InstalledHook {
   size_t handler;  // its place in that group
   std::string matcher;
   std::string program;  // a path, or a name to find on PATH
+  size_t part;
+
+  bool serves(const HookEvent& wanted) const { return event == wanted.name && part == wanted.part; }
 };
 
 struct AllowedCommand {
@@ -45,6 +50,7 @@ struct AllowedCommand {
 // What an agent may do without asking.
 struct Grants {
   std::vector<AllowedCommand> commands;
+  std::vector<AllowedCommand> exceptions;  // subcommands of those, which still need the person's consent
   std::vector<std::string> skills;
   bool server = false;  // all of its tools: none runs a command that is a person's
 };
@@ -76,14 +82,23 @@ struct Dialect {
   std::string_view patch_tool;  // takes a patch of several files, and is a shell command too
   std::string_view shell_tool;
   std::string_view shell_folder_field;  // where the shell tool's input names its working folder
-  std::string_view compaction_record;   // marks a compaction in the transcript, if no event does
   std::string_view answer_field;        // where a stop's payload holds what the agent said
+  // Whether a tool's response is that of an edit that was made; null if a failure fires no event.
+  bool (*has_edited)(Record::Value response);
+  std::optional<TodoUpdate> (*read_todos)(Record::Value call);
+
+  // Compactions, where no event follows one.
+  std::string_view compaction_record;           // marks one in the transcript
+  std::string_view context_size_key;            // there, comes before the number of tokens in a request
+  std::uint64_t (*full_context)(const Event&);  // the number at which the next request is compacted
 
   // Replies.
   bool takes_context_before_tool;
+  bool goes_on_by_context;           // at a stop; it would label a decision to block as a problem
   bool denies_by_decision;           // at the top of the reply, not as a permissionDecision
   bool escapes_context;              // shows the model &lt; and &gt; for < and >
   bool headless_start_joins_prompt;  // and that turn is then lost when the conversation resumes
+  bool (*can_halt)(const Event&);
 
   // Processes.
   bool (*is_headless)(const Event&);
@@ -92,6 +107,8 @@ struct Dialect {
 
   // Transcripts. A record may be another client's.
   std::string (*agent_text)(Record::Value record);
+  Judge tells_interrupt;
+  Judge tells_own_goal;
   std::optional<Origin> (*origin)(Record::Value record, const fs::path& transcript);
   // Those below which it keeps the conversations that started in or below `roots`, and maybe others.
   std::vector<fs::path> (*transcript_folders)(std::span<const fs::path> roots);
@@ -104,7 +121,7 @@ struct Dialect {
   int hook_timeout;
   std::string_view hook_name;        // shown in place of the command
   fs::path (*shared_skills_home)();  // where it finds the user's .agents/skills, if it reads those
-  // Permissions are either entries of permissions.allow in the settings, or a file of the user's.
+  // Permissions are either entries of permissions.allow and .ask in the settings, or a file of the user's.
   std::vector<std::string> (*allow_rules)(const Grants&);
   std::string_view policy_file;
   std::string (*policy)(const Grants&);

@@ -4,7 +4,9 @@
 #include <array>
 
 #include "clients/launcher.hpp"
+#include "clients/prompt.hpp"
 #include "clients/server.hpp"
+#include "clients/todos.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
 
@@ -14,13 +16,18 @@ namespace {
 constexpr auto k_events = std::to_array<HookEvent>({
     {EventKind::session_start, "SessionStart"},
     {EventKind::prompt, "BeforeAgent"},
-    {EventKind::after_tool, "AfterTool", "read_file|run_shell_command"},
+    {EventKind::after_tool, "AfterTool",
+     "read_file|run_shell_command|replace|write_file|write_todos|exit_plan_mode"},
     {EventKind::before_tool, "BeforeTool", "replace|write_file"},
     {EventKind::stop, "AfterAgent"},
 });
 
 constexpr auto k_edit_tools =
     std::to_array<EditTool>({{"replace", "file_path"}, {"write_file", "file_path"}});
+
+constexpr double k_context_window = 1'048'576;  // tokens, for every Gemini model
+constexpr double k_default_compression_threshold = 0.5;
+constexpr std::uint64_t k_plan_limit = 100'000;  // bytes
 
 fs::path home() {
   return util::environment("GEMINI_CLI_HOME").value_or(util::home_directory());
@@ -41,6 +48,35 @@ std::vector<fs::path> project_instructions(const fs::path& project_root) {
   const bool shares =
       holds(chosen, k_shared_instructions) && !util::exists(project_root / k_gemini.instruction_file);
   return {shares ? k_shared_instructions : k_gemini.instruction_file};
+}
+
+bool has_succeeded(Record::Value response) {
+  return response["error"]["message"].text().empty();
+}
+
+std::optional<TodoUpdate> steps_of_approved_plan(const std::string& outcome) {
+  constexpr std::string_view approved = "Plan approved: ";
+  const auto file =
+      outcome.starts_with(approved) ? Tail::open(outcome.substr(approved.size())) : std::nullopt;
+  return file ? steps_of_plan(file->read(0, std::min(file->size(), k_plan_limit))) : std::nullopt;
+}
+
+std::optional<TodoUpdate> read_todos(Record::Value call) {
+  const Record::Value response = call["tool_response"];
+  if (call["tool_name"].is("exit_plan_mode")) return steps_of_approved_plan(response["returnDisplay"].text());
+  if (!call["tool_name"].is("write_todos") || !has_succeeded(response)) return std::nullopt;
+  return whole_todo_list(call["tool_input"]["todos"], "description");
+}
+
+std::uint64_t full_context(const Event& event) {
+  const auto setting = find_setting(settings_files(k_gemini, event.cwd), {"model", "compressionThreshold"});
+  const double chosen = setting ? std::strtod(setting->value.text.c_str(), nullptr) : 0;
+  const double share = chosen > 0 ? std::min(chosen, 1.0) : k_default_compression_threshold;
+  return static_cast<std::uint64_t>(share * k_context_window);
+}
+
+bool halts_here(const Event& event) {
+  return event.kind == EventKind::after_tool || (event.kind == EventKind::prompt && event.from_machine);
 }
 
 // With no terminal it is headless too, unless an editor drives it.
@@ -65,6 +101,14 @@ bool runs_this_shell() {
 std::string agent_text(Record::Value record) {
   if (!record["type"].is("gemini")) return {};
   return join_texts(record["content"], [](Record::Value part) { return !part["thought"].is_true(); });
+}
+
+// The cancelled tool's result and a made-up answer may follow the notice.
+Verdict tells_interrupt(Record::Value record) {
+  if (record["type"].is("info") && record["content"].is("Request cancelled.")) return true;
+  if (!record["type"].is("user")) return std::nullopt;
+  const std::string text = join_texts(record["content"], [](Record::Value /*part*/) { return true; });
+  return util::trim(text).empty() || read_prompt(text).from_machine ? std::nullopt : Verdict(false);
 }
 
 // A transcript lies in <project>/chats, and a subagent's in a folder there named for its parent.
@@ -96,21 +140,29 @@ std::string literal_pattern(const std::string& text) {
   return pattern;
 }
 
-// A JSON string is a TOML string too. The priority is the lowest, so the person's own rules prevail.
-std::string allow_rule(std::string_view tool, std::string_view condition, const std::string& value) {
-  return fmt::format("\n[[rule]]\ntoolName = \"{}\"\n{} = {}\ndecision = \"allow\"\npriority = 0\n", tool,
-                     condition, to_text(value));
+// The priorities are the lowest, so the person's own rules prevail.
+constexpr std::string_view k_allow = "decision = \"allow\"\npriority = 0";
+constexpr std::string_view k_ask = "decision = \"ask_user\"\npriority = 1";
+
+// A JSON string is a TOML string too.
+std::string rule(std::string_view tool, std::string_view condition, const std::string& value,
+                 std::string_view decision) {
+  return fmt::format("\n[[rule]]\ntoolName = \"{}\"\n{} = {}\n{}\n", tool, condition, to_text(value),
+                     decision);
+}
+
+std::string command_rule(const AllowedCommand& command, std::string_view decision) {
+  if (command.takes_arguments) return rule(k_gemini.shell_tool, "commandPrefix", command.words, decision);
+  return rule(k_gemini.shell_tool, "commandRegex", literal_pattern(command.words) + '"', decision);
 }
 
 // Not tools.allowed in the settings: naming one shell command there denies all the others.
 std::string policy(const Grants& grants) {
   std::string rules;
-  for (const auto& [words, takes_arguments] : grants.commands) {
-    rules += takes_arguments ? allow_rule(k_gemini.shell_tool, "commandPrefix", words)
-                             : allow_rule(k_gemini.shell_tool, "commandRegex", literal_pattern(words) + '"');
-  }
+  for (const AllowedCommand& command : grants.commands) rules += command_rule(command, k_allow);
+  for (const AllowedCommand& command : grants.exceptions) rules += command_rule(command, k_ask);
   for (const std::string& skill : grants.skills) {
-    rules += allow_rule("activate_skill", "argsPattern", fmt::format(R"("name":"{}")", skill));
+    rules += rule("activate_skill", "argsPattern", fmt::format(R"("name":"{}")", skill), k_allow);
   }
   return rules;
 }
@@ -151,17 +203,23 @@ constexpr Dialect k_gemini{
     .edit_tools = k_edit_tools,
     .shell_tool = "run_shell_command",
     .shell_folder_field = "dir_path",
+    .answer_field = "prompt_response",
+    .has_edited = has_succeeded,
+    .read_todos = read_todos,
     // The answer that Gemini CLI makes up to follow its summary. The $patch and $set records that
     // come with it are also written on resume. No message can forge this: its quotes would be escaped.
     .compaction_record =
         R"("type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}])",
-    .answer_field = "prompt_response",
+    .context_size_key = R"("tokens":{"input":)",
+    .full_context = full_context,
     .denies_by_decision = true,
     .escapes_context = true,
     .headless_start_joins_prompt = true,
+    .can_halt = halts_here,
     .is_headless = runs_headless,
     .runs_this_shell = runs_this_shell,
     .agent_text = agent_text,
+    .tells_interrupt = tells_interrupt,
     .origin = origin,
     .transcript_folders = transcript_folders,
     .user_folder = user_folder,

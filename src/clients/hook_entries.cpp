@@ -6,11 +6,19 @@
 namespace bellek::clients {
 namespace {
 
-std::optional<std::string> program_in(const Dialect& dialect, std::string_view command) {
+struct Call {
+  std::string program;
+  size_t part;
+};
+
+std::optional<Call> call_in(const Dialect& dialect, std::string_view command) {
   const std::vector<ShellCommand> commands = split_commands(command);
   if (commands.empty()) return std::nullopt;
   const std::string& program = commands[0].words[0].text;
-  return command == hook_command(dialect, program) ? std::optional(program) : std::nullopt;
+  for (size_t part = 1; part <= k_reply_parts; ++part) {
+    if (command == hook_command(dialect, program, part)) return Call{program, part};
+  }
+  return std::nullopt;
 }
 
 std::span<const JsonNode> list_items(const JsonNode* node) {
@@ -21,13 +29,17 @@ std::span<const JsonNode> list_items(const JsonNode* node) {
 
 // If the binary is gone or cannot start, `cat` turns that into success (Gemini CLI blocks the prompt
 // on status 127) and takes the payload, so that the client does not write into a closed pipe.
-std::string hook_command(const Dialect& dialect, std::string_view program) {
-  return fmt::format("{} hook --client {} 2>/dev/null || cat >/dev/null", util::shell_quote(program),
-                     dialect.name);
+std::string hook_command(const Dialect& dialect, std::string_view program, size_t part) {
+  return fmt::format("{} hook --client {}{} 2>/dev/null || cat >/dev/null", util::shell_quote(program),
+                     dialect.name, part == 1 ? "" : fmt::format(" --part {}", part));
+}
+
+std::string hook_title(std::string_view event, size_t part) {
+  return part == 1 ? std::string(event) : fmt::format("{} (part {})", event, part);
 }
 
 Json hook_group(const Dialect& dialect, const HookEvent& event, std::string_view program) {
-  Json handler = {{"type", "command"}, {"command", hook_command(dialect, program)}};
+  Json handler = {{"type", "command"}, {"command", hook_command(dialect, program, event.part)}};
   handler["timeout"] = dialect.hook_timeout;
   if (!dialect.hook_name.empty()) handler["name"] = dialect.hook_name;
   Json group;
@@ -44,9 +56,9 @@ std::vector<InstalledHook> find_hooks(const Dialect& dialect, const JsonText& se
     for (size_t group = 0; group < groups.size(); ++group) {
       const auto handlers = list_items(groups[group].member("hooks"));
       for (size_t handler = 0; handler < handlers.size(); ++handler) {
-        if (auto program = program_in(dialect, handlers[handler].text_of("command"))) {
-          hooks.push_back(
-              {event.key, group, handler, std::string(groups[group].text_of("matcher")), *program});
+        if (const auto call = call_in(dialect, handlers[handler].text_of("command"))) {
+          hooks.push_back({event.key, group, handler, std::string(groups[group].text_of("matcher")),
+                           call->program, call->part});
         }
       }
     }

@@ -22,12 +22,13 @@ bool can_run(const fs::path& program) {
                                    : util::find_program(program.string()).has_value();
 }
 
-std::vector<std::string_view> unbound_events(const Dialect& dialect, const Installation& installed) {
-  std::vector<std::string_view> names;
+std::vector<std::string> unbound_events(const Dialect& dialect, const Installation& installed) {
+  std::vector<std::string> names;
   for (const HookEvent& event : dialect.events) {
-    const auto hook = std::ranges::find(installed.hooks, event.name, &InstalledHook::event);
+    const auto hook =
+        std::ranges::find_if(installed.hooks, [&](const InstalledHook& own) { return own.serves(event); });
     if (hook == installed.hooks.end() || is_outdated(*hook, event, *installed.settings)) {
-      names.push_back(event.name);
+      names.push_back(hook_title(event.name, event.part));
     }
   }
   return names;

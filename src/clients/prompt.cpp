@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "clients/event.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -16,6 +17,7 @@ constexpr auto k_context_elements = std::to_array<std::string_view>(
 
 // How messages begin that no person wrote.
 constexpr auto k_machine_openings = std::to_array<std::string_view>({
+    k_go_on_start,
     "<task-notification",
     "<agent-notification",
     "<subagent_notification",

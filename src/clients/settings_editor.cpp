@@ -30,9 +30,10 @@ Result<SettingsEditor> SettingsEditor::open(Plan& plan, const Dialect& dialect, 
 Result<> SettingsEditor::bind_hooks(const std::string& program) {
   for (const InstalledHook& hook : m_old_hooks) TRY(update_hook(hook, program));
   for (const HookEvent& event : m_dialect->events) {
-    if (std::ranges::count(m_old_hooks, event.name, &InstalledHook::event) > 0) continue;
+    if (std::ranges::any_of(m_old_hooks, [&](const InstalledHook& hook) { return hook.serves(event); }))
+      continue;
     TRY(append({"hooks", std::string(event.name)}, hook_group(*m_dialect, event, program)));
-    m_changes.push_back(fmt::format("add the {} hook", event.name));
+    m_changes.push_back(fmt::format("add the {} hook", hook_title(event.name, event.part)));
   }
   if (const std::string objection = syntax_objection(*m_dialect, m_settings); !objection.empty()) {
     m_plan->note(
@@ -43,14 +44,16 @@ Result<> SettingsEditor::bind_hooks(const std::string& program) {
 
 // Whatever else the person set on the entry, such as its timeout, stays.
 Result<> SettingsEditor::update_hook(const InstalledHook& hook, const std::string& program) {
+  const std::string title = hook_title(hook.event, hook.part);
   if (hook.program != program) {
-    TRY(m_settings.set(handler_path(hook), "command", hook_command(*m_dialect, program)));
-    m_changes.push_back(fmt::format("point the {} hook at {}", hook.event, program));
+    TRY(m_settings.set(handler_path(hook), "command", hook_command(*m_dialect, program, hook.part)));
+    m_changes.push_back(fmt::format("point the {} hook at {}", title, program));
   }
-  const auto event = std::ranges::find(m_dialect->events, hook.event, &HookEvent::name);
+  const auto event =
+      std::ranges::find_if(m_dialect->events, [&](const HookEvent& known) { return hook.serves(known); });
   if (event != m_dialect->events.end() && is_outdated(hook, *event, m_settings)) {
     TRY(m_settings.set(group_path(hook), "matcher", event->matcher));
-    m_changes.push_back(fmt::format("make the {} hook match {}", hook.event, event->matcher));
+    m_changes.push_back(fmt::format("make the {} hook match {}", title, event->matcher));
   }
   return {};
 }
@@ -60,7 +63,7 @@ Result<> SettingsEditor::unbind_hooks() {
   for (size_t i = m_old_hooks.size(); i-- > 0;) {
     const InstalledHook& hook = m_old_hooks[i];
     TRY(erase(has_group_to_itself(hook, m_settings) ? group_path(hook) : handler_path(hook)));
-    m_changes.insert(m_changes.begin(), fmt::format("remove the {} hook", hook.event));
+    m_changes.insert(m_changes.begin(), fmt::format("remove the {} hook", hook_title(hook.event, hook.part)));
   }
   return {};
 }
@@ -80,11 +83,11 @@ Result<> SettingsEditor::set_server(const std::optional<std::string>& program) {
 }
 
 Result<> SettingsEditor::set_rules(const JsonPath& list, const std::vector<std::string>& wanted,
-                                   const std::vector<std::string>& former) {
+                                   const std::vector<std::string>& former, std::string_view verb) {
   for (const std::string& rule : wanted) {
     if (!find_rule(list, rule)) {
       TRY(append(list, rule));
-      m_changes.push_back("allow " + rule);
+      m_changes.push_back(fmt::format("{} {}", verb, rule));
     } else if (std::ranges::count(former, rule) == 0) {
       m_kept.push_back(entry("rule", rule));
     }
@@ -93,7 +96,7 @@ Result<> SettingsEditor::set_rules(const JsonPath& list, const std::vector<std::
     const auto path = find_rule(list, rule);
     if (!path || std::ranges::count(wanted, rule) > 0 || m_plan->is_kept(entry("rule", rule))) continue;
     TRY(erase(*path));
-    m_changes.push_back("no longer allow " + rule);
+    m_changes.push_back(fmt::format("no longer {} {}", verb, rule));
   }
   return {};
 }

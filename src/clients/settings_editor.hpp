@@ -14,17 +14,16 @@ class SettingsEditor {
  public:
   static Result<SettingsEditor> open(Plan& plan, const Dialect& dialect, const fs::path& file);
 
-  // Bellek's hooks as the file was opened.
-  const std::vector<InstalledHook>& old_hooks() const { return m_old_hooks; }
   bool has_changes() const { return !m_changes.empty(); }
 
   Result<> bind_hooks(const std::string& program);
   Result<> unbind_hooks();
   // Makes the MCP server run from `program`, or with none takes it out.
   Result<> set_server(const std::optional<std::string>& program);
-  // Adds the `wanted` rules to a list of what is allowed, and takes out those of `former` that are not.
+  // Adds the `wanted` rules to a list, and takes out those of `former` that are not. `verb` is what
+  // the list does.
   Result<> set_rules(const JsonPath& list, const std::vector<std::string>& wanted,
-                     const std::vector<std::string>& former);
+                     const std::vector<std::string>& former, std::string_view verb = "allow");
 
   Result<> finish();
 
@@ -44,7 +43,7 @@ class SettingsEditor {
   const Dialect* m_dialect;
   fs::path m_file;
   JsonText m_settings;
-  std::vector<InstalledHook> m_old_hooks;
+  std::vector<InstalledHook> m_old_hooks;  // bellek's, as the file was opened
   std::vector<std::string> m_changes;
   std::vector<std::string> m_kept;  // for the receipt
 };

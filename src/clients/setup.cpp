@@ -12,29 +12,27 @@
 namespace bellek::clients {
 namespace {
 
-struct ReadingCommand {
+struct AgentCommand {
   std::string_view name;
   bool takes_arguments;
 };
 
-// What an agent may run without asking. `doctor` is allowed only bare, since --fix writes.
-constexpr auto k_reading_commands = std::to_array<ReadingCommand>({
-    {"retrieve", true},
-    {"map", true},
-    {"find", true},
-    {"slice", true},
-    {"blast", true},
-    {"graph", true},
-    {"status", true},
-    {"last", true},
-    {"doctor", false},
-    {"candidates", true},
-    {"audit", true},
-    {"why", true},
-    {"check", true},
-    {"agents", true},
-    {"learnings status", true},
+// What an agent may run without asking: what only reads, and what steers its own conversation.
+// `doctor` is allowed only bare, since --fix writes.
+constexpr auto k_agent_commands = std::to_array<AgentCommand>({
+    {"retrieve", true},      {"map", true},       {"find", true},
+    {"slice", true},         {"blast", true},     {"graph", true},
+    {"status", true},        {"last", true},      {"doctor", false},
+    {"candidates", true},    {"audit", true},     {"why", true},
+    {"check", true},         {"agents", true},    {"learnings status", true},
+    {"session-start", true}, {"dump", true},      {"rule", true},
+    {"plan", true},          {"goal done", true}, {"goal pause", true},
+    {"goal resume", true},   {"goal show", true}, {"cap", true},
+    {"history", true},       {"log", true},
 });
+
+// It cannot be undone, and the rule for `history` would cover it.
+constexpr std::string_view k_excepted_command = "history forget";
 
 // How settings name the binary.
 struct Naming {
@@ -57,9 +55,13 @@ Grants grants_for(std::set<std::string> programs, std::vector<std::string> skill
   Grants grants{.skills = std::move(skills), .server = server};
   programs.emplace(k_program_name);
   for (const std::string& program : programs) {
-    for (const auto& [name, takes_arguments] : k_reading_commands) {
-      grants.commands.push_back({fmt::format("{} {}", util::shell_quote(program), name), takes_arguments});
+    const auto words = [&](std::string_view name) {
+      return fmt::format("{} {}", util::shell_quote(program), name);
+    };
+    for (const auto& [name, takes_arguments] : k_agent_commands) {
+      grants.commands.push_back({words(name), takes_arguments});
     }
+    grants.exceptions.push_back({words(k_excepted_command), true});
   }
   return grants;
 }
@@ -150,6 +152,8 @@ class Installer {
     const Grants former = former_grants();
     if (const auto rules = m_dialect->allow_rules) {
       TRY(editor.set_rules({"permissions", "allow"}, rules(wanted), rules(former)));
+      TRY(editor.set_rules({"permissions", "ask"}, rules({.commands = wanted.exceptions}),
+                           rules({.commands = former.exceptions}), "ask before"));
     }
     if (m_dialect->approved_servers.empty() || m_plan->options().scope != Scope::project) return {};
     const auto servers = [](const Grants& grants) {
@@ -163,7 +167,7 @@ class Installer {
     std::optional<std::string> policy;
     if (!m_removing) policy = fmt::format("{}\n{}", k_own_mark, m_dialect->policy(wanted_grants()));
     m_plan->own(m_dialect->policy_file, policy,
-                "the policy that allows bellek's skills and reading commands");
+                "the policy that allows bellek's skills and the agent's commands");
   }
 
   void refuse_on_failure(Result<> planned) const {

@@ -7,13 +7,6 @@
 #include "util/text.hpp"
 
 namespace bellek::clients {
-
-// NOLINTBEGIN(misc-use-anonymous-namespace): the macro's
-EMBED_FILE(consult_skill, "skills/consult/SKILL.md")
-EMBED_FILE(drain_skill, "skills/drain/SKILL.md")
-EMBED_FILE(curate_skill, "skills/curate/SKILL.md")
-// NOLINTEND(misc-use-anonymous-namespace)
-
 namespace {
 
 struct Skill {
@@ -21,8 +14,11 @@ struct Skill {
   std::string_view (*text)();
 };
 
-constexpr std::array k_skills{Skill{"consult", consult_skill}, Skill{"drain", drain_skill},
-                              Skill{"curate", curate_skill}};
+}  // namespace
+
+#include "skill_list.inc"  // k_skills, which CMake writes from the folders of skills/
+
+namespace {
 
 // Each client's own folder is used, not .agents/skills: a copy there would belong to two clients at
 // once, and removing one's would take the other's.

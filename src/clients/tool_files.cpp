@@ -69,4 +69,10 @@ Result<Files> files_to_edit(const Dialect& dialect, const Record& call, const fs
   return located({TRY(call.text({"tool_input", edit->path_field}))}, cwd);
 }
 
+Result<Files> files_edited(const Dialect& dialect, const Record& call, const fs::path& cwd) {
+  Files files = TRY(files_to_edit(dialect, call, cwd));
+  if (files.empty() || dialect.has_edited == nullptr) return files;
+  return dialect.has_edited(call.root()["tool_response"]) ? files : Files();
+}
+
 }  // namespace bellek::clients
