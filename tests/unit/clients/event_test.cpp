@@ -14,10 +14,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-Event recorded(const Client& client, const std::string& name) {
-  return must(parse_event(client, recording(client, name + ".json")));
-}
-
 // `escaped` goes between the quotes as it is.
 Event raw_prompt(const std::string& escaped) {
   return must(parse_event(claude(), R"({"hook_event_name":"UserPromptSubmit","prompt":")" + escaped + "\"}"));
@@ -49,6 +45,18 @@ TEST(Event, OnlyCompactionAndClearResetTheContext) {
     EXPECT_EQ(event.kind, EventKind::session_start);
     EXPECT_FALSE(event.context_reset);
   }
+}
+
+TEST(Event, AClearIsNoCompaction) {
+  EXPECT_TRUE(recorded(claude(), "SessionStart-compact").compacted);
+  EXPECT_TRUE(recorded(codex(), "SessionStart-compact").compacted);
+  EXPECT_FALSE(recorded(claude(), "SessionStart-clear").compacted);
+}
+
+TEST(Event, AStopTellsOfBackgroundTasks) {
+  EXPECT_TRUE(recorded(claude(), "Stop-background").has_background_tasks);
+  EXPECT_FALSE(recorded(claude(), "Stop").has_background_tasks);
+  EXPECT_FALSE(recorded(codex(), "Stop").has_background_tasks);
 }
 
 TEST(Event, UnknownEventsAreNoError) {
@@ -111,6 +119,21 @@ TEST(Event, NamesTheFilesThatToolsWillEdit) {
   EXPECT_THAT(recorded(gemini(), "BeforeTool-read_file").files_to_edit, IsEmpty());
 }
 
+TEST(Event, NamesTheFilesOfEditsThatSucceeded) {
+  EXPECT_THAT(recorded(claude(), "PostToolUse-Edit").files_edited, ElementsAre("/scratch/project/a.txt"));
+  EXPECT_THAT(recorded(gemini(), "AfterTool-replace").files_edited, ElementsAre("/scratch/project/a.txt"));
+  EXPECT_THAT(recorded(codex(), "PostToolUse-apply_patch").files_edited,
+              ElementsAre("/scratch/project/a.txt", "/scratch/project/sub/b.txt"));
+  EXPECT_THAT(recorded(codex(), "PostToolUse-apply_patch-via-shell").files_edited,
+              ElementsAre("/scratch/project/sub/d.txt"));
+  EXPECT_THAT(recorded(claude(), "PostToolUse-Read").files_edited, IsEmpty());
+  EXPECT_THAT(recorded(gemini(), "AfterTool-replace-failed").files_edited, IsEmpty());
+
+  json failed = json::parse(recording(codex(), "PreToolUse-apply_patch-via-shell.json"));
+  failed.update({{"hook_event_name", "PostToolUse"}, {"tool_response", "Failed to find expected lines"}});
+  EXPECT_THAT(must(parse_event(codex(), failed.dump())).files_edited, IsEmpty());
+}
+
 TEST(Event, ReadsEveryKindOfPatchAndNotebooks) {
   const auto edits = [](const Client& client, const char* tool, const json& input) {
     const json call{
@@ -151,10 +174,11 @@ TEST(Event, KeepsOnlyThePersonsWords) {
 
 TEST(Event, KnowsWhatAMachineWrote) {
   EXPECT_TRUE(recorded(claude(), "UserPromptSubmit-task-notification").from_machine);
-  for (const char* text :
-       {"<system-reminder>x</system-reminder>", "\n<bash-input>ls</bash-input>",
-        "<teammate-message teammate_id=\"a\">hi</teammate-message>", "Stop hook feedback:\ngo on",
-        "<hook_context>x</hook_context><hook_prompt id=\"1\">go on</hook_prompt>"}) {
+  EXPECT_TRUE(recorded(gemini(), "BeforeAgent-continuation").from_machine);
+  for (const char* text : {"<system-reminder>x</system-reminder>", "\n<bash-input>ls</bash-input>",
+                           "<teammate-message teammate_id=\"a\">hi</teammate-message>",
+                           "Stop hook feedback:\ngo on", "<hook_context>x</hook_context>[bellek goal] Go on.",
+                           "<hook_context>x</hook_context><hook_prompt id=\"1\">go on</hook_prompt>"}) {
     EXPECT_TRUE(prompt(text).from_machine) << text;
   }
   const auto to_subagent = parse_event(codex(), R"({"hook_event_name":"UserPromptSubmit","agent_id":"a1"})");
@@ -185,95 +209,6 @@ TEST(Event, RefusesBadPayloadsWithoutQuotingThem) {
     ASSERT_FALSE(event) << payload;
     EXPECT_EQ(event.error().fault, Fault::invalid);
     EXPECT_THAT(event.error().message, Not(HasSubstr("secret")));
-  }
-}
-
-TEST(Reply, HasOnlyTheKeysThatEveryClientKnows) {
-  const Event event = recorded(gemini(), "BeforeAgent");
-  EXPECT_EQ(format_reply(gemini(), event, {}), "");
-  EXPECT_EQ(format_reply(gemini(), event, {.notice = "hi"}), "{\"systemMessage\":\"hi\"}\n");
-  EXPECT_EQ(format_reply(gemini(), event, {.context = "a\n\"ğ\""}),
-            R"({"hookSpecificOutput":{"hookEventName":"BeforeAgent","additionalContext":"a\n\"ğ\""}})"
-            "\n");
-}
-
-TEST(Reply, DeniesInEachClientsForm) {
-  const std::string specific = R"({"hookSpecificOutput":{"hookEventName":"PreToolUse",)"
-                               R"("permissionDecision":"deny","permissionDecisionReason":"no"}})"
-                               "\n";
-  EXPECT_EQ(format_reply(claude(), recorded(claude(), "PreToolUse-Edit"), {.deny = "no"}), specific);
-  EXPECT_EQ(format_reply(codex(), recorded(codex(), "PreToolUse-apply_patch"), {.deny = "no"}), specific);
-  EXPECT_EQ(
-      format_reply(gemini(), recorded(gemini(), "BeforeTool-replace"), {.context = "lost", .deny = "no"}),
-      "{\"decision\":\"deny\",\"reason\":\"no\"}\n");
-}
-
-TEST(Reply, SaysNothingThatWouldBeDroppedOrSendTheAgentOn) {
-  const Reply reply{.context = "a", .deny = "b"};
-  EXPECT_EQ(format_reply(claude(), recorded(claude(), "Stop"), reply), "");
-  EXPECT_EQ(format_reply(codex(), recorded(codex(), "SubagentStop"), reply), "");
-  EXPECT_EQ(format_reply(gemini(), recorded(gemini(), "AfterAgent"), reply), "");
-  EXPECT_EQ(format_reply(gemini(), recorded(gemini(), "PreCompress-auto"), reply), "");
-  EXPECT_THAT(format_reply(codex(), recorded(codex(), "SubagentStart"), reply),
-              HasSubstr("additionalContext"));
-}
-
-TEST(Reply, StaysValidAndWithinTheLimit) {
-  for (size_t padding = 0; padding < 4; ++padding) {
-    std::string context = std::string(padding, 'x') + "\xFF";
-    for (int i = 0; i < 3000; ++i) context += "🐘";
-    const json reply = json::parse(format_reply(codex(), prompt("x"), {.context = context}));
-    const std::string sent = reply["hookSpecificOutput"]["additionalContext"];
-    EXPECT_LE(sent.size(), k_context_limit);
-    EXPECT_GT(sent.size(), k_context_limit - 8);
-  }
-}
-
-class Compaction : public Machine {
- protected:
-  CompactionCheck check(std::string_view transcript, std::uint64_t offset) const {
-    return check_compaction(gemini(), {.kind = EventKind::prompt, .transcript = write("chat", transcript)},
-                            offset);
-  }
-};
-
-TEST_F(Compaction, EachIsSeenOnceWhereverTheTranscriptIsCut) {
-  const std::string transcript = recording(gemini(), "compressed-twice.jsonl");
-  int seen = 0;
-  std::uint64_t offset = 0;
-  for (size_t size = 0; size <= transcript.size(); size += 23) {
-    const CompactionCheck result = check(transcript.substr(0, size), offset);
-    seen += result.compacted ? 1 : 0;
-    offset = result.offset;
-  }
-  EXPECT_EQ(seen, 2);
-}
-
-TEST_F(Compaction, ResumingRewindingAndQuotingAreNone) {
-  const json quote{{"type", "user"}, {"content", recording(gemini(), "compressed-twice.jsonl")}};
-  const std::string transcript =
-      recording(gemini(), "resumed.jsonl") + "{\"$rewindTo\":\"x\"}\n" + quote.dump() + "\n";
-  const CompactionCheck result = check(transcript, 0);
-  EXPECT_FALSE(result.compacted);
-  EXPECT_EQ(result.offset, transcript.size());
-}
-
-TEST_F(Compaction, OnlyTheEndOfAHugeTranscriptIsRead) {
-  const std::string compressed = recording(gemini(), "compressed-twice.jsonl");
-  const std::string bulk(size_t{5} << 20U, '\n');
-  EXPECT_TRUE(check(bulk + compressed, 0).compacted);
-  EXPECT_FALSE(check(compressed + bulk, 0).compacted);
-  EXPECT_TRUE(check(compressed, bulk.size()).compacted) << "a replaced transcript is read from its start";
-}
-
-TEST_F(Compaction, TheOffsetStaysWhenThereIsNothingToRead) {
-  const fs::path file = write("chat", recording(gemini(), "compressed-twice.jsonl"));
-  for (const CompactionCheck& result :
-       {check_compaction(claude(), {.kind = EventKind::prompt, .transcript = file}, 7),
-        check_compaction(gemini(), {.kind = EventKind::session_start, .transcript = file}, 7),
-        check_compaction(gemini(), {.kind = EventKind::prompt, .transcript = root() / "none"}, 7)}) {
-    EXPECT_FALSE(result.compacted);
-    EXPECT_EQ(result.offset, 7);
   }
 }
 

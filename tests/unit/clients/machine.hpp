@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "clients/event.hpp"
 #include "clients/setup.hpp"
 #include "support/scratch.hpp"
 
@@ -21,6 +22,10 @@ inline const Client& gemini() {
 
 inline std::string recording(const Client& client, std::string_view name) {
   return test::must(util::read_file(fs::path(TEST_DATA) / "clients" / client.name() / name));
+}
+
+inline Event recorded(const Client& client, const std::string& name) {
+  return test::must(parse_event(client, recording(client, name + ".json")));
 }
 
 // A machine in a scratch folder: home/, project/, bin/ as all of PATH, and the binary in opt/.

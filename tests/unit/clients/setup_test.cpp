@@ -29,7 +29,7 @@ class Installer : public Machine {
 
 TEST_F(Installer, WritesEachClientsOwnForm) {
   for (const Client* client : all_clients()) install(*client);
-  EXPECT_EQ(settings()["hooks"]["PostToolUse"][0]["matcher"], "Read|Bash");
+  EXPECT_EQ(settings("home/.codex/hooks.json")["hooks"]["PreToolUse"][0]["matcher"], "apply_patch");
   EXPECT_EQ(settings("home/.codex/hooks.json")["hooks"]["SessionStart"][0]["hooks"][0]["timeout"], 10);
   EXPECT_EQ(settings("home/.gemini/settings.json")["hooks"]["BeforeAgent"][0]["hooks"][0]["timeout"], 10'000);
   EXPECT_EQ(settings("home/.codex/hooks.json").size(), 1) << "Codex takes no other key";
@@ -47,18 +47,54 @@ TEST_F(Installer, TheHookRunsFromAnyPathAndIsSilentOnceTheBinaryIsGone) {
   EXPECT_EQ(missing.output + missing.errors, "");
 }
 
-TEST_F(Installer, PrefersTheNameOnPathAndAllowsOnlyReading) {
+TEST_F(Installer, PrefersTheNameOnPathAndAllowsOnlyTheAgentsCommands) {
   fs::create_symlink(options.program, root() / "bin/bellek");
   install(claude());
   EXPECT_THAT(hook_command(), testing::StartsWith((root() / "bin/bellek hook ").string()));
   EXPECT_THAT(read("home/.claude/skills/consult/SKILL.md"), HasSubstr(" bellek retrieve \"QUERY\""));
-  EXPECT_THAT(settings()["permissions"]["allow"].get<std::vector<std::string>>(),
-              ElementsAre("Bash(bellek retrieve:*)", "Bash(bellek map:*)", "Bash(bellek find:*)",
-                          "Bash(bellek slice:*)", "Bash(bellek blast:*)", "Bash(bellek graph:*)",
-                          "Bash(bellek status:*)", "Bash(bellek last:*)", "Bash(bellek doctor)",
-                          "Bash(bellek candidates:*)", "Bash(bellek audit:*)", "Bash(bellek why:*)",
-                          "Bash(bellek check:*)", "Bash(bellek agents:*)", "Bash(bellek learnings status:*)",
-                          "Skill(consult)", "Skill(drain)", "Skill(curate)", "mcp__bellek"));
+  auto rules = settings()["permissions"]["allow"].get<std::vector<std::string>>();
+  EXPECT_THAT(rules, testing::IsSupersetOf({"Skill(consult)", "Bash(bellek doctor)", "mcp__bellek"}));
+  std::erase_if(rules, [](const std::string& rule) { return !rule.ends_with(":*)"); });
+  std::vector<std::string> wanted;
+  for (const char* command :
+       {"retrieve",      "map",        "find",    "slice", "blast",     "graph",      "status",
+        "last",          "candidates", "audit",   "why",   "check",     "agents",     "learnings status",
+        "session-start", "dump",       "rule",    "plan",  "goal done", "goal pause", "goal resume",
+        "goal show",     "cap",        "history", "log"}) {
+    wanted.push_back(fmt::format("Bash(bellek {}:*)", command));
+  }
+  EXPECT_EQ(rules, wanted);
+  EXPECT_EQ(settings()["permissions"]["ask"], json::array({"Bash(bellek history forget:*)"}));
+}
+
+TEST_F(Installer, InstallsEverySkillOfTheRepository) {
+  install(claude());
+  for (const auto& skill : fs::directory_iterator(fs::path(TEST_DATA) / "../../skills")) {
+    EXPECT_TRUE(fs::exists(root() / "home/.claude/skills" / skill.path().filename() / "SKILL.md")) << skill;
+  }
+}
+
+TEST_F(Installer, AnUpgradeAppendsTheFurtherParts) {
+  constexpr const char* file = "home/.codex/hooks.json";
+  install(codex());
+  json earlier = settings(file);
+  const json parts = earlier["hooks"]["SessionStart"];
+  const json mine{{"hooks", {{{"command", "mine"}}}}};
+  earlier["hooks"]["SessionStart"] = json::array({parts[0], mine});
+  write(file, earlier.dump(2));
+  EXPECT_THAT(inspect(codex(), {}).detail, HasSubstr("SessionStart (part 2), SessionStart (part 3)"));
+
+  install(codex());
+  EXPECT_EQ(settings(file)["hooks"]["SessionStart"], json::array({parts[0], mine, parts[1], parts[2]}));
+  ASSERT_EQ(parts.size(), k_reply_parts);
+  EXPECT_FALSE(parts[0].contains("matcher"));
+  EXPECT_EQ(parts[2]["matcher"], "compact");
+  EXPECT_THAT(parts[2]["hooks"][0]["command"].get<std::string>(),
+              HasSubstr(" hook --client codex --part 3 "));
+  EXPECT_THAT(install(codex()).changes, IsEmpty());
+
+  uninstall(codex());
+  EXPECT_EQ(settings(file)["hooks"], json({{"SessionStart", json::array({mine})}}));
 }
 
 TEST_F(Installer, FollowsAMovedBinaryInPlace) {
@@ -74,9 +110,9 @@ TEST_F(Installer, FollowsAMovedBinaryInPlace) {
   for (const auto& [file, content] : snapshot()) EXPECT_THAT(content, Not(HasSubstr("opt/bellek"))) << file;
   EXPECT_THAT(read("home/.codex/skills/consult/SKILL.md"), HasSubstr("new/bellek retrieve"));
   const json hooks = settings()["hooks"];
-  EXPECT_EQ(hooks["SessionStart"].size(), 2);
+  EXPECT_EQ(hooks["SessionStart"].size(), k_reply_parts + 1);
   EXPECT_EQ(hooks["SessionStart"][0]["hooks"][0]["timeout"], 99);
-  EXPECT_EQ(hooks["PostToolUse"][0]["matcher"], "Read|Bash");
+  EXPECT_THAT(hooks["PostToolUse"][0]["matcher"].get<std::string>(), testing::StartsWith("Read|Bash|"));
 }
 
 TEST_F(Installer, RemovalKeepsWhatThePersonAddedSince) {
