@@ -54,6 +54,7 @@ CommandGroup learning_commands();
 CommandGroup person_commands();
 CommandGroup map_commands();
 CommandGroup internal_commands();
+std::vector<Command> conversation_commands();
 
 // Adapts an operation that needs a project to Command::run.
 template <typename Operation>

@@ -1,3 +1,4 @@
+#include "app/cap.hpp"
 #include "app/capture.hpp"
 #include "app/controls.hpp"
 #include "app/doctor.hpp"
@@ -91,12 +92,13 @@ Command serve() {
 Command background() {
   return {"background",
           "Work that a hook leaves to a detached process",
-          {{"JOB", text, "", {"index", "tidy", "capture"}, true}, {"FILE", text, ""}},
+          {{"JOB", text, "", {"index", "tidy", "capture", "follow"}, true}, {"FILE", text, ""}},
           in_project([](const auto& workspace, const Arguments& given) {
             const std::string job = given.text("JOB");
             if (job == "index") app::index_in_background(workspace);
             if (job == "tidy") app::tidy_in_background(workspace);
             if (job == "capture") app::capture_in_background(workspace, given.text("FILE"));
+            if (job == "follow") app::follow_in_background(workspace, given.text("FILE"));
             return app::Output();
           })};
 }

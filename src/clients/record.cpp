@@ -51,6 +51,8 @@ class Record::Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>,
   }
   bool Null() { return add(Type::null); }
   bool Bool(bool value) { return add(value ? Type::yes : Type::other); }
+  bool Int(int value) { return add(Type::integer, {}, value); }
+  bool Uint(unsigned value) { return std::in_range<int>(value) ? Int(static_cast<int>(value)) : Default(); }
   bool Default() { return add(Type::other); }
   bool StartObject() { return open(Type::object); }
   bool StartArray() { return open(Type::array); }
@@ -64,8 +66,8 @@ class Record::Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>,
            (m_fields->size() >= k_item_limit && (*m_fields)[m_open.back()].type == Type::array);
   }
 
-  bool add(Type type, std::string_view text = {}) {
-    if (!is_passing_over()) m_fields->push_back({m_key, type, text});
+  bool add(Type type, std::string_view text = {}, int integer = 0) {
+    if (!is_passing_over()) m_fields->push_back({m_key, type, text, 1, integer});
     return true;
   }
 
@@ -83,7 +85,7 @@ class Record::Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>,
     if (m_passed_over > 0) {
       --m_passed_over;
     } else {
-      (*m_fields)[m_open.back()].size = m_fields->size() - m_open.back();
+      (*m_fields)[m_open.back()].size = static_cast<std::uint32_t>(m_fields->size() - m_open.back());
       m_open.pop_back();
     }
     return true;
@@ -103,13 +105,25 @@ Record::Value Record::Value::operator[](std::string_view key) const {
   return Value(nullptr);
 }
 
-std::vector<Record::Value> Record::Value::items() const {
+std::vector<Record::Value> Record::Value::children(Type type) const {
   std::vector<Value> all;
-  if (!has_type(Type::array)) return all;
+  if (!has_type(type)) return all;
   for (const Field* item = m_field + 1; item < m_field + m_field->size; item += item->size) {
     all.push_back(Value(item));
   }
   return all;
+}
+
+std::vector<Record::Value> Record::Value::items() const {
+  return children(Type::array);
+}
+
+std::vector<Record::Value> Record::Value::members() const {
+  return children(Type::object);
+}
+
+std::string Record::Value::key() const {
+  return m_field == nullptr ? "" : valid_utf8(m_field->key);
 }
 
 std::string Record::Value::text() const {

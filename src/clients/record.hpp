@@ -13,14 +13,15 @@ namespace bellek::clients {
 // One JSON object that a client wrote, parsed in place and without recursion. To bound its memory,
 // the items of arrays are checked and passed over once it holds some thousands of values.
 class Record {
-  enum class Type : std::uint8_t { object, array, string, null, yes, other };
+  enum class Type : std::uint8_t { object, array, string, null, yes, integer, other };
 
   // The fields inside an object or array follow it directly.
   struct Field {
     std::string_view key;
     Type type;
     std::string_view text;
-    size_t size = 1;  // in fields, itself included
+    std::uint32_t size = 1;  // in fields, itself included
+    int integer = 0;
   };
 
  public:
@@ -29,8 +30,12 @@ class Record {
   class Value {
    public:
     Value operator[](std::string_view key) const;
-    std::vector<Value> items() const;  // of an array
-    std::string text() const;          // valid UTF-8
+    std::vector<Value> items() const;    // of an array
+    std::vector<Value> members() const;  // of an object
+    std::string key() const;             // of a member; valid UTF-8
+    std::string text() const;            // valid UTF-8
+    int integer() const { return has_type(Type::integer) ? m_field->integer : 0; }
+    bool exists() const { return m_field != nullptr && !has_type(Type::null); }
     bool is(std::string_view text) const { return has_type(Type::string) && m_field->text == text; }
     bool is_true() const { return has_type(Type::yes); }
 
@@ -38,6 +43,7 @@ class Record {
     friend Record;
     explicit Value(const Field* field) : m_field(field) {}
     bool has_type(Type type) const { return m_field != nullptr && m_field->type == type; }
+    std::vector<Value> children(Type type) const;
 
     const Field* m_field;  // null if absent
   };

@@ -101,16 +101,26 @@ Result<TranscriptRead> read_agent_texts(const fs::path& file, TranscriptCursor f
   return TranscriptRead{collector.take(), cursor, !has_more};
 }
 
+fs::path TranscriptFile::folder() const {
+  return read_origin(client->dialect(), path).cwd;
+}
+
+std::vector<TranscriptFile> list_transcripts(std::span<const fs::path> roots) {
+  std::vector<TranscriptFile> files;
+  for (const Client* client : all_clients()) {
+    for (const fs::path& folder : client->dialect().transcript_folders(roots)) {
+      for (fs::path& file : json_lines_below(folder)) files.push_back({client, std::move(file)});
+    }
+  }
+  return files;
+}
+
 std::vector<fs::path> find_transcripts(const std::function<bool(const fs::path& cwd)>& belongs,
                                        std::span<const fs::path> roots) {
   std::vector<fs::path> found;
-  for (const Client* client : all_clients()) {
-    for (const fs::path& folder : client->dialect().transcript_folders(roots)) {
-      for (fs::path& file : json_lines_below(folder)) {
-        const fs::path cwd = read_origin(client->dialect(), file).cwd;
-        if (cwd.is_absolute() && belongs(cwd)) found.push_back(std::move(file));
-      }
-    }
+  for (TranscriptFile& file : list_transcripts(roots)) {
+    const fs::path cwd = file.folder();
+    if (cwd.is_absolute() && belongs(cwd)) found.push_back(std::move(file.path));
   }
   return found;
 }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "util/files.hpp"
+#include "clients/client.hpp"
 
 namespace bellek::clients {
 
@@ -42,6 +42,18 @@ struct TranscriptRead {
 // itself, and an incomplete last one waits for the next read. A missing file is Fault::missing.
 Result<TranscriptRead> read_agent_texts(const fs::path& file, TranscriptCursor from, std::string_view needle,
                                         std::uint64_t byte_limit);
+
+struct TranscriptFile {
+  const Client* client;
+  fs::path path;
+
+  // Where its conversation started. Empty if it does not say yet.
+  fs::path folder() const;
+};
+
+// Every client's transcripts of the conversations that started in or below one of `roots`, and
+// maybe others. None is opened.
+std::vector<TranscriptFile> list_transcripts(std::span<const fs::path> roots);
 
 // Every client's transcripts, subagents' too, of the conversations whose folder `belongs` to a
 // project. Only conversations that started in or below one of `roots` are sure to be considered.

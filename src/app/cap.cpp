@@ -1,0 +1,186 @@
+#include "app/cap.hpp"
+
+#include "app/frame.hpp"
+#include "state/conversations.hpp"
+#include "steering/cap.hpp"
+#include "steering/turn_text.hpp"
+#include "util/atomic_file.hpp"
+#include "util/cache_file.hpp"
+#include "util/environment.hpp"
+#include "util/hash.hpp"
+#include "util/process.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+// A hook reads this much in about a millisecond, so less is not worth saving.
+constexpr std::uint64_t k_worth_saving = std::uint64_t{192} << 10U;
+constexpr auto k_kept_for = std::chrono::hours(24 * 14);
+
+// What a saved file starts with. The packed digest follows, unless the conversation was forgotten.
+struct Header {
+  std::uint64_t offset = 0;
+  std::uint64_t session = 0;  // a hash
+};
+
+fs::path folder_of(const Workspace& workspace) {
+  return workspace.project().cache_dir() / "cap";
+}
+
+fs::path file_of(const Workspace& workspace, const fs::path& transcript) {
+  return folder_of(workspace) / (util::hex(util::hash(transcript.native())) + ".cap");
+}
+
+fs::path lock_of(const Workspace& workspace, const fs::path& transcript) {
+  return workspace.project().cache_dir() / fmt::format("cap-{}.lock", util::hash(transcript.native()) % 16);
+}
+
+std::vector<fs::path> saved_files(const Workspace& workspace) {
+  std::error_code error;
+  return {fs::directory_iterator(folder_of(workspace), error), {}};
+}
+
+Header header_of(const std::optional<util::Block>& saved) {
+  return saved ? util::SectionReader(saved->bytes).next_value<Header>() : Header();
+}
+
+// If that cannot be told, nothing of it is saved.
+bool is_forgotten(const Workspace& workspace, std::string_view session) {
+  const auto forgotten =
+      workspace.read_state<state::Conversations>([](auto& table) { return table.forgotten(); });
+  return !forgotten || forgotten->contains(session);
+}
+
+void prune(const Workspace& workspace) {
+  std::error_code ignored;
+  for (const fs::path& file : saved_files(workspace)) {
+    if (fs::last_write_time(file, ignored) + k_kept_for < fs::file_time_type::clock::now())
+      fs::remove(file, ignored);
+  }
+  util::remove_abandoned_temporaries(folder_of(workspace));
+}
+
+void save(const Workspace& workspace, const fs::path& transcript, steering::Digest& digest) {
+  const clients::ActCursor& cursor = digest.reading.cursor;
+  if (!store::prepare_state_dir(workspace.project())) return;
+  const fs::path file = file_of(workspace, transcript);
+  if (!util::exists(file)) prune(workspace);
+  const bool is_kept = !is_forgotten(workspace, cursor.session);
+  util::SectionWriter writer;
+  writer.add_value(Header{cursor.position.offset, util::hash(cursor.session)});
+  if (is_kept) writer.add(digest.pack());
+  util::save_block(file, steering::k_digest_format, writer.take());
+  // `history forget` may have come and gone meanwhile.
+  if (is_kept && is_forgotten(workspace, cursor.session)) drop_cap(workspace, cursor.session);
+}
+
+steering::Digest load(const Workspace& workspace, const fs::path& transcript) {
+  const auto saved = util::load_block(file_of(workspace, transcript), steering::k_digest_format);
+  if (!saved) return {};
+  util::SectionReader reader(saved->bytes);
+  reader.next_value<Header>();
+  return steering::Digest::unpack(reader.next_text()).value_or(steering::Digest());
+}
+
+// Files are replaced whole and any of them is a true state, so callers need no lock.
+Result<steering::Digest> current_digest(const Workspace* workspace, const fs::path& transcript) {
+  steering::Digest digest = workspace != nullptr ? load(*workspace, transcript) : steering::Digest();
+  const std::uint64_t before = digest.reading.cursor.position.offset;
+  TRY(digest.catch_up(transcript));
+  const std::uint64_t after = digest.reading.cursor.position.offset;
+  if (workspace != nullptr && (after < before || after - before >= k_worth_saving))
+    save(*workspace, transcript, digest);
+  return digest;
+}
+
+steering::Cap framed_cap(const steering::Digest& digest, const fs::path& transcript,
+                         std::span<const size_t> budgets, bool plain_messages, size_t reserved) {
+  std::vector<size_t> inside;
+  for (const size_t budget : budgets)
+    inside.push_back(budget - std::min(budget, k_past_frame_size + reserved));
+  const std::string path = util::shell_quote(util::printable(transcript.string()));
+  steering::Cap made =
+      steering::make_cap(digest, {inside, "bellek cap --transcript " + path + " --turn", plain_messages});
+  for (std::string& part : made.parts) {
+    if (!part.empty()) part = framed_as_past(part);
+  }
+  return made;
+}
+
+}  // namespace
+
+Result<> follow_conversation(const Workspace& workspace, const fs::path& transcript) {
+  std::error_code missing;
+  const std::uint64_t size = fs::file_size(transcript, missing);
+  if (missing || size < k_worth_saving) return {};
+  const fs::path path = util::resolved(transcript);
+  const Header saved = header_of(util::load_block(file_of(workspace, path), steering::k_digest_format));
+  if (saved.offset <= size && size - saved.offset < k_worth_saving) return {};
+  if (util::FileLock::is_held(lock_of(workspace, path))) return {};
+  return workspace.start_job({"follow", path.string()});
+}
+
+void follow_in_background(const Workspace& workspace, const fs::path& transcript) {
+  util::lower_priority();
+  if (!store::prepare_state_dir(workspace.project()) || !util::make_directories(folder_of(workspace), 0700))
+    return;
+  const auto lock = util::FileLock::try_acquire(lock_of(workspace, transcript));
+  if (lock) std::ignore = current_digest(&workspace, transcript);
+}
+
+Result<std::vector<std::string>> cap_for_hook(const Workspace& workspace, const fs::path& transcript,
+                                              std::span<const size_t> budgets) {
+  const fs::path path = util::resolved(transcript);
+  const steering::Digest digest = TRY(current_digest(&workspace, path));
+  return framed_cap(digest, path, budgets, !clients::keeps_messages(digest.reading.cursor), 0).parts;
+}
+
+Result<Output> cap(const fs::path& folder, const fs::path& transcript, size_t budget) {
+  const auto workspace = Workspace::find(folder);
+  const fs::path path = util::resolved(transcript);
+  const steering::Digest digest = TRY(current_digest(workspace ? &*workspace : nullptr, path));
+  const clients::ActCursor& cursor = digest.reading.cursor;
+  if (cursor.client.empty() && cursor.position.offset > 0)
+    return fail(Fault::invalid, "{} is in no transcript format that bellek knows", path.string());
+  const steering::Cap made = framed_cap(digest, path, std::span(&budget, 1), true, 1);
+  Output out;
+  if (!made.parts[0].empty()) out.line("{}", made.parts[0]);
+  out.data = {{"client", cursor.client}, {"session", cursor.session}, {"turns", digest.reading.turn},
+              {"clipped", made.clipped}, {"left_out", made.left_out}, {"text", out.text}};
+  return out;
+}
+
+Result<Output> cap_turn(const fs::path& transcript, size_t turn) {
+  const std::string text = TRY(steering::read_turn(transcript, static_cast<std::uint32_t>(turn)));
+  Output out;
+  out.line("{}", framed_as_past(text));
+  out.data = {{"turn", turn}, {"text", text}};
+  return out;
+}
+
+bool drop_cap(const Workspace& workspace, std::string_view session) {
+  bool was_saved = false;
+  std::error_code ignored;
+  for (const fs::path& file : saved_files(workspace)) {
+    // One that is damaged, unfinished or of another version may be this conversation's.
+    const auto saved = util::load_block(file, steering::k_digest_format);
+    const bool is_its = saved && header_of(saved).session == util::hash(session);
+    if (is_its || !saved) fs::remove(file, ignored);
+    was_saved = was_saved || is_its;
+  }
+  return was_saved;
+}
+
+std::vector<std::string> unreadable_formats(const Workspace& workspace) {
+  std::vector<std::string> messages;
+  for (const auto& [client, path] :
+       clients::unreadable_transcripts(std::span(&workspace.project().root, 1))) {
+    messages.push_back(
+        fmt::format("{} writes transcripts in a format that this bellek does not understand, such as {}",
+                    client->title(), util::abbreviate_home(path)));
+  }
+  return messages;
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <span>
+
+#include "clients/transcript.hpp"
+
+namespace bellek::clients {
+
+// One thing that was said or done in a conversation, the same for every client. Its text is valid
+// UTF-8, and may hold secrets.
+struct Act {
+  enum class Kind : std::uint8_t {
+    person,     // the person's own words; `detail` says how they came, unless as a plain message
+    agent,      // what the agent said or asked
+    plan,       // a plan that the person approved
+    todo_list,  // the todos that follow replace all earlier ones
+    todo,       // a new one, or a change to that of the same `id`
+    read,       // a file, relative to the conversation's folder if it lies there
+    edit,       // likewise
+    command,    // one that ran; `detail` is its output if it failed
+    code,       // what the agent passed to any tool
+  };
+  enum class State : std::uint8_t { unknown, passed, failed, open, active, closed };
+
+  Kind kind = Kind::code;
+  std::string text;
+  std::string detail;
+  State state = State::unknown;
+  std::string id;    // of a todo, or else of the record, if the client may write that again
+  std::string time;  // ISO 8601; may be empty
+};
+
+// An act that waits for a later record, as a command does for its outcome.
+struct HeldAct {
+  std::string key;
+  Act act;
+};
+
+// How far a transcript has been read, with all that is needed to go on from there.
+struct ActCursor {
+  TranscriptCursor position;
+  std::string client;  // these three are empty until a record tells
+  std::string session;
+  std::string folder;
+  bool is_subagent = false;  // then no person speaks in it, and it has no acts
+  std::vector<HeldAct> held;
+};
+
+using ActVisitor = std::function<void(Act)>;
+
+// Whether the file still begins with what the cursor has read.
+bool is_continued(const fs::path& file, const ActCursor& cursor);
+
+// Visits the acts past `cursor` in any client's transcript, and moves it to the end, or to a line
+// end once about `byte_limit` bytes are read. Reading in pieces gives the same acts as reading at once.
+// Summaries, hook context, goal continuations and unknown records give none.
+Result<> read_acts(const fs::path& file, ActCursor& cursor, const ActVisitor& visit,
+                   std::uint64_t byte_limit = UINT64_MAX);
+
+// Whether the client itself shows the model the person's plain messages again after a compaction.
+bool keeps_messages(const ActCursor& cursor);
+
+// How the names of the tags begin that a model takes for its client's own voice.
+std::span<const std::string_view> client_tags();
+
+// For each client, its newest transcript if neither that nor the few before it can be understood.
+std::vector<TranscriptFile> unreadable_transcripts(std::span<const fs::path> roots);
+
+}  // namespace bellek::clients
