@@ -83,9 +83,10 @@ std::vector<std::string> steps_in(const Outline& outline) {
 }  // namespace
 
 Status todo_status(Record::Value word) {
-  const auto known =
-      std::ranges::find_if(k_statuses, [&](const auto& entry) { return word.is(entry.first); });
-  return known == k_statuses.end() ? Status::unchanged : known->second;
+  for (const auto& [name, status] : k_statuses) {
+    if (word.is(name)) return status;
+  }
+  return Status::unchanged;
 }
 
 TodoUpdate whole_todo_list(Record::Value list, std::string_view text_key) {
