@@ -2,70 +2,48 @@
 
 #include <algorithm>
 
+#include "app/activity.hpp"
+#include "app/briefing_notes.hpp"
 #include "app/caveats.hpp"
 #include "app/frame.hpp"
-#include "learning/lint.hpp"
-#include "learning/targets.hpp"
+#include "app/map.hpp"
+#include "app/searcher.hpp"
+#include "app/sheet.hpp"
 #include "state/queue.hpp"
 #include "state/review_log.hpp"
+#include "steering/goal.hpp"
 #include "store/agents.hpp"
-#include "store/secrets.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {
 namespace {
 
-constexpr size_t k_decisions = 3;
-constexpr size_t k_stale_named = 3;
+constexpr size_t k_session_bytes = 3000;
+constexpr size_t k_subagent_bytes = 1200;
+constexpr size_t k_compaction_note_bytes = 1500;
 constexpr size_t k_knowledge_bytes = 2000;
+constexpr size_t k_stale_named = 3;
+
+// How much of each kind a briefing takes, if it has room.
+struct Portions {
+  size_t decisions;
+  size_t decision_bytes;  // 0 for only the heading
+  size_t journal_entries;
+  size_t entry_bytes;
+  size_t course_bytes;  // for the goal, and again for the stepper
+};
+constexpr Portions k_short{3, 0, 5, 110, 300};
+constexpr Portions k_full{8, 500, 5, 400, 2000};
 
 constexpr std::string_view k_how_to_record =
-    "When you learn something that a later conversation would need (a cause that was hard to find, a "
-    "decision and its reason, a convention, a correction from the person), record it. Either put a "
-    "one-line HTML comment in your answer, outside any code block, where the person also sees it: "
-    "<!-- learning: … --> or run `bellek learnings add \"…\"`. Make it stand alone. Leave out routine "
-    "work and secrets.\n";
-
-std::string own_page(const store::Project& project, const char* name, store::Kind kind) {
-  const std::string path = project.store_name + "/" + name;
-  return learning::check_writable(project, path) ? store::read_page(project, path, kind).value_or("") : "";
-}
-
-// memory.md with a mark on each stale line.
-std::string marked_memory(const store::Project& project) {
-  std::string text = store::redact(own_page(project, "memory.md", store::Kind::memory));
-  auto conditions = condition_checker(project);
-  for (const auto& claim : store::provenances(text)) {
-    if (claim.last_line == UINT32_MAX || conditions.staleness(claim).empty()) continue;
-    const auto line = util::lines(text).at(claim.last_line - 1);
-    text.insert(static_cast<size_t>(line.data() - text.data()) + line.find(store::k_provenance_start),
-                "(stale) ");
-  }
-  return text;
-}
-
-// Whole lines only.
-std::string lines_within(std::string_view text, size_t bytes) {
-  return std::string(text.size() <= bytes ? text : text.substr(0, text.substr(0, bytes).rfind('\n') + 1));
-}
-
-// The invariants first; the newest decisions get what room is left.
-std::string memory_and_decisions(const store::Project& project, size_t bytes) {
-  const std::string memory = learning::briefing_form(marked_memory(project));
-  std::string text = lines_within(memory, bytes);
-  if (text.size() < memory.size())
-    return fmt::format("{}(the rest is in {}/memory.md)\n", text, project.store_name);
-  const std::string history = own_page(project, "decisions.md", store::Kind::decision);
-  const auto notes = store::parse_page("decisions.md", history, store::Kind::decision).notes;
-  for (size_t back = 1; back <= std::min(k_decisions, notes.size()); ++back) {
-    const auto& headings = notes[notes.size() - back].sections.front().headings;
-    const std::string line =
-        headings.empty() ? "" : fmt::format("Decided: {}\n", store::redact(headings.back()));
-    if (text.size() + line.size() <= bytes) text += line;
-  }
-  return text;
-}
+    "bellek keeps this project's memory. When you learn something that a later conversation would need (a "
+    "hard-won cause, a decision and its reason, a convention, a correction from the person), put a one-line "
+    "<!-- learning: … --> in your answer, outside any code block, or run `bellek learnings add \"…\"`. Make it "
+    "stand alone. Leave out routine work and secrets.\n";
+constexpr std::string_view k_compute =
+    "Compute, do not read: `bellek map --for TASK`, `slice SYMBOL`, `blast FILE` or a one-line script beats "
+    "opening twenty files.\n";
 
 std::string stale_line(const Workspace& workspace, const recall::Index& index) {
   const auto stale = stale_pages(workspace, index);
@@ -94,7 +72,7 @@ std::string waiting_lines(const Workspace& workspace) {
 
 std::string knowledge_index(const Workspace& workspace, std::string_view agent_name) {
   const auto listing = workspace.list_pages();
-  std::string index;
+  Lines index;
   for (const fs::path& base : {workspace.project().root, util::home_directory()}) {
     const auto agents = store::list_agents(base);
     const auto defined = std::ranges::find(agents, agent_name, &store::Agent::name);
@@ -102,38 +80,124 @@ std::string knowledge_index(const Workspace& workspace, std::string_view agent_n
                                    ? *defined
                                    : store::Agent{.children = store::children_folder(base, agent_name)};
     for (const auto& [path, summary] : store::knowledge_of(workspace.project(), agent, listing))
-      index += fmt::format("- {} — {}\n", path, summary);
+      index.push_back(util::printable(fmt::format("- {} — {}", path, summary)));
   }
-  return index.empty() ? ""
-                       : "Your own knowledge; read a page that matches your task:\n" +
-                             lines_within(index, k_knowledge_bytes);
+  Sheet sheet(k_knowledge_bytes);
+  sheet.add("Your own knowledge; read a page that matches your task:", index, SIZE_MAX, "its children folder");
+  return sheet.text();
+}
+
+std::string id_line(std::string_view session) {
+  return session.empty() ? "" : fmt::format("This conversation's id is {}.\n", util::shorten(util::one_line(session), 100));
+}
+
+// What is left for notes inside their frame.
+size_t room_beside(std::string_view other, size_t bytes) {
+  return bytes - std::min(bytes, other.size() + framed("").size() + 1);
+}
+
+std::string framed_if_any(const std::string& notes) {
+  return notes.empty() ? "" : framed(notes) + "\n";
+}
+
+void add_invariants(Sheet& sheet, const store::Project& project, std::string_view title) {
+  sheet.add(title, invariants(project), SIZE_MAX, project.store_name + "/memory.md");
+}
+
+// The invariants take what they need, and each later kind a share of what is left.
+void add_notes(Sheet& sheet, const store::Project& project, const recall::Index& index, const Portions& portions) {
+  add_invariants(sheet, project, "What every agent in this project should know:");
+  const size_t backlog = backlog_size(project);
+  if (backlog > 0)
+    sheet.add("", {fmt::format("Backlog: {} in {}/backlog.md", util::counted(backlog, "item"), project.store_name)});
+  sheet.add("", recent_decisions(project, portions.decisions, portions.decision_bytes), sheet.room() / 4);
+  // Three entries cut short say more than one in full.
+  const size_t share = sheet.room() * 2 / 5;
+  sheet.add("Latest in the journal, unreviewed:",
+            recent_journal(project, index, portions.journal_entries, std::clamp<size_t>(share / 4, 50, portions.entry_bytes)),
+            std::max<size_t>(share, 240));
+  sheet.add("Current tasks:", open_tasks(project), sheet.room() / 2, project.store_name + "/tasks.md");
+}
+
+std::string course_lines(const Briefed& agent, const Portions& portions) {
+  const std::string text = agent.course.text(agent.session, portions.course_bytes, portions.course_bytes);
+  return text.empty() ? "" : text + "\n";
+}
+
+Result<Briefed> briefed(const Workspace& workspace, std::string_view session) {
+  if (session.empty()) return Briefed();
+  const auto course =
+      workspace.read_state<state::Conversations>([&](auto& table) { return load_course(table, session); });
+  return Briefed{std::string(session), course.value_or(Course())};
 }
 
 }  // namespace
 
-std::string session_briefing(const Workspace& workspace, const recall::Index& index, std::string_view session,
-                             bool headless) {
-  const std::string notes = memory_and_decisions(workspace.project(), learning::k_memory_limit + 300);
-  std::string text =
-      notes.empty() ? "" : framed("What every agent in this project should know:\n" + notes) + "\n";
-  text +=
-      fmt::format("bellek keeps this project's memory. {}{}", k_how_to_record, stale_line(workspace, index));
-  if (!headless) text += waiting_lines(workspace);
-  if (!session.empty())
-    text += fmt::format("This conversation's id is {}.\n", util::shorten(util::one_line(session), 100));
-  return std::string(util::trim(text));
+std::string session_briefing(const Workspace& workspace, const recall::Index& index, const Briefed& agent) {
+  const std::string course = course_lines(agent, k_short);
+  const std::string advice =
+      fmt::format("{}{}{}{}{}", k_how_to_record, k_compute, util::shorten(stale_line(workspace, index), 300),
+                  agent.headless ? "" : waiting_lines(workspace), id_line(agent.session));
+  Sheet sheet(room_beside(course + advice, k_session_bytes));
+  add_notes(sheet, workspace.project(), index, k_short);
+  sheet.add("The code, by weight:", map_summary(workspace.project()));
+  return std::string(util::trim(course + framed_if_any(sheet.text()) + advice));
+}
+
+std::string compaction_briefing(const Workspace& workspace, std::string_view session) {
+  Sheet sheet(k_compaction_note_bytes);
+  add_invariants(sheet, workspace.project(), "What every agent in this project should know:");
+  sheet.add("", recent_decisions(workspace.project(), k_short.decisions, 0));
+  return std::string(
+      util::trim(fmt::format("{}{}{}{}", framed_if_any(sheet.text()), k_how_to_record, k_compute, id_line(session))));
 }
 
 std::string subagent_briefing(const Workspace& workspace, std::string_view agent_name) {
-  const std::string text = memory_and_decisions(workspace.project(), learning::k_memory_limit) +
-                           (agent_name.empty() ? "" : knowledge_index(workspace, agent_name));
-  return text.empty() ? "" : framed(text);
+  Sheet sheet(room_beside("", k_subagent_bytes));
+  add_invariants(sheet, workspace.project(), "");
+  const bool reminds = sheet.room() >= 2 * k_compute.size();
+  sheet.add("", recent_decisions(workspace.project(), k_short.decisions, 0),
+            sheet.room() - (reminds ? k_compute.size() : 0));
+  const std::string notes = sheet.text() + (agent_name.empty() ? "" : knowledge_index(workspace, agent_name));
+  return std::string(util::trim(framed_if_any(notes).append(sheet.room() >= k_compute.size() ? k_compute : "")));
+}
+
+Result<Output> session_start(const Workspace& workspace, std::string_view session) {
+  const Searcher searcher(workspace);
+  const std::string text = session_briefing(workspace, searcher.index(), TRY(briefed(workspace, session)));
+  // A sandbox may allow neither.
+  std::ignore = searcher.catch_up_in_background();
+  std::ignore = renew_map_summary(workspace);
+  return Output{text + "\n", {{"briefing", text}}};
+}
+
+Result<Output> dump(const Workspace& workspace, std::string_view session, size_t budget) {
+  const store::Project& project = workspace.project();
+  const auto index = recall::Index::open(workspace.corpus());
+  const Briefed agent = TRY(briefed(workspace, session));
+  const Output activity = activity_log(workspace, "", k_full.journal_entries).value_or(Output());
+  Sheet sheet(budget);
+  add_notes(sheet, project, index, k_full);
+  sheet.add("", lines_of(course_lines(agent, k_full) + stale_line(workspace, index) + waiting_lines(workspace)));
+  sheet.add("", lines_of(k_compute));
+  sheet.add("Latest activity:", lines_of(activity.text), sheet.room() / 3);
+  constexpr std::string_view map_title = "The code, by weight:";
+  const size_t map_bytes = sheet.room() - std::min(sheet.room(), map_title.size() + 1);
+  const std::string map = code_map({.folder = project.root, .budget = map_bytes}, "").value_or(Output()).text;
+  sheet.add(map_title, lines_of(map));
+  return Output{sheet.text(),
+                {{"memory", invariants(project)},
+                 {"decisions", recent_decisions(project, k_full.decisions, k_full.decision_bytes)},
+                 {"journal", recent_journal(project, index, k_full.journal_entries, k_full.entry_bytes)},
+                 {"tasks", open_tasks(project)},
+                 {"backlog", backlog_size(project)},
+                 {"activity", activity.data},
+                 {"map", map}}};
 }
 
 std::string nudge() {
   return "bellek: this conversation has gone a long way with no learning recorded. If something in it would "
-         "help a later "
-         "one, add a line <!-- learning: … --> to your answer; if not, carry on.";
+         "help a later one, add a line <!-- learning: … --> to your answer; if not, carry on.";
 }
 
 }  // namespace bellek::app

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/activity.hpp"
 #include "app/checks.hpp"
 #include "app/index_blocks.hpp"
 #include "app/indexing.hpp"
@@ -116,6 +117,10 @@ class Mender {
 Result<Output> status(const Workspace& workspace) {
   Output out;
   add_checks(out, workspace, run_checks(workspace, Depth::quick), k_status_lines_per_subject);
+  // The checks have said why, if the state cannot be read.
+  const Output agents = live_agents(workspace).value_or(Output{.data = Json::array()});
+  out.data["agents"] = agents.data;
+  if (!agents.text.empty()) out.text += fmt::format("\nAgents\n{}", agents.text);
   return out;
 }
 

@@ -16,14 +16,14 @@ bool is_truth_file(const store::Project& project, const std::string& path) {
 
 }  // namespace
 
-std::string guard_edit(const Workspace& workspace, HookState& state, const std::vector<fs::path>& files) {
-  const store::Project& project = workspace.project();
+std::string guard_edit(HookCall& hook, const std::vector<fs::path>& files) {
+  const store::Project& project = hook.workspace.project();
   std::vector<std::string> pages;
   std::vector<std::string> unwarned;
   for (const auto& file : files) {
     std::string path = project.display(util::resolved(file));
     if (!is_truth_file(project, path)) continue;
-    if (state.is_first("guard " + path)) unwarned.push_back(path);
+    if (hook.is_first("guard " + path)) unwarned.push_back(path);
     pages.push_back(std::move(path));
   }
   if (!unwarned.empty()) {
@@ -36,12 +36,11 @@ std::string guard_edit(const Workspace& workspace, HookState& state, const std::
         fmt::join(unwarned, ", "));
   }
   for (const auto& path : pages) {
-    if (state.database() == nullptr) break;
+    if (hook.database() == nullptr) break;
     std::ignore =
-        is_unreviewed(project, *state.database(), path);  // forgets an earlier edit that was since committed
-    state.write([&](state::RecallLog&) {
-      return state::ReviewLog(*state.database())
-          .note_direct_edit(project.root / path, content_hash(project.root / path));
+        is_unreviewed(project, *hook.database(), path);  // forgets an earlier edit that was since committed
+    hook.write<state::ReviewLog>([&](state::ReviewLog& log) {
+      return log.note_direct_edit(project.root / path, content_hash(project.root / path));
     });
   }
   return {};

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "app/rules.hpp"
 #include "app/searcher.hpp"
 #include "encoder/install.hpp"
 #include "recall/indexer.hpp"
@@ -52,6 +53,7 @@ Result<Output> index_now(const Workspace& workspace, bool words_only, const util
   }
   const auto report =
       TRY(recall::update_index(workspace.corpus(), {encoder ? &*encoder : nullptr, false, progress}));
+  pages_with_paths(workspace);
   workspace.failures().reserve();
   for (const auto kind : {state::FailureKind::index, state::FailureKind::indexer})
     workspace.failures().clear(kind);
@@ -73,6 +75,7 @@ Result<Output> index_now(const Workspace& workspace, bool words_only, const util
 
 void index_in_background(const Workspace& workspace) {
   util::lower_priority();
+  pages_with_paths(workspace);
   const auto encoder = verified_encoder(workspace, util::no_progress);
   if (!encoder && encoder.error().fault != Fault::missing)
     workspace.failures().count(state::FailureKind::model, encoder.error().message);

@@ -5,6 +5,7 @@
 #include "app/caveats.hpp"
 #include "app/index_blocks.hpp"
 #include "app/page_names.hpp"
+#include "app/rules.hpp"
 #include "learning/lint.hpp"
 #include "learning/targets.hpp"
 #include "store/agents.hpp"
@@ -61,12 +62,14 @@ std::vector<Problem> page_problems(const Workspace& workspace) {
   auto [pages, skipped] = workspace.list_pages();
   std::erase_if(pages, [&](const store::PageFile& page) { return !is_own(project, page.path); });
   auto conditions = condition_checker(project);
+  const steering::Rulebook rules(project);
   std::vector<Problem> problems;
   for (const auto& page : pages) {
     const auto text = store::read_page(project, page.path, page.kind);
     std::ranges::move(text ? learning::lint_page(project, page, *text, conditions)
                            : std::vector<Problem>{{page.path, 1, text.error().message}},
                       std::back_inserter(problems));
+    if (text) std::ranges::move(rule_problems(rules, page, *text), std::back_inserter(problems));
   }
   for (const auto& cause : skipped) {
     if (is_own(project, cause)) problems.push_back({project.store_name, 1, cause});

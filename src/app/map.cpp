@@ -2,9 +2,12 @@
 #include <set>
 
 #include "app/map_view.hpp"
+#include "app/searcher.hpp"
+#include "app/sheet.hpp"
 #include "map/notes.hpp"
 #include "map/ranking.hpp"
 #include "util/paths.hpp"
+#include "util/process.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {
@@ -19,6 +22,23 @@ constexpr size_t k_leading_files = 3;
 constexpr size_t k_least_file_bytes = 20;
 // Of the budget, if there are files left over.
 constexpr size_t k_folders_percent = 12;
+
+constexpr size_t k_summary_files = 12;
+constexpr std::uint64_t k_summary_format = 1;
+constexpr auto k_summary_life = std::chrono::minutes(10);
+
+fs::path summary_path(const map::Scope& scope) {
+  return scope.roots.front().own_file("summary");
+}
+
+fs::path summary_path(const store::Project& project) {
+  const auto scope = map::find_scope(project.root, {});
+  return scope ? summary_path(*scope) : fs::path();
+}
+
+fs::path map_lock(const Workspace& workspace) {
+  return workspace.project().cache_dir() / "map.lock";
+}
 
 // `index` and `mod` say nothing without their folder.
 std::string short_name(std::string_view path) {
@@ -60,6 +80,12 @@ class MapWriter {
       entries[at] = std::move(fuller);
     }
     return fmt::format("{}{}{}", fmt::join(entries, ""), folders, last_lines);
+  }
+
+  std::string summary() const {
+    std::string text;
+    for (const auto& file : m_ranked) text += heading_of(file.file);
+    return text;
   }
 
   Json data() {
@@ -204,6 +230,11 @@ Result<Output> code_map(const CodeRequest& request, std::string_view task) {
   if (ranked.empty() && atlas.skipped().empty())
     out.warn("no source file here is in a language that bellek reads, or all are ignored");
   MapWriter writer(atlas, ranked);
+  if (!has_task && request.paths.empty()) {
+    auto heaviest = limit < k_summary_files ? map::rank_for_orientation(atlas, k_summary_files) : ranked;
+    heaviest.resize(std::min(heaviest.size(), k_summary_files));
+    util::save_block(summary_path(atlas.scope()), k_summary_format, MapWriter(atlas, heaviest).summary());
+  }
   if (request.as_data) {
     out.data = writer.data();
   } else {
@@ -213,6 +244,26 @@ Result<Output> code_map(const CodeRequest& request, std::string_view task) {
     }
   }
   return out;
+}
+
+std::vector<std::string> map_summary(const store::Project& project) {
+  const auto saved = util::load_block(summary_path(project), k_summary_format);
+  return lines_of(saved ? saved->bytes : "");
+}
+
+Result<> renew_map_summary(const Workspace& workspace) {
+  const fs::path path = summary_path(workspace.project());
+  std::error_code missing;
+  const bool is_fresh = fs::last_write_time(path, missing) > fs::file_time_type::clock::now() - k_summary_life;
+  if (is_fresh || !background_is_allowed()) return {};
+  TRY(store::prepare_state_dir(workspace.project()));
+  return util::FileLock::is_held(map_lock(workspace)) ? Result<>() : workspace.start_job({"map"});
+}
+
+void map_in_background(const Workspace& workspace) {
+  util::lower_priority();
+  if (const auto lock = util::FileLock::try_acquire(map_lock(workspace)))
+    std::ignore = code_map({.folder = workspace.project().root, .limit = k_summary_files}, "");
 }
 
 }  // namespace bellek::app

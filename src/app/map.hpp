@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "app/output.hpp"
-#include "util/files.hpp"
+#include "app/workspace.hpp"
 
 // The code map's operations. They need no store and no git, and write nothing but their cache.
 namespace bellek::app {
@@ -18,6 +18,12 @@ struct CodeRequest {
 
 // Ranked for the task, or for orientation if that is empty.
 Result<Output> code_map(const CodeRequest& request, std::string_view task);
+
+// The heaviest files when the whole project was last mapped, a line for each; none if it never was.
+std::vector<std::string> map_summary(const store::Project& project);
+// Has a detached process map the project again, if that summary is old.
+Result<> renew_map_summary(const Workspace& workspace);
+void map_in_background(const Workspace& workspace);
 
 Result<Output> find_symbol(const CodeRequest& request, std::string_view name);
 Result<Output> slice_symbol(const CodeRequest& request, std::string_view name);

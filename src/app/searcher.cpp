@@ -12,11 +12,11 @@ namespace {
 // More threads than this spend longer meeting than working on a prompt's few tokens.
 constexpr unsigned k_query_threads = 4;
 
+}  // namespace
+
 bool background_is_allowed() {
   return !util::environment_flag("BELLEK_NO_INDEX");
 }
-
-}  // namespace
 
 Result<encoder::Encoder> open_encoder(const encoder::Model& model) {
   auto encoder = encoder::Encoder::open(model);

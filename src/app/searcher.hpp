@@ -33,6 +33,9 @@ class Searcher {
   std::optional<Error> m_model_fault;
 };
 
+// Whether indexes may be brought up to date by a detached process.
+bool background_is_allowed();
+
 // Encoder::open, with a missing model named as people know it.
 Result<encoder::Encoder> open_encoder(const encoder::Model& model);
 

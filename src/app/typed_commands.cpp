@@ -4,8 +4,10 @@
 #include <map>
 
 #include "app/approval.hpp"
+#include "app/course.hpp"
 #include "app/expiry.hpp"
 #include "app/frame.hpp"
+#include "app/goals.hpp"
 #include "app/proposals.hpp"
 #include "app/redaction.hpp"
 #include "util/pattern.hpp"
@@ -89,26 +91,67 @@ std::optional<Result<Output>> run(const Workspace& workspace, Typed typed) {
   return std::nullopt;
 }
 
-}  // namespace
+std::string_view unquoted(std::string_view text) {
+  text = util::trim(text);
+  for (const auto& [open, close] : std::initializer_list<std::pair<std::string_view, std::string_view>>{
+           {"`", "`"}, {"\"", "\""}, {"'", "'"}, {"“", "”"}}) {
+    if (text.size() > open.size() && text.starts_with(open) && text.find(close, open.size()) == text.size() - close.size())
+      return text.substr(open.size(), text.size() - open.size() - close.size());
+  }
+  return text;
+}
 
-std::optional<clients::Reply> run_typed_command(const Workspace& workspace, std::string_view prompt) {
-  const auto typed = parse(util::head(prompt, 2 * k_longest_command));
-  const auto result = typed && prompt.size() <= 2 * k_longest_command ? run(workspace, *typed) : std::nullopt;
-  if (!result) return std::nullopt;
-  std::string shown(
-      util::trim(*result ? (*result)->text + (*result)->aside : "bellek: " + result->error().message));
+// A goal is prose, of any number of lines and with any quotes in it.
+std::optional<GoalRequest> parse_goal(std::string_view prompt) {
+  static const util::Pattern start(
+      R"((?i)^bellek\s+goal\s+\K(?:set(?=\s|$)|pause(?=\s+(?:--|—)reason\b)|(?:done|pause|resume|show)(?=\.?$)))");
+  prompt = unquoted(prompt);
+  const auto action = util::ascii_lower(prompt.substr(0, 6)) == "bellek" ? start.find(prompt) : std::nullopt;
+  if (!action) return std::nullopt;
+  GoalRequest request{.action = util::ascii_lower(*action)};
+  std::string_view rest(action->end(), prompt.end());
+  if (request.action != "set") rest = rest.substr(std::min(rest.size(), std::min(rest.find("reason"), rest.size()) + 7));
+  request.text = unquoted(rest);
+  return request;
+}
+
+clients::Reply reply_to(std::string_view command, const Result<Output>& result) {
+  std::string shown(util::trim(result ? result->text + result->aside : "bellek: " + result.error().message));
   if (shown.size() > k_result_bytes)
     shown = util::shorten(shown, k_result_bytes) +
             "\nThere is more; run `bellek review` at a terminal, or `bellek audit ID`.";
-  const bool failed = !*result || (*result)->has_findings;
-  return clients::Reply{
-      fmt::format("The person's prompt was the command `bellek {}`. {} Do not run it yourself, and do not "
-                  "edit the notes to the same end. "
-                  "The person has seen this result, so answer in a line:\n{}",
-                  typed->command,
-                  failed ? "bellek ran it, and it failed." : "bellek has carried it out, so it is done.",
-                  framed(shown)),
-      shown};
+  const bool failed = !result || result->has_findings;
+  return {fmt::format("The person's prompt was the command `bellek {}`. {} Do not run it yourself, and do not "
+                      "edit the notes to the same end. The person has seen this result, so answer in a line:\n{}",
+                      command, failed ? "bellek ran it, and it failed." : "bellek has carried it out, so it is done.",
+                      framed(shown)),
+          shown};
+}
+
+clients::Reply run_typed_goal(HookCall& hook, GoalRequest request) {
+  request.session = hook.context.session;
+  const auto result = hook.is_main_agent() ? run_goal(hook.workspace, request)
+                                           : fail(Fault::invalid, "the client named no conversation");
+  clients::Reply reply = reply_to("goal " + request.action, result);
+  if (!result || (request.action != "set" && request.action != "resume")) return reply;
+  reply.context = fmt::format(
+      "The person's prompt was the command `bellek goal {}`. bellek has carried it out, so it is done; do not run "
+      "it yourself. Work towards the goal now, by a plan; whenever you stop, bellek sends you on.\n{}",
+      request.action, course_of(hook).text(request.session, steering::k_goal_bytes, k_longest_command));
+  const steering::Rulebook book(hook.workspace.project());
+  add_paragraph(reply.context, open_rules(hook, book, book.called_for(request.text), k_longest_command));
+  return reply;
+}
+
+}  // namespace
+
+std::optional<clients::Reply> run_typed_command(HookCall& hook) {
+  const std::string_view prompt = hook.event.prompt;
+  if (auto goal = parse_goal(prompt)) return run_typed_goal(hook, std::move(*goal));
+  const auto typed = parse(util::head(prompt, 2 * k_longest_command));
+  const auto result = typed && prompt.size() <= 2 * k_longest_command ? run(hook.workspace, *typed) : std::nullopt;
+  if (!result) return std::nullopt;
+  return reply_to(typed->command, *result);
 }
 
 }  // namespace bellek::app

@@ -2,13 +2,12 @@
 
 #include <optional>
 
-#include "app/workspace.hpp"
-#include "clients/event.hpp"
+#include "app/hook_call.hpp"
 
 namespace bellek::app {
 
 // If the whole of a person's prompt is one of a person's commands, such as `bellek approve 3f2a`,
 // carries it out. The reply shows the result to the person, and tells the model that it is done.
-std::optional<clients::Reply> run_typed_command(const Workspace& workspace, std::string_view prompt);
+std::optional<clients::Reply> run_typed_command(HookCall& hook);
 
 }  // namespace bellek::app

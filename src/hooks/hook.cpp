@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include <algorithm>
+#include <charconv>
 
 #include "app/events.hpp"
 
@@ -27,17 +27,21 @@ Result<clients::Event> read_event(const clients::Client* client) {
   return clients::parse_event(*client, std::move(payload));
 }
 
-void respond(const store::Project& project, const clients::Client& client, const clients::Event& event) {
-  const auto reply = app::handle_event(app::Workspace(project, true), client, event);
+void respond(const store::Project& project, const clients::Client& client, const clients::Event& event, size_t part) {
+  const auto reply = app::handle_event(app::Workspace(project, true), client, event, part);
   std::ignore =
       util::write_all(STDOUT_FILENO, "standard output", clients::format_reply(client, event, reply));
 }
 
-// Most tool calls touch no page, and must cost as little as a process can.
-bool has_work(const clients::Event& event) {
-  const auto is_page = [](const fs::path& file) { return store::is_markdown(file.string()); };
-  if (event.kind == clients::EventKind::before_tool) return std::ranges::any_of(event.files_to_edit, is_page);
-  if (event.kind == clients::EventKind::after_tool) return std::ranges::any_of(event.files_read, is_page);
+// 0 if it is no number.
+size_t part_number(std::string_view text) {
+  size_t part = 0;
+  std::from_chars(text.begin(), text.end(), part);
+  return part;
+}
+
+bool has_work(const clients::Event& event, size_t part) {
+  if (part != 1) return part > 1 && event.compacted;
   return event.kind != clients::EventKind::other;
 }
 
@@ -48,13 +52,13 @@ void run(std::span<const std::string_view> arguments) {
   try {
     const clients::Client* client = clients::find_client(option(arguments, "--client", ""));
     const auto event = read_event(client);
-    // All that there is to say fits in the first part.
-    if (option(arguments, "--part", "1") != "1" || (event && !has_work(*event))) return;
+    const size_t part = part_number(option(arguments, "--part", "1"));
+    if (event ? !has_work(*event, part) : part != 1) return;
     const fs::path folder = option(arguments, "-C", ".");
     project = store::find_project(event ? folder / event->cwd : folder);
     if (!project || state::is_off(project->state_dir)) return;
     if (event) {
-      respond(*project, *client, *event);
+      respond(*project, *client, *event, part);
     } else {
       state::FailureLog(project->state_dir).count(state::FailureKind::payload, event.error().message);
     }

@@ -23,8 +23,10 @@ const std::vector<store::EntryMarks>& Outcomes::decisions() const {
 }
 
 std::string Outcomes::of(const Hit& hit) const {
-  if (hit.marks().empty()) return {};
-  const auto entry = store::EntryMarks::parse(hit.marks());
+  return hit.marks().empty() ? "" : of(store::EntryMarks::parse(hit.marks()));
+}
+
+std::string Outcomes::of(const store::EntryMarks& entry) const {
   if (!entry.outcome.empty()) return entry.outcome;
   std::string outcome = entry.repeats;
   std::string page;  // once the claim is promoted, it shares its page's fate

@@ -17,6 +17,7 @@ class Outcomes {
   // promoted, rejected, replaced, expired and so on; empty for a claim that stands, or for a hit that
   // is no journal entry.
   std::string of(const Hit& hit) const;
+  std::string of(const store::EntryMarks& entry) const;
 
  private:
   const std::vector<store::EntryMarks>& decisions() const;

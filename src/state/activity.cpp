@@ -32,6 +32,13 @@ Result<std::vector<std::string>> Activity::pending_files(std::string_view sessio
   return files;
 }
 
+Result<std::vector<std::string>> Activity::files_of(std::string_view session) {
+  std::vector<std::string> files;
+  for (const auto& row : TRY(m_database.run("SELECT worktree || '/' || path FROM edits WHERE session = ?", {session})))
+    files.push_back(row.text(0));
+  return files;
+}
+
 Result<> Activity::end_turn(const Presence& by, std::string_view outcome) {
   const std::string files = fmt::format("{}", fmt::join(TRY(pending_files(by.session)), "\n"));
   if (files.empty() && outcome.empty()) return {};

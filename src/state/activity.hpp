@@ -28,6 +28,9 @@ class Activity {
   // By the conversation and its subagents, since its last turn was recorded.
   Result<std::vector<std::string>> pending_files(std::string_view session);
 
+  // All that they ever edited, as absolute paths.
+  Result<std::vector<std::string>> files_of(std::string_view session);
+
   // Records a turn with the pending files.
   Result<> end_turn(const Presence& by, std::string_view outcome);
   // The latest first, those that go on included. An empty `session` means all.

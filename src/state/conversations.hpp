@@ -11,11 +11,20 @@ namespace bellek::state {
 
 // Where an agent works, and when a hook last heard of it.
 struct Presence {
+  // The numbers are stored.
+  enum class Phase : std::uint8_t {
+    waiting,  // for a prompt
+    working,
+    // With stop_after_compaction, and until the person's next prompt:
+    to_be_halted,  // the client could not be stopped yet
+    halted_bare,   // it was, but took no context with that
+  };
+
   std::string session;
   std::string client;
   std::string worktree;
   std::int64_t seen_at = 0;
-  bool is_working = false;  // as opposed to waiting for a prompt
+  Phase phase = Phase::waiting;
 };
 
 struct Goal {

@@ -20,4 +20,8 @@ Result<> OpenRules::set(const Context& context, const Entry& entry) {
       {context.session, context.agent, entry.key, static_cast<std::int64_t>(entry.version), util::now()});
 }
 
+Result<> OpenRules::forget(const Context& context) {
+  return m_database.execute("DELETE FROM open_rules WHERE session = ? AND agent = ?", {context.session, context.agent});
+}
+
 }  // namespace bellek::state

@@ -19,6 +19,7 @@ class OpenRules {
   Result<std::vector<Entry>> of(const Context& context);
   // A rule keeps its place in that order.
   Result<> set(const Context& context, const Entry& entry);
+  Result<> forget(const Context& context);
 
  private:
   util::Database m_database;

@@ -26,8 +26,14 @@ Result<bool> RecallLog::claim(const Context& context, std::uint64_t key, std::st
   return true;
 }
 
-Result<> RecallLog::forget_shown(std::string_view session) {
-  return m_database.execute("DELETE FROM shown WHERE session = ? AND agent = ''", {session});
+Result<bool> RecallLog::was_shown(const Context& context, std::uint64_t key) {
+  return !TRY(m_database.run("SELECT 1 FROM shown WHERE session = ? AND agent = ? AND key = ?",
+                             {context.session, context.agent, static_cast<std::int64_t>(key)}))
+              .empty();
+}
+
+Result<> RecallLog::forget_shown(const Context& context) {
+  return m_database.execute("DELETE FROM shown WHERE session = ? AND agent = ?", {context.session, context.agent});
 }
 
 Result<> RecallLog::note_opened(const Context& context, std::string_view path) {

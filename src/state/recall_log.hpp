@@ -41,7 +41,8 @@ class RecallLog {
 
   // Whether `key` is new to the context; it is not from then on. `path`, if any, counts as offered.
   Result<bool> claim(const Context& context, std::uint64_t key, std::string_view path);
-  Result<> forget_shown(std::string_view session);
+  Result<bool> was_shown(const Context& context, std::uint64_t key);
+  Result<> forget_shown(const Context& context);
   Result<> note_opened(const Context& context, std::string_view path);
 
   // How far a transcript has been searched for compactions.

@@ -31,7 +31,7 @@ constexpr std::array k_migrations = {R"(
   CREATE TABLE candidates(id TEXT UNIQUE, status TEXT, body TEXT, reason TEXT, at INTEGER);
   CREATE TABLE entries(id TEXT UNIQUE, root TEXT, file TEXT, text TEXT, at INTEGER);
   CREATE TABLE direct_edits(path TEXT PRIMARY KEY, hash_before INTEGER) WITHOUT ROWID;
-  CREATE TABLE presence(session TEXT PRIMARY KEY, client TEXT, worktree TEXT, at INTEGER, working INTEGER)
+  CREATE TABLE presence(session TEXT PRIMARY KEY, client TEXT, worktree TEXT, at INTEGER, phase INTEGER)
                         WITHOUT ROWID;
   CREATE TABLE plans(session TEXT PRIMARY KEY, steps TEXT, shown INTEGER, at INTEGER);
   CREATE TABLE goals(session TEXT PRIMARY KEY, text TEXT, status INTEGER, reason TEXT, continuations INTEGER,

@@ -1,7 +1,6 @@
 #include "store/rules.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "store/markdown.hpp"
 #include "store/secrets.hpp"
@@ -10,7 +9,6 @@
 namespace bellek::store {
 namespace {
 
-constexpr std::array k_importances = {"critical", "high", "normal", "low"};
 constexpr size_t k_block_limit = 2000;
 constexpr size_t k_when_limit = 100;
 
@@ -82,7 +80,8 @@ GeneratedBlock rules_index(const Project& project, const Listing& listing) {
   }
   if (rows.empty()) return block;
   std::ranges::sort(rows);
-  block.lines = {fmt::format("{}when one of these applies, first read that rule in {}.", k_own_line, folder),
+  block.lines = {fmt::format("{}when one of these applies, first read it with `bellek rule KEY`, or in {}.",
+                             k_own_line, folder),
                  ""};
   size_t listed = 0;
   for (size_t size = 0; listed < rows.size() && size < k_block_limit; ++listed) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -10,12 +11,14 @@
 
 namespace bellek::store {
 
+inline constexpr std::array<std::string_view, 4> k_importances = {"critical", "high", "normal", "low"};
+
 // `## [#db:migrations] · proven · critical · before changing a migration`, and what follows up to
 // the next heading of its level. People type `·`, `|` or ` - ` between the parts.
 struct Rule {
   std::string key;
   std::string evidence;
-  std::string importance;  // critical, high, normal or low
+  std::string importance;  // one of k_importances
   std::string when;
   std::string problem;  // set if the heading has a key but not the other three parts
   std::uint32_t begin;  // byte range, heading included

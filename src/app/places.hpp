@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "store/project.hpp"
+
+namespace bellek::app {
+
+// A file of the project, in whichever of its worktrees.
+struct Place {
+  fs::path worktree;  // the project's root there
+  std::string path;   // relative to that
+};
+
+// Nothing if the file lies outside them all. It need not exist.
+std::optional<Place> place_of(const store::Project& project, const fs::path& file);
+// The one that holds `folder`, or else the project's root.
+fs::path worktree_of(const store::Project& project, const fs::path& folder);
+
+}  // namespace bellek::app

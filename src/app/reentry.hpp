@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/hook_call.hpp"
+
+// After a compaction the goal, the stepper, the open rules and the conversation cap meet again.
+namespace bellek::app {
+
+// For a client that sends no event: whether its transcript has gained a compaction. True only once.
+bool notice_compaction(HookCall& hook);
+
+// All that one hook entry can hold of it, with the order to stop if the settings ask for that.
+clients::Reply after_compaction(HookCall& hook);
+// The same for a prompt, behind what that has to say already.
+std::string reentry_after(HookCall& hook, std::string_view lead);
+// What to tell the person, if the agent could not be stopped at its compaction and now can be.
+std::string halt_if_due(HookCall& hook);
+// What a further hook entry carries, counting from 1. It runs beside the first, and writes nothing.
+std::string reentry_part(HookCall& hook, size_t part);
+
+}  // namespace bellek::app

@@ -1,0 +1,153 @@
+#include "steering/rulebook.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <set>
+
+#include "steering/occasion.hpp"
+#include "store/rules.hpp"
+#include "util/pattern.hpp"
+#include "util/spelling.hpp"
+#include "util/text.hpp"
+
+namespace bellek::steering {
+namespace {
+
+constexpr size_t k_matched_rules = 3;
+// Bounds the work on a pasted log that is full of `#`.
+constexpr size_t k_mention_limit = 200;
+
+std::string folded(std::string_view key) {
+  utf8proc_uint8_t* bytes = nullptr;
+  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(key.data()),
+                                 static_cast<utf8proc_ssize_t>(key.size()), &bytes,
+                                 static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE |
+                                                                UTF8PROC_STRIPMARK));  // NOLINT(*EnumCast*)
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, std::free);
+  return size < 0 ? std::string(key) : util::replace_all(std::string(bytes, bytes + size), "ı", "i");
+}
+
+size_t rank_of(const Anchor* rule) {
+  return static_cast<size_t>(std::ranges::find(store::k_importances, rule->importance) -
+                             store::k_importances.begin());
+}
+
+// A person may leave out the brackets.
+std::set<std::string_view> mentions(std::string_view text) {
+  std::set<std::string_view> keys;
+  if (!util::contains(text, "#")) return keys;
+  static const util::Pattern mention(
+      R"(\[#\K[^\]\n]{1,200}(?=\])|(?<![^\s(`"'])#\K[^\s,;)`"'#]{0,200}[^\s,;)`"'#.:!?])");
+  for (auto found = mention.find(text); found && keys.size() < k_mention_limit;
+       found = mention.find(text, static_cast<size_t>(found->end() - text.begin()))) {
+    keys.insert(*found);
+  }
+  return keys;
+}
+
+}  // namespace
+
+Rulebook::Rulebook(const store::Project& project) : m_anchors(project, Anchors::Of::rules) {
+  m_anchors.refresh(store::list_rule_files(project));
+  for (const Anchor& rule : all()) {
+    if (rule.problem.empty()) m_by_key.emplace(rule.key, &rule);
+  }
+}
+
+Rules Rulebook::usable() const {
+  Rules rules;
+  for (const auto& [key, rule] : m_by_key) rules.push_back(rule);
+  return rules;
+}
+
+const Anchor* Rulebook::find(std::string_view key) const {
+  key = bare_key(key);
+  if (const auto exact = m_by_key.find(key); exact != m_by_key.end()) return exact->second;
+  const std::string wanted = folded(key);
+  const auto alike = std::ranges::find_if(m_by_key, [&](const auto& rule) {
+    const bool is_ascii = std::ranges::none_of(rule.first, [](unsigned char byte) { return byte > 0x7F; });
+    return is_ascii ? rule.first.size() == wanted.size() && util::ascii_lower(rule.first) == wanted
+                    : folded(rule.first) == wanted;
+  });
+  return alike == m_by_key.end() ? nullptr : alike->second;
+}
+
+std::string_view Rulebook::nearest(std::string_view key) const {
+  std::vector<std::string_view> keys;
+  for (const Anchor* rule : usable()) keys.push_back(rule->key);
+  return util::nearest(bare_key(key), keys);
+}
+
+Rules Rulebook::for_file(std::string_view path) const {
+  Rules rules = usable();
+  std::erase_if(rules, [&](const Anchor* rule) { return !rule->covers(path); });
+  return rules;
+}
+
+const Anchor* Rulebook::at(std::string_view path, std::uint32_t line) const {
+  const auto found = std::ranges::find_if(all(), [&](const Anchor& rule) {
+    return rule.path == path && rule.line <= line && line <= rule.last_line && rule.problem.empty();
+  });
+  return found == all().end() ? nullptr : find(found->key);
+}
+
+Rules Rulebook::called_for(std::string_view text) const {
+  Rules rules;
+  if (m_by_key.empty()) return rules;
+  for (const auto key : mentions(text)) {
+    if (const Anchor* rule = find(key)) rules.push_back(rule);
+  }
+  const Situation situation(text);
+  std::vector<std::pair<float, const Anchor*>> matched;
+  for (const Anchor* rule : usable()) {
+    if (const float weight = situation.match(rule->occasion); weight > 0) matched.emplace_back(weight, rule);
+  }
+  std::ranges::stable_sort(matched, {},
+                           [](const auto& match) { return std::pair(-match.first, rank_of(match.second)); });
+  matched.resize(std::min(matched.size(), k_matched_rules));
+  for (const auto& [weight, rule] : matched) rules.push_back(rule);
+  return rules;
+}
+
+Rules Rulebook::closure(Rules rules) const {
+  Rules found;
+  std::set<const Anchor*> seen;
+  for (size_t next = 0; next < rules.size(); ++next) {
+    if (!seen.insert(rules[next]).second) continue;
+    found.push_back(rules[next]);
+    for (const auto& citation : citations(rules[next]->text)) {
+      if (const Anchor* cited = find(citation.key)) rules.push_back(cited);
+    }
+  }
+  std::ranges::stable_sort(found, {}, rank_of);
+  return found;
+}
+
+bool is_critical(const Anchor& rule) {
+  return rank_of(&rule) == 0;
+}
+
+std::string_view bare_key(std::string_view typed) {
+  typed = util::trim(typed);
+  if (typed.starts_with('[') && typed.ends_with(']')) typed = typed.substr(1, typed.size() - 2);
+  return util::trim(typed.substr(typed.starts_with('#') ? 1 : 0));
+}
+
+std::vector<Citation> citations(std::string_view text) {
+  static const util::Pattern citation(R"(\[#(?!\d+\])\K[^\]\n]{1,200}(?=\](?!\()))");
+  std::vector<Citation> found;
+  bool in_fence = false;
+  std::uint32_t number = 0;
+  for (const auto line : util::lines(text)) {
+    in_fence = in_fence != util::trim(line).starts_with("```");
+    for (auto key = in_fence ? std::nullopt : citation.find(line); key;
+         key = citation.find(line, static_cast<size_t>(key->end() - line.begin()))) {
+      found.push_back({*key, number});
+    }
+    ++number;
+  }
+  return found;
+}
+
+}  // namespace bellek::steering

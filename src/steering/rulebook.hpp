@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+
+#include "steering/anchors.hpp"
+
+namespace bellek::steering {
+
+using Rules = std::vector<const Anchor*>;
+
+// The project's and the user's rules, as they are on disk. Of two with one key the first counts, so
+// a project's prevails. One with a malformed heading is only in all().
+class Rulebook {
+ public:
+  explicit Rulebook(const store::Project& project);
+
+  const std::vector<Anchor>& all() const { return m_anchors.all(); }
+  // By its key, with or without `[#` and `]`; failing that, in another letter case or without accents.
+  const Anchor* find(std::string_view key) const;
+  // The key that was most likely meant; empty if there are no rules.
+  std::string_view nearest(std::string_view key) const;
+
+  Rules for_file(std::string_view path) const;
+  const Anchor* at(std::string_view path, std::uint32_t line) const;
+  // Those that a prompt or a step cites, as `[#key]` or `#key`, and the few whose "when" it clearly matches.
+  Rules called_for(std::string_view text) const;
+
+  // `rules` and all that they cite, each once. The most important come first, and equals in the order met.
+  Rules closure(Rules rules) const;
+
+ private:
+  Rules usable() const;
+
+  Anchors m_anchors;
+  std::map<std::string_view, const Anchor*> m_by_key;
+};
+
+bool is_critical(const Anchor& rule);
+// A key as it is written in a heading.
+std::string_view bare_key(std::string_view typed);
+
+struct Citation {
+  std::string_view key;
+  std::uint32_t line;  // within the text, from 0
+};
+
+// Each `[#key]` outside fenced code that is not a link or a number.
+std::vector<Citation> citations(std::string_view text);
+
+}  // namespace bellek::steering
