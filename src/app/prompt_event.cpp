@@ -21,6 +21,8 @@ using Phase = state::Presence::Phase;
 constexpr std::int64_t k_prompts_before_nudge = 20;
 // With less room than this, rules and passages wait for a later prompt.
 constexpr size_t k_least_room = 1000;
+// For the nudge, and the gaps between paragraphs.
+constexpr size_t k_kept_bytes = 250;
 constexpr size_t k_rule_bytes = 5000;
 
 class PromptHandler {
@@ -48,7 +50,7 @@ class PromptHandler {
 
  private:
   size_t room() const {
-    const size_t limit = clients::context_limit(m_hook.client) - 2;
+    const size_t limit = parts_at_once(m_hook) * clients::k_context_limit - k_kept_bytes;
     return limit - std::min(limit, m_reply.context.size());
   }
 

@@ -130,11 +130,11 @@ bool wants_halt(HookCall& hook) {
   return !presence || presence->phase != Phase::waiting;
 }
 
+}  // namespace
+
 size_t parts_at_once(const HookCall& hook) {
   return clients::takes_parts_at_once(hook.client) ? clients::k_reply_parts : 1;
 }
-
-}  // namespace
 
 bool notice_compaction(HookCall& hook) {
   if (!hook.is_main_agent()) return false;

@@ -5,6 +5,9 @@
 // After a compaction the goal, the stepper, the open rules and the conversation cap meet again.
 namespace bellek::app {
 
+// How many parts of clients::k_context_limit bytes one reply can hold.
+size_t parts_at_once(const HookCall& hook);
+
 // For a client that sends no event: whether its transcript has gained a compaction. True only once.
 bool notice_compaction(HookCall& hook);
 

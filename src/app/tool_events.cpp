@@ -125,7 +125,7 @@ clients::Reply before_tool(HookCall& hook) {
   add_paragraph(reply.deny, guard_edit(hook, hook.event.files_to_edit));
   if (!reply.deny.empty()) {
     add_paragraph(reply.deny, warn_of_others(hook, files));
-  } else if (clients::takes_context(hook.client, hook.event)) {
+  } else if (clients::takes_context(hook.client, hook.event.kind)) {
     reply.context = context_for(hook, book, files, {});
   }
   return reply;

@@ -53,6 +53,7 @@ CommandGroup recall_commands();
 CommandGroup learning_commands();
 CommandGroup person_commands();
 CommandGroup map_commands();
+CommandGroup steering_commands();
 CommandGroup internal_commands();
 std::vector<Command> conversation_commands();
 

@@ -3,6 +3,7 @@
 #include "app/controls.hpp"
 #include "app/doctor.hpp"
 #include "app/indexing.hpp"
+#include "app/map.hpp"
 #include "app/setup.hpp"
 #include "cli/command.hpp"
 #include "mcp/server.hpp"
@@ -92,10 +93,11 @@ Command serve() {
 Command background() {
   return {"background",
           "Work that a hook leaves to a detached process",
-          {{"JOB", text, "", {"index", "tidy", "capture", "follow"}, true}, {"FILE", text, ""}},
+          {{"JOB", text, "", {"index", "tidy", "capture", "follow", "map"}, true}, {"FILE", text, ""}},
           in_project([](const auto& workspace, const Arguments& given) {
             const std::string job = given.text("JOB");
             if (job == "index") app::index_in_background(workspace);
+            if (job == "map") app::map_in_background(workspace);
             if (job == "tidy") app::tidy_in_background(workspace);
             if (job == "capture") app::capture_in_background(workspace, given.text("FILE"));
             if (job == "follow") app::follow_in_background(workspace, given.text("FILE"));

@@ -82,6 +82,8 @@ bool has_own_goal(const Client& client, const Event& event);
 // swallowing a person's prompt. Unless that is a session_start, the reply's context is lost.
 bool can_halt(const Client& client, const Event& event);
 
+// Whether Reply::context reaches the model.
+bool takes_context(const Client& client, EventKind kind);
 // Past this a client replaces the context with a fragment of it and a file name.
 inline constexpr size_t k_context_limit = 10'000;
 // After a compaction the hook runs this many times, at once, each with its own --part.

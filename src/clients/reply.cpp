@@ -6,12 +6,6 @@
 namespace bellek::clients {
 namespace {
 
-// At a stop, context makes Claude Code go on working, and Codex drop the whole reply.
-bool takes_context(const Dialect& dialect, EventKind kind) {
-  if (kind == EventKind::before_tool) return dialect.takes_context_before_tool;
-  return kind != EventKind::stop && kind != EventKind::subagent_stop && kind != EventKind::other;
-}
-
 std::string for_the_model(std::string_view text, size_t parts = 1) {
   return util::shorten(util::printable(text), parts * k_context_limit);
 }
@@ -74,13 +68,19 @@ class ReplyWriter {
 
 }  // namespace
 
+// At a stop, context makes Claude Code go on working, and Codex drop the whole reply.
+bool takes_context(const Client& client, EventKind kind) {
+  if (kind == EventKind::before_tool) return client.dialect().takes_context_before_tool;
+  return kind != EventKind::stop && kind != EventKind::subagent_stop && kind != EventKind::other;
+}
+
 bool takes_parts_at_once(const Client& client) {
   return std::ranges::all_of(client.dialect().events, [](const HookEvent& event) { return event.part == 1; });
 }
 
 std::string format_reply(const Client& client, const Event& event, const Reply& reply) {
   ReplyWriter writer(client.dialect(), event);
-  if (takes_context(client.dialect(), event.kind)) {
+  if (takes_context(client, event.kind)) {
     writer.add_context(for_the_model(reply.context, takes_parts_at_once(client) ? k_reply_parts : 1));
   }
   if (event.kind == EventKind::before_tool) writer.deny(for_the_model(reply.deny));

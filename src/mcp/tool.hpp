@@ -52,6 +52,7 @@ struct Tool {
 // None of them is one of a person's commands.
 std::vector<Tool> memory_tools();
 std::vector<Tool> map_tools();
+std::vector<Tool> steering_tools();
 
 // Adapts an operation that needs a project to Tool::run. The project is opened afresh for each call,
 // so changes on disk show at once.
