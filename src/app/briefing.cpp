@@ -88,7 +88,9 @@ std::string knowledge_index(const Workspace& workspace, std::string_view agent_n
 }
 
 std::string id_line(std::string_view session) {
-  return session.empty() ? "" : fmt::format("This conversation's id is {}.\n", util::shorten(util::one_line(session), 100));
+  if (session.empty()) return {};
+  return fmt::format("This conversation's id is {}. For long work keep a plan, with bellek's `plan` tool or your own.\n",
+                     util::shorten(util::one_line(session), 100));
 }
 
 // What is left for notes inside their frame.

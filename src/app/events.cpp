@@ -106,6 +106,7 @@ clients::Reply handle_event(const Workspace& workspace, const clients::Client& c
   if (part > 1) return {reentry_part(hook, part)};
   hook.succeeded(complete_interrupted_change(workspace), FailureKind::state);
   clients::Reply reply = dispatch(hook);
+  add_paragraph(reply.notice, reply.halt);  // not every client shows the reason
   hook.tidy_if_due();
   return reply;
 }

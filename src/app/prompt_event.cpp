@@ -29,16 +29,24 @@ class PromptHandler {
  public:
   explicit PromptHandler(HookCall& hook) : m_hook(hook), m_workspace(hook.workspace), m_event(hook.event) {}
 
-  clients::Reply run() {
-    capture_markers(m_hook);
-    auto typed = m_event.from_machine ? std::nullopt : run_typed_command(m_hook);
-    if (!typed && !m_event.from_machine) steer_by_prompt(m_hook, m_reply);
-    const bool is_owed = note_presence(m_hook, Phase::working) == Phase::halted_bare && !m_event.from_machine;
+  // Such as a task's notification, or a goal's continuation.
+  clients::Reply for_machine() {
+    note_presence(m_hook, Phase::working);
+    if (notice_compaction(m_hook)) m_reply = after_compaction(m_hook);
+    deliver({.reason = "the prompt was written by a machine"}, "");
+    return std::move(m_reply);
+  }
+
+  clients::Reply for_person() {
+    const auto typed = run_typed_command(m_hook);
+    if (typed) {
+      m_reply = *typed;
+    } else {
+      steer_by_prompt(m_hook, m_reply);
+    }
+    const bool is_owed = note_presence(m_hook, Phase::working) == Phase::halted_bare;
     const bool reenters = notice_compaction(m_hook) || is_owed;
-    if (typed) m_reply = std::move(*typed);
-    if (reenters) m_reply.context = reentry_after(m_hook, m_reply.context);
-    if (m_event.from_machine) deliver({.reason = "the prompt was written by a machine"}, "");
-    if (m_event.from_machine) return std::move(m_reply);
+    if (reenters) m_reply.context = reentry_after(m_hook, typed ? typed->context : "");
 
     const Searcher searcher(m_workspace, k_page_byte_limit);
     if (!reenters && !clients::takes_briefing_at_start(m_hook.client, m_event) && m_hook.is_first("briefing"))
@@ -122,7 +130,8 @@ class PromptHandler {
 }  // namespace
 
 clients::Reply on_prompt(HookCall& hook) {
-  return PromptHandler(hook).run();
+  capture_markers(hook);
+  return hook.event.from_machine ? PromptHandler(hook).for_machine() : PromptHandler(hook).for_person();
 }
 
 }  // namespace bellek::app

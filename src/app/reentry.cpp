@@ -153,8 +153,7 @@ bool notice_compaction(HookCall& hook) {
 clients::Reply after_compaction(HookCall& hook) {
   const bool halts = wants_halt(hook);
   const bool halts_now = halts && clients::can_halt(hook.client, hook.event);
-  // Stopping at a tool's result drops the context that comes with it.
-  if (halts_now && hook.event.kind == clients::EventKind::after_tool && enter(hook, Phase::halted_bare))
+  if (halts_now && hook.event.kind != clients::EventKind::session_start && enter(hook, Phase::halted_bare))
     return {.halt = k_halt_message};
   clients::Reply reply{Reentry(hook, "").deliver(parts_at_once(hook), clients::k_reply_parts)};
   if (halts && enter(hook, halts_now ? Phase::waiting : Phase::to_be_halted) && halts_now) reply.halt = k_halt_message;
@@ -162,15 +161,13 @@ clients::Reply after_compaction(HookCall& hook) {
 }
 
 std::string reentry_after(HookCall& hook, std::string_view lead) {
-  if (hook.event.from_machine && wants_halt(hook)) enter(hook, Phase::to_be_halted);
   return Reentry(hook, lead).deliver(parts_at_once(hook), parts_at_once(hook));
 }
 
 std::string halt_if_due(HookCall& hook) {
   if (!hook.workspace.config().stop_after_compaction || !hook.is_main_agent()) return {};
-  const bool can_stop = hook.event.kind == clients::EventKind::stop || clients::can_halt(hook.client, hook.event);
   const auto presence = presence_of(hook);
-  const bool is_due = can_stop && presence && presence->phase == Phase::to_be_halted;
+  const bool is_due = presence && presence->phase == Phase::to_be_halted;
   return is_due && enter(hook, Phase::waiting) ? k_halt_message : "";
 }
 

@@ -15,7 +15,7 @@ bool notice_compaction(HookCall& hook);
 clients::Reply after_compaction(HookCall& hook);
 // The same for a prompt, behind what that has to say already.
 std::string reentry_after(HookCall& hook, std::string_view lead);
-// What to tell the person, if the agent could not be stopped at its compaction and now can be.
+// After a tool or at Stop: why the agent stops here, if it could not be stopped at its compaction.
 std::string halt_if_due(HookCall& hook);
 // What a further hook entry carries, counting from 1. It runs beside the first, and writes nothing.
 std::string reentry_part(HookCall& hook, size_t part);

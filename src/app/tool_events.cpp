@@ -118,6 +118,8 @@ void note_opened_pages(HookCall& hook) {
 }  // namespace
 
 clients::Reply before_tool(HookCall& hook) {
+  if (hook.event.usurps_course && hook.event.files_to_edit.empty())
+    return {.deny = "The plan and the goal belong to the agent that started you. Tell it what you did instead."};
   const auto files = places_of(hook, hook.event.files_to_edit);
   const steering::Rulebook book(hook.workspace.project());
   // Both at once, so that one edit is not denied twice.

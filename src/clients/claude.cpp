@@ -15,8 +15,11 @@ constexpr auto k_events = std::to_array<HookEvent>({
     {EventKind::session_start, "SessionStart", "compact", 3},
     {EventKind::prompt, "UserPromptSubmit"},
     {EventKind::after_tool, "PostToolUse",
-     "Read|Bash|Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode"},
-    {EventKind::before_tool, "PreToolUse", "Edit|Write|MultiEdit|NotebookEdit"},
+     "Read|Bash|Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|"
+     "mcp__bellek__plan|mcp__plugin_bellek_bellek__plan"},
+    {EventKind::before_tool, "PreToolUse",
+     "Edit|Write|MultiEdit|NotebookEdit|Bash|mcp__bellek__plan|mcp__bellek__goal|"
+     "mcp__plugin_bellek_bellek__plan|mcp__plugin_bellek_bellek__goal"},
     {EventKind::stop, "Stop"},
     {EventKind::subagent_start, "SubagentStart"},
     {EventKind::subagent_stop, "SubagentStop"},
@@ -57,7 +60,7 @@ std::optional<TodoUpdate> read_todos(Record::Value call) {
   if (tool.is("TaskCreate")) {
     task = {response["task"]["id"].text(), input["subject"].text(), TodoUpdate::Status::pending};
   } else if (tool.is("TaskUpdate") && response["success"].is_true()) {
-    task = {response["taskId"].text(), input["subject"].text(), todo_status(input["status"])};
+    task = {input["taskId"].text(), input["subject"].text(), todo_status(input["status"])};
   }
   return task.id.empty() ? std::nullopt : std::optional(TodoUpdate{.items = {task}});
 }

@@ -20,8 +20,9 @@ constexpr auto k_events = std::to_array<HookEvent>({
     {EventKind::session_start, "SessionStart", "compact", 2},
     {EventKind::session_start, "SessionStart", "compact", 3},
     {EventKind::prompt, "UserPromptSubmit"},
-    {EventKind::after_tool, "PostToolUse", "Bash|apply_patch|update_plan"},
-    {EventKind::before_tool, "PreToolUse", "apply_patch"},  // fires for a patch in the shell too
+    {EventKind::after_tool, "PostToolUse", "Bash|apply_patch|update_plan|mcp__bellek__plan"},
+    // A patch in the shell fires as apply_patch too.
+    {EventKind::before_tool, "PreToolUse", "apply_patch|mcp__bellek__plan|mcp__bellek__goal"},
     {EventKind::stop, "Stop"},
     {EventKind::subagent_start, "SubagentStart"},
     {EventKind::subagent_stop, "SubagentStop"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clients/dialect.hpp"
+#include "clients/own_calls.hpp"
 #include "clients/prompt.hpp"
 #include "clients/record.hpp"
 #include "clients/tool_files.hpp"
@@ -42,6 +43,7 @@ Result<> read_details(const Dialect& dialect, const Record& record, Event& event
     }
     case EventKind::before_tool:
       event.files_to_edit = TRY(files_to_edit(dialect, record, event.cwd));
+      event.usurps_course = !event.agent.empty() && changes_course(dialect, record.root());
       break;
     case EventKind::after_tool:
       event.files_read = TRY(files_read(dialect, record, event.cwd));

@@ -56,6 +56,7 @@ struct Event {
 
   std::string tool_call_id;             // before_tool and after_tool; empty if the client gives none
   std::vector<fs::path> files_to_edit;  // before_tool: absolute paths, each once
+  bool usurps_course = false;  // before_tool: a subagent runs bellek to change its parent's plan or goal
   // after_tool: absolute paths. Those taken from a shell command are its file operands, and need
   // not exist.
   std::vector<fs::path> files_read;

@@ -17,7 +17,7 @@ constexpr auto k_events = std::to_array<HookEvent>({
     {EventKind::session_start, "SessionStart"},
     {EventKind::prompt, "BeforeAgent"},
     {EventKind::after_tool, "AfterTool",
-     "read_file|run_shell_command|replace|write_file|write_todos|exit_plan_mode"},
+     "read_file|run_shell_command|replace|write_file|write_todos|exit_plan_mode|mcp_bellek_plan"},
     {EventKind::before_tool, "BeforeTool", "replace|write_file"},
     {EventKind::stop, "AfterAgent"},
 });

@@ -35,7 +35,8 @@ std::array<std::string, 2> names_for(const Skill& skill) {
 std::string adapted(const Skill& skill, std::string_view name, std::string_view command) {
   const std::string named = util::replace_all(skill.text(), fmt::format("\nname: {}\n", skill.name),
                                               fmt::format("\nname: {}\n", name));
-  return util::replace_all(named, "\n   bellek ", fmt::format("\n   {} ", command));
+  const std::string at_margin = util::replace_all(named, "\nbellek ", fmt::format("\n{} ", command));
+  return util::replace_all(at_margin, "\n   bellek ", fmt::format("\n   {} ", command));
 }
 
 // The folders whose skills the client lists in this scope, its own first.

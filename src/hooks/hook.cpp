@@ -42,6 +42,7 @@ size_t part_number(std::string_view text) {
 
 bool has_work(const clients::Event& event, size_t part) {
   if (part != 1) return part > 1 && event.compacted;
+  if (event.kind == clients::EventKind::before_tool) return event.usurps_course || !event.files_to_edit.empty();
   return event.kind != clients::EventKind::other;
 }
 

@@ -53,50 +53,47 @@ Result<Output> propose(const Workspace& workspace, const Call& call) {
 
 Tool propose_tool(const Parameter& learning) {
   return {"propose",
-          "Propose lasting knowledge, or the whole new text of a page, for a person to approve. Returns the "
-          "audit's findings.",
+          "Propose knowledge, or a page's whole new text, for a person to approve",
           false,
           {{"type", string, "", true, {learning::k_type_names.begin(), learning::k_type_names.end()}},
            {"target", string,
-            "Kebab-case topic; agent-name/topic for agent; a path for prompt; a page for expiry"},
+            "Kebab-case topic; agent/topic; path for prompt; page for expiry"},
            {"text", string, "Markdown; for expiry, the reason", true},
-           {"source", string, "Where it was learned", true},
+           {"source", string, "", true},
            {"evidence", array, "Files, file::test, commits or URLs", true},
            {"tags", array, "", true},
            {"expires_when", string, "after DATE, changed PATH[#symbol], gone PATH[#symbol], or prose", true},
-           {"summary", string, "One line"},
-           {"asks", array, "Questions it answers, in the team's languages"},
-           {"replaces", string, "Words of the invariant that it replaces"},
+           {"summary", string, ""},
+           {"asks", array, "Questions it answers"},
+           {"replaces", string, "Words of an old invariant"},
            learning,
-           {"user", boolean, "For all of the person's projects"}},
+           {"user", boolean, "For all projects"}},
           in_project(propose)};
 }
 
 }  // namespace
 
 std::vector<Tool> memory_tools() {
-  const Parameter learning{"learning", string, "Id of the learning it comes from"};
+  const Parameter learning{"learning", string, "Id it comes from"};
   return {
       {"retrieve",
-       "Search this project's notes in any language. Use before you assert how something works, choose a "
-       "design or follow a procedure.",
+       "Search this project's notes, in any language, before you assert, design or follow a procedure",
        true,
        {{"query", string, "", true},
         {"limit", integer, ""},
-        {"kind", string, "truth, history, wiki, journal, decision, rule…"},
-        {"expired", boolean, "Include retired pages"}},
+        {"kind", string, "truth, history, wiki, rule…"},
+        {"expired", boolean, ""}},
        in_project(retrieve)},
       {"learnings",
-       "The queue of learnings: count it, claim a batch to drain (peek), ack one once it is written down, or "
-       "add one.",
+       "The queue of learnings; peek claims a batch to drain",
        false,
        {{"action", string, "", true, {"status", "peek", "ack", "add"}},
-        {"id", string, "For ack"},
-        {"text", string, "For add"},
-        {"session", string, "Your conversation's id"}},
+        {"id", string, ""},
+        {"text", string, ""},
+        {"session", string, ""}},
        in_project(learnings)},
       {"journal_add",
-       "Append what happened to today's journal; it is recalled as unreviewed history.",
+       "Append to today's unreviewed history",
        false,
        {{"text", string, "", true}, learning, {"local", boolean, "Keep out of git"}},
        in_project([](const Workspace& workspace, const Call& call) {
@@ -104,21 +101,21 @@ std::vector<Tool> memory_tools() {
        })},
       propose_tool(learning),
       {"candidates",
-       "List proposals that await a person, with findings; with id, one with its diff.",
+       "Open proposals; with id, one's diff",
        true,
        {{"id", string, ""}},
        in_project([](const Workspace& workspace, const Call& call) {
          return call.has("id") ? app::audit(workspace, call.text("id")) : app::list_candidates(workspace);
        })},
       {"why",
-       "A page's source, evidence, approver and expiry.",
+       "A page's source, evidence and expiry",
        true,
-       {{"page", string, "Path or topic", true}},
+       {{"page", string, "", true}},
        in_project([](const Workspace& workspace, const Call& call) {
          return app::why(workspace, call.text("page"));
        })},
       {"check",
-       "Lint the notes: stale pages, broken links, secrets, style.",
+       "Lint the notes",
        true,
        {},
        in_project([](const Workspace& workspace, const Call&) { return app::check_store(workspace, ""); })},

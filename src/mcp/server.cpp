@@ -23,7 +23,8 @@ constexpr std::array k_protocols = {"2025-11-25", "2025-06-18", "2025-03-26", "2
 // Codex shows only 250 characters of it.
 constexpr const char* k_instructions =
     "This project's memory. Search its notes with retrieve before you assert how something works. "
-    "Record what you learn with learnings, journal_add and propose; only a person approves.";
+    "Record what you learn with learnings, journal_add and propose; only a person approves. "
+    "Pass cwd once you work in another folder.";
 
 enum Code : std::int16_t {
   parse_error = -32700,

@@ -12,7 +12,7 @@ using enum Parameter::Type;
 constexpr std::array k_type_names = {"string", "integer", "boolean", "array"};
 
 std::vector<Parameter> with_folder(std::vector<Parameter> parameters) {
-  parameters.push_back({"cwd", string, "Your working folder, if it has changed"});
+  parameters.push_back({"cwd", string, ""});
   return parameters;
 }
 
@@ -70,8 +70,8 @@ Json Tool::listing() const {
     if (*parameter.help != '\0') property["description"] = parameter.help;
     if (parameter.required) schema["required"].push_back(parameter.name);
   }
-  Json hints{{"readOnlyHint", read_only}, {"openWorldHint", false}};
-  if (!read_only) hints["destructiveHint"] = false;
+  // The listing is in every request, so it holds only the hints that clients act on.
+  const Json hints = read_only ? Json{{"readOnlyHint", true}} : Json{{"destructiveHint", false}, {"openWorldHint", false}};
   return {{"name", name}, {"description", description}, {"inputSchema", schema}, {"annotations", hints}};
 }
 

@@ -17,7 +17,7 @@ namespace bellek::steering {
 namespace {
 
 constexpr float k_needed_share = 0.7F;
-constexpr float k_least_weight = 0.4F;
+constexpr float k_least_weight = 0.5F;
 constexpr float k_vague_weight = 0.1F;
 constexpr float k_least_similarity = 0.6F;
 // A pasted log holds every word by chance, and the request stands at one end of it.

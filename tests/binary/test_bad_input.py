@@ -39,7 +39,7 @@ def test_a_missing_model_is_counted_and_words_still_work(shop):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_damaged_index_is_counted_and_rebuilds_itself(shop, seed):
     clean = shop.hits(QUESTION)
-    [snapshot] = shop.state.glob("cache/*.index")
+    [snapshot] = shop.state.glob("cache/pages-*.index")
     data, rng = bytearray(snapshot.read_bytes()), random.Random(seed)
     data[rng.randrange(len(data))] ^= 0x10
     snapshot.write_bytes(data[: rng.randrange(len(data))] if seed % 2 else data)

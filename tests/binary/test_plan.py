@@ -93,6 +93,22 @@ def test_a_subagents_list_does_not_overwrite_the_plan(agent):
     assert stepper(agent) == HALF_DONE
 
 
+@pytest.mark.parametrize(
+    "tool, call, denied",
+    [
+        ("Bash", {"command": "cd src && /opt/bin/bellek -C . plan set mine"}, True),
+        ("Bash", {"command": "bellek goal done"}, True),
+        ("mcp__bellek__plan", {"action": "clear", "session": "the parent's"}, True),
+        ("Bash", {"command": "bellek plan show; echo 'bellek plan set x'"}, False),
+        ("mcp__bellek__goal", {"action": "show"}, False),
+    ],
+)
+def test_nor_may_it_run_the_commands_that_would(agent, tool, call, denied):
+    assert agent.send("PreToolUse", tool_name=tool, tool_input=call) == {"context": ""}
+    reply = agent.subagent().send("PreToolUse", tool_name=tool, tool_input=call)
+    assert ("permissionDecision" in reply.get("hookSpecificOutput", {})) == denied
+
+
 @pytest.mark.parametrize("step", ["clean up [#db:locks]", "drop the old index"])
 def test_moving_to_a_step_gives_the_rules_that_it_cites_or_matches_once(agent, step):
     rule = "## [#db:locks] · measured · high · before dropping an index\nTake no lock.\n"
