@@ -56,8 +56,8 @@ Json data_of(const Presence& presence) {
 }
 
 std::string heading_of(const Presence& presence) {
-  return util::one_line(
-      fmt::format("{} · {} · {}", presence.client, util::abbreviate_home(presence.worktree), presence.session));
+  return util::one_line(fmt::format("{} · {} · {}", presence.client, util::abbreviate_home(presence.worktree),
+                                    presence.session));
 }
 
 Result<> add_agent(util::Database& database, const Presence& presence, Output& out) {
@@ -68,12 +68,15 @@ Result<> add_agent(util::Database& database, const Presence& presence, Output& o
   const auto plan = steering::Plan::parse(TRY(conversations.plan(presence.session)));
   const auto turns = TRY(Activity(database).turns(presence.session, 1));
   std::string last;
-  if (!turns.empty()) last = turns[0].outcome.empty() ? "editing " + files_line(turns[0].files) : turns[0].outcome;
+  if (!turns.empty())
+    last = turns[0].outcome.empty() ? "editing " + files_line(turns[0].files) : turns[0].outcome;
   const char* phase = k_phase_names.at(static_cast<size_t>(presence.phase));
   Json& data = out.data.emplace_back(data_of(presence));
   data.update({{"state", phase}, {"goal", goal_data(goal)}, {"plan", plan_data(plan)}, {"last", last}});
   out.line("{} · {}, {}", heading_of(presence), phase, util::ago(presence.seen_at));
-  if (goal) out.line("  goal  {} ({})", util::shorten(util::one_line(goal->text), k_line_bytes), steering::describe(*goal));
+  if (goal)
+    out.line("  goal  {} ({})", util::shorten(util::one_line(goal->text), k_line_bytes),
+             steering::describe(*goal));
   if (!plan.steps().empty()) out.line("  plan  {}", plan.stepper(k_line_bytes));
   if (!last.empty()) out.line("  last  {}", last);
   return {};
@@ -89,7 +92,8 @@ Presence presence_now(const HookCall& hook, Presence::Phase phase) {
 Presence::Phase note_presence(HookCall& hook, Presence::Phase phase) {
   if (!hook.is_main_agent() && hook.event.kind != clients::EventKind::after_tool) return phase;
   if (hook.context.session.empty()) return phase;
-  const auto before = hook.read<Conversations>([&](auto& table) { return table.presence(hook.context.session); });
+  const auto before =
+      hook.read<Conversations>([&](auto& table) { return table.presence(hook.context.session); });
   Presence now = before && !hook.is_main_agent() ? *before : presence_now(hook, phase);
   now.seen_at = util::now();
   const bool is_persons_prompt = hook.event.kind == clients::EventKind::prompt && !hook.event.from_machine;
@@ -126,13 +130,15 @@ std::string warn_of_others(HookCall& hook, const std::vector<Place>& files) {
     });
     const auto rival =
         std::ranges::find_if(edits, [&](const state::Edit& edit) { return is_rival(hook.context, edit.by); });
-    if (rival == edits.end() || !hook.is_first("edited by another " + (file.worktree / file.path).string())) continue;
+    if (rival == edits.end() || !hook.is_first("edited by another " + (file.worktree / file.path).string()))
+      continue;
     edited.push_back(file.path);
     latest = std::max(latest, rival->at);
   }
   if (edited.empty()) return {};
   return fmt::format(
-      "bellek: another agent in this worktree edited {} {}, and may still be at work there. Read what is there "
+      "bellek: another agent in this worktree edited {} {}, and may still be at work there. Read what is "
+      "there "
       "now before you change it, and keep its changes.",
       util::shorten(files_line(edited), 3 * k_line_bytes), util::ago(latest));
 }
@@ -153,7 +159,8 @@ Result<Output> activity_log(const Workspace& workspace, std::string_view session
 Result<Output> live_agents(const Workspace& workspace) {
   Output out{.data = Json::array()};
   TRY(workspace.read_state<util::Database>([&](util::Database& database) -> Result<> {
-    for (const auto& presence : TRY(Conversations(database).seen_since(util::now() - k_live_with_goal_seconds)))
+    for (const auto& presence :
+         TRY(Conversations(database).seen_since(util::now() - k_live_with_goal_seconds)))
       TRY(add_agent(database, presence, out));
     return {};
   }));

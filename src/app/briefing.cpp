@@ -39,7 +39,8 @@ constexpr Portions k_full{8, 500, 5, 400, 2000};
 constexpr std::string_view k_how_to_record =
     "bellek keeps this project's memory. When you learn something that a later conversation would need (a "
     "hard-won cause, a decision and its reason, a convention, a correction from the person), put a one-line "
-    "<!-- learning: … --> in your answer, outside any code block, or run `bellek learnings add \"…\"`. Make it "
+    "<!-- learning: … --> in your answer, outside any code block, or run `bellek learnings add \"…\"`. Make "
+    "it "
     "stand alone. Leave out routine work and secrets.\n";
 constexpr std::string_view k_compute =
     "Compute, do not read: `bellek map --for TASK`, `slice SYMBOL`, `blast FILE` or a one-line script beats "
@@ -83,14 +84,16 @@ std::string knowledge_index(const Workspace& workspace, std::string_view agent_n
       index.push_back(util::printable(fmt::format("- {} — {}", path, summary)));
   }
   Sheet sheet(k_knowledge_bytes);
-  sheet.add("Your own knowledge; read a page that matches your task:", index, SIZE_MAX, "its children folder");
+  sheet.add("Your own knowledge; read a page that matches your task:", index, SIZE_MAX,
+            "its children folder");
   return sheet.text();
 }
 
 std::string id_line(std::string_view session) {
   if (session.empty()) return {};
-  return fmt::format("This conversation's id is {}. For long work keep a plan, with bellek's `plan` tool or your own.\n",
-                     util::shorten(util::one_line(session), 100));
+  return fmt::format(
+      "This conversation's id is {}. For long work keep a plan, with bellek's `plan` tool or your own.\n",
+      util::shorten(util::one_line(session), 100));
 }
 
 // What is left for notes inside their frame.
@@ -107,16 +110,19 @@ void add_invariants(Sheet& sheet, const store::Project& project, std::string_vie
 }
 
 // The invariants take what they need, and each later kind a share of what is left.
-void add_notes(Sheet& sheet, const store::Project& project, const recall::Index& index, const Portions& portions) {
+void add_notes(Sheet& sheet, const store::Project& project, const recall::Index& index,
+               const Portions& portions) {
   add_invariants(sheet, project, "What every agent in this project should know:");
   const size_t backlog = backlog_size(project);
   if (backlog > 0)
-    sheet.add("", {fmt::format("Backlog: {} in {}/backlog.md", util::counted(backlog, "item"), project.store_name)});
+    sheet.add("", {fmt::format("Backlog: {} in {}/backlog.md", util::counted(backlog, "item"),
+                               project.store_name)});
   sheet.add("", recent_decisions(project, portions.decisions, portions.decision_bytes), sheet.room() / 4);
   // Three entries cut short say more than one in full.
   const size_t share = sheet.room() * 2 / 5;
   sheet.add("Latest in the journal, unreviewed:",
-            recent_journal(project, index, portions.journal_entries, std::clamp<size_t>(share / 4, 50, portions.entry_bytes)),
+            recent_journal(project, index, portions.journal_entries,
+                           std::clamp<size_t>(share / 4, 50, portions.entry_bytes)),
             std::max<size_t>(share, 240));
   sheet.add("Current tasks:", open_tasks(project), sheet.room() / 2, project.store_name + "/tasks.md");
 }
@@ -150,8 +156,8 @@ std::string compaction_briefing(const Workspace& workspace, std::string_view ses
   Sheet sheet(k_compaction_note_bytes);
   add_invariants(sheet, workspace.project(), "What every agent in this project should know:");
   sheet.add("", recent_decisions(workspace.project(), k_short.decisions, 0));
-  return std::string(
-      util::trim(fmt::format("{}{}{}{}", framed_if_any(sheet.text()), k_how_to_record, k_compute, id_line(session))));
+  return std::string(util::trim(
+      fmt::format("{}{}{}{}", framed_if_any(sheet.text()), k_how_to_record, k_compute, id_line(session))));
 }
 
 std::string subagent_briefing(const Workspace& workspace, std::string_view agent_name) {
@@ -161,7 +167,8 @@ std::string subagent_briefing(const Workspace& workspace, std::string_view agent
   sheet.add("", recent_decisions(workspace.project(), k_short.decisions, 0),
             sheet.room() - (reminds ? k_compute.size() : 0));
   const std::string notes = sheet.text() + (agent_name.empty() ? "" : knowledge_index(workspace, agent_name));
-  return std::string(util::trim(framed_if_any(notes).append(sheet.room() >= k_compute.size() ? k_compute : "")));
+  return std::string(
+      util::trim(framed_if_any(notes).append(sheet.room() >= k_compute.size() ? k_compute : "")));
 }
 
 Result<Output> session_start(const Workspace& workspace, std::string_view session) {
@@ -180,7 +187,8 @@ Result<Output> dump(const Workspace& workspace, std::string_view session, size_t
   const Output activity = activity_log(workspace, "", k_full.journal_entries).value_or(Output());
   Sheet sheet(budget);
   add_notes(sheet, project, index, k_full);
-  sheet.add("", lines_of(course_lines(agent, k_full) + stale_line(workspace, index) + waiting_lines(workspace)));
+  sheet.add("",
+            lines_of(course_lines(agent, k_full) + stale_line(workspace, index) + waiting_lines(workspace)));
   sheet.add("", lines_of(k_compute));
   sheet.add("Latest activity:", lines_of(activity.text), sheet.room() / 3);
   constexpr std::string_view map_title = "The code, by weight:";

@@ -38,8 +38,9 @@ std::string tail_of(std::string_view history) {
 std::string gist_of(std::string_view text, const store::Entry& entry, size_t bytes) {
   const std::string words = store::words_of(text.substr(entry.begin, entry.end - entry.begin));
   const std::string plain = util::replace_all(words, "**", "");
-  return util::shorten(util::one_line(util::printable(plain.substr(std::min(plain.find_first_not_of("# "), plain.size())))),
-                       bytes);
+  return util::shorten(
+      util::one_line(util::printable(plain.substr(std::min(plain.find_first_not_of("# "), plain.size())))),
+      bytes);
 }
 
 std::set<std::string_view, std::greater<>> journal_files(const recall::Index& index) {
@@ -69,7 +70,8 @@ Lines invariants(const store::Project& project) {
   for (const auto& claim : store::provenances(text)) {
     if (claim.last_line == UINT32_MAX || conditions.staleness(claim).empty()) continue;
     const auto line = util::lines(text).at(claim.last_line - 1);
-    text.insert(static_cast<size_t>(line.data() - text.data()) + line.find(store::k_provenance_start), "(stale) ");
+    text.insert(static_cast<size_t>(line.data() - text.data()) + line.find(store::k_provenance_start),
+                "(stale) ");
   }
   return lines_of(learning::briefing_form(text));
 }
@@ -105,7 +107,8 @@ Lines recent_journal(const store::Project& project, const recall::Index& index, 
 }
 
 Lines open_tasks(const store::Project& project) {
-  Lines lines = lines_of(learning::briefing_form(store::redact(own_page(project, "tasks.md", store::Kind::task))));
+  Lines lines =
+      lines_of(learning::briefing_form(store::redact(own_page(project, "tasks.md", store::Kind::task))));
   std::erase_if(lines, [](const std::string& line) { return is_ticked(line) || line.starts_with("# "); });
   return lines;
 }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "app/cap.hpp"
 #include "app/caveats.hpp"
 #include "app/events.hpp"
 #include "app/index_blocks.hpp"
@@ -54,6 +55,7 @@ class Checker {
     check_state();
     check_learning(searcher.index());
     check_clients();
+    check_transcripts();
     check_failures();
     return std::move(m_checks);
   }
@@ -176,6 +178,12 @@ class Checker {
       }
     }
     if (!found) add("hooks", note, "no client was found", "install one, then bellek setup-hooks");
+  }
+
+  void check_transcripts() {
+    if (!m_thorough) return;
+    for (auto& message : unreadable_formats(m_workspace))
+      add("format", problem, std::move(message), "upgrade bellek");
   }
 
   void check_failures() {

@@ -47,7 +47,8 @@ bool update_goal(HookCall& hook, Course& course, Change change) {
 std::string Course::text(std::string_view session, size_t goal_bytes, size_t stepper_bytes) const {
   std::vector<std::string> lines;
   if (goal) {
-    lines.push_back(fmt::format("The person's goal ({}): {}", util::shorten(steering::describe(*goal), k_notice_bytes),
+    lines.push_back(fmt::format("The person's goal ({}): {}",
+                                util::shorten(steering::describe(*goal), k_notice_bytes),
                                 util::shorten(goal->text, goal_bytes)));
   }
   if (plan.current() != nullptr || (goal && !plan.steps().empty()))
@@ -67,7 +68,8 @@ Course course_of(HookCall& hook) {
   return hook.read<Conversations>([&](auto& table) { return load_course(table, hook.context.session); });
 }
 
-std::string open_rules(HookCall& hook, const steering::Rulebook& book, const steering::Rules& rules, size_t bytes) {
+std::string open_rules(HookCall& hook, const steering::Rulebook& book, const steering::Rules& rules,
+                       size_t bytes) {
   if (rules.empty()) return {};
   const store::Project& project = hook.workspace.project();
   const auto unseen = hook.database() != nullptr ? unseen_rules(*hook.database(), hook.context, book, rules)
@@ -86,7 +88,8 @@ std::string open_rules(HookCall& hook, const steering::Rulebook& book, const ste
 
 steering::Rules announce_step(HookCall& hook, const steering::Rulebook& book, clients::Reply& reply) {
   const std::string& session = hook.context.session;
-  if (!hook.is_main_agent() || !hook.read<Conversations>([&](auto& table) { return table.has_unshown_plan(session); }))
+  if (!hook.is_main_agent() ||
+      !hook.read<Conversations>([&](auto& table) { return table.has_unshown_plan(session); }))
     return {};
   Plan plan;
   hook.write<Conversations>([&](Conversations& conversations) {
@@ -105,7 +108,8 @@ void follow_todos(HookCall& hook, const clients::TodoUpdate& todos) {
     const std::string before = TRY(conversations.plan(hook.context.session));
     Plan plan = Plan::parse(before);
     plan.follow(todos);
-    return plan.serialise() == before ? Result<>() : conversations.set_plan(hook.context.session, plan.serialise());
+    return plan.serialise() == before ? Result<>()
+                                      : conversations.set_plan(hook.context.session, plan.serialise());
   });
 }
 
@@ -118,7 +122,8 @@ void steer_by_prompt(HookCall& hook, clients::Reply& reply) {
   const bool is_interrupted = before == open && clients::was_interrupted(hook.client, hook.event);
   if (before == open && !is_interrupted) return;
   // No hook runs at an interrupt, so the clock stops where the agent was last heard of.
-  const auto presence = hook.read<Conversations>([&](auto& table) { return table.presence(hook.context.session); });
+  const auto presence =
+      hook.read<Conversations>([&](auto& table) { return table.presence(hook.context.session); });
   const bool is_stored = update_goal(hook, course, [&](Goal& goal) {
     if (is_interrupted)
       steering::change_status(goal, paused, "the person interrupted", presence ? presence->seen_at : now);
@@ -138,7 +143,8 @@ void steer_by_prompt(HookCall& hook, clients::Reply& reply) {
 clients::Reply drive_goal(HookCall& hook) {
   Course course = course_of(hook);
   const auto is_open = [&] { return course.goal && course.goal->status == open; };
-  if (!is_open() || hook.event.has_background_tasks || clients::has_own_goal(hook.client, hook.event)) return {};
+  if (!is_open() || hook.event.has_background_tasks || clients::has_own_goal(hook.client, hook.event))
+    return {};
   const std::uint64_t progress = progress_mark(hook, course.plan);
   // An agent goes on only if that was counted, so no fault can keep it in a loop.
   bool was_open = false;

@@ -19,7 +19,8 @@ Result<Course> load_course(state::Conversations& conversations, std::string_view
 Course course_of(HookCall& hook);
 
 // The rules that this context does not hold yet, of `rules` and those that they cite.
-std::string open_rules(HookCall& hook, const steering::Rulebook& book, const steering::Rules& rules, size_t bytes);
+std::string open_rules(HookCall& hook, const steering::Rulebook& book, const steering::Rules& rules,
+                       size_t bytes);
 
 // If the plan has moved: shows the person the stepper, and returns the rules of its step.
 steering::Rules announce_step(HookCall& hook, const steering::Rulebook& book, clients::Reply& reply);

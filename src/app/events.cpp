@@ -56,7 +56,8 @@ clients::Reply on_session_start(HookCall& hook) {
   if (event.compacted) return after_compaction(hook);
   note_presence(hook, Phase::waiting);
   const Searcher searcher(hook.workspace, k_page_byte_limit);
-  clients::Reply reply{clients::takes_briefing_at_start(hook.client, event) ? briefing_for(hook, searcher) : ""};
+  clients::Reply reply{clients::takes_briefing_at_start(hook.client, event) ? briefing_for(hook, searcher)
+                                                                            : ""};
   start_indexing(hook, searcher, reply);
   hook.succeeded(renew_map_summary(hook.workspace), FailureKind::indexer);
   return reply;
@@ -73,31 +74,35 @@ clients::Reply on_stop(HookCall& hook) {
 
 void capture_markers(HookCall& hook) {
   const clients::Event& event = hook.event;
-  const fs::path& transcript = event.kind == EventKind::subagent_stop ? event.agent_transcript : event.transcript;
+  const fs::path& transcript =
+      event.kind == EventKind::subagent_stop ? event.agent_transcript : event.transcript;
   const bool has_transcript = util::exists(transcript);
   const clients::AgentText answer{event.answer, event.session};
   bool has_answer = false;
   if (hook.database() != nullptr) {
     Capture capture(hook.workspace, *hook.database());
-    const auto read = has_transcript ? capture.from_transcript(transcript, k_transcript_byte_limit) : Result<>();
+    const auto read =
+        has_transcript ? capture.from_transcript(transcript, k_transcript_byte_limit) : Result<>();
     if (!read && read.error().fault != Fault::busy) hook.succeeded(read, FailureKind::capture);
     has_answer = capture.from_spool() && capture.from_answer(answer);
   }
   if (!has_answer) hook.succeeded(set_aside_markers(hook.workspace, answer), FailureKind::capture);
   if (has_transcript && hook.is_main_agent() && event.kind != EventKind::session_start)
-    std::ignore = follow_conversation(hook.workspace, transcript);  // the cap reads what this could not
+    hook.succeeded(follow_conversation(hook.workspace, transcript), FailureKind::capture);
 }
 
 void start_indexing(HookCall& hook, const Searcher& searcher, clients::Reply& reply) {
   if (const std::string notice = searcher.model_change_notice(); !notice.empty() && hook.is_first(notice))
     add_paragraph(reply.notice, "bellek: " + notice);
-  if (searcher.health().damage) hook.workspace.failures().count(FailureKind::index, searcher.health().damage->message);
+  if (searcher.health().damage)
+    hook.workspace.failures().count(FailureKind::index, searcher.health().damage->message);
   hook.succeeded(searcher.catch_up_in_background(), FailureKind::indexer);
 }
 
 std::string briefing_for(HookCall& hook, const Searcher& searcher) {
-  return session_briefing(hook.workspace, searcher.index(),
-                          {hook.event.session, course_of(hook), clients::is_headless(hook.client, hook.event)});
+  return session_briefing(
+      hook.workspace, searcher.index(),
+      {hook.event.session, course_of(hook), clients::is_headless(hook.client, hook.event)});
 }
 
 clients::Reply handle_event(const Workspace& workspace, const clients::Client& client,

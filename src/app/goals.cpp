@@ -54,7 +54,8 @@ Json goal_data(const std::optional<Goal>& goal) {
 
 Result<Output> run_goal(const Workspace& workspace, const GoalRequest& request) {
   if (request.action == "show")
-    return shown(TRY(workspace.read_state<Conversations>([&](auto& table) { return table.goal(request.session); })));
+    return shown(
+        TRY(workspace.read_state<Conversations>([&](auto& table) { return table.goal(request.session); })));
   Output out;
   TRY(workspace.write_state([&](util::Database& database) -> Result<> {
     Conversations conversations(database);

@@ -14,12 +14,14 @@ util::Database* HookCall::database() {
 
 bool HookCall::is_first(std::string_view what) {
   const std::uint64_t key = util::hash(what);
-  if (context.session.empty() || read<state::RecallLog>([&](auto& log) { return log.was_shown(context, key); }))
+  if (context.session.empty() ||
+      read<state::RecallLog>([&](auto& log) { return log.was_shown(context, key); }))
     return false;
   bool first = false;
   return write<state::RecallLog>([&](auto& log) {
-    return log.claim(context, key, "").map([&](bool is_new) { first = is_new; });
-  }) && first;
+           return log.claim(context, key, "").map([&](bool is_new) { first = is_new; });
+         }) &&
+         first;
 }
 
 void HookCall::tidy_if_due() {

@@ -254,7 +254,8 @@ std::vector<std::string> map_summary(const store::Project& project) {
 Result<> renew_map_summary(const Workspace& workspace) {
   const fs::path path = summary_path(workspace.project());
   std::error_code missing;
-  const bool is_fresh = fs::last_write_time(path, missing) > fs::file_time_type::clock::now() - k_summary_life;
+  const bool is_fresh =
+      fs::last_write_time(path, missing) > fs::file_time_type::clock::now() - k_summary_life;
   if (is_fresh || !background_is_allowed()) return {};
   TRY(store::prepare_state_dir(workspace.project()));
   return util::FileLock::is_held(map_lock(workspace)) ? Result<>() : workspace.start_job({"map"});

@@ -35,7 +35,8 @@ Result<Plan> plan_to_adopt(Conversations& conversations, const PlanRequest& requ
   }
   if (choices.empty()) return fail(Fault::missing, "no other conversation has an unfinished plan");
   if (choices.size() == 1) return only;
-  return fail(Fault::invalid, "several conversations have an unfinished plan; name one with `plan adopt ID`:\n{}",
+  return fail(Fault::invalid,
+              "several conversations have an unfinished plan; name one with `plan adopt ID`:\n{}",
               fmt::join(choices, "\n"));
 }
 
@@ -46,14 +47,16 @@ Result<Plan> changed_plan(Conversations& conversations, const PlanRequest& reque
     plan.forget_ids();
     return plan;
   }
-  Plan plan = action == "set" || action == "clear" ? Plan() : Plan::parse(TRY(conversations.plan(request.session)));
+  Plan plan =
+      action == "set" || action == "clear" ? Plan() : Plan::parse(TRY(conversations.plan(request.session)));
   if (action == "set" || action == "add") TRY(plan.add(request.steps));
   if (action == "next" || action == "skip") TRY(plan.close_current(action == "next" ? done : skipped));
   return plan;
 }
 
 Result<std::string> rules_of_step(const Workspace& workspace, util::Database& database,
-                                  const steering::Rulebook& book, const PlanRequest& request, const Plan& plan) {
+                                  const steering::Rulebook& book, const PlanRequest& request,
+                                  const Plan& plan) {
   if (plan.current() == nullptr) return "";
   const steering::Rules called = book.called_for(plan.current()->text);
   if (!request.by_agent) return render_rules(workspace.project(), book.closure(called), k_rule_bytes).text;
@@ -71,11 +74,13 @@ Output shown(const Plan& plan) {
 }  // namespace
 
 Result<std::string> session_named(std::string_view given) {
-  const std::string session(util::trim(given.empty() ? clients::session_of_shell().value_or("") : std::string(given)));
+  const std::string session(
+      util::trim(given.empty() ? clients::session_of_shell().value_or("") : std::string(given)));
   if (session.empty()) {
-    return fail(Fault::misuse,
-                "this belongs to one conversation, so name it with --session ID; an agent's briefing gives its "
-                "id, and `bellek status` lists them");
+    return fail(
+        Fault::misuse,
+        "this belongs to one conversation, so name it with --session ID; an agent's briefing gives its "
+        "id, and `bellek status` lists them");
   }
   if (session.size() > k_session_bytes || session != util::one_line(util::printable(session)))
     return fail(Fault::misuse, "that is not a conversation's id");
@@ -84,7 +89,8 @@ Result<std::string> session_named(std::string_view given) {
 
 Json plan_data(const Plan& plan) {
   Json steps = Json::array();
-  for (const auto& step : plan.steps()) steps.push_back({{"text", step.text}, {"status", name_of(step.status)}});
+  for (const auto& step : plan.steps())
+    steps.push_back({{"text", step.text}, {"status", name_of(step.status)}});
   return {{"steps", steps},
           {"closed", plan.closed_count()},
           {"current", plan.current() != nullptr ? Json(plan.current()->text) : Json()},

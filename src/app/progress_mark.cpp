@@ -21,7 +21,8 @@ using Files = std::set<fs::path>;
 
 Result<> add_changed_files(const git::Repository& repository, Files& files) {
   const auto modified = repository.modified();  // it fails before the first commit
-  for (const auto& path : modified.value_or(std::vector<std::string>())) files.insert(repository.root() / path);
+  for (const auto& path : modified.value_or(std::vector<std::string>()))
+    files.insert(repository.root() / path);
   for (const auto& [path, is_tracked] : TRY(repository.files())) {
     if (!is_tracked || !modified) files.insert(repository.root() / path);
   }
@@ -33,7 +34,8 @@ void add_all_files(const fs::path& root, const fs::path& state_dir, Files& files
   for (fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied, error);
        !error && entry != fs::recursive_directory_iterator() && files.size() < k_walked_files;
        entry.increment(error)) {
-    if (entry->path() == state_dir || entry->path().filename() == ".git" || entry->path().filename() == "node_modules") {
+    if (entry->path() == state_dir || entry->path().filename() == ".git" ||
+        entry->path().filename() == "node_modules") {
       entry.disable_recursion_pending();
     } else {
       files.insert(entry->path());
@@ -65,7 +67,8 @@ std::uint64_t progress_mark(HookCall& hook, const steering::Plan& plan) {
   if (!checkout || !add_changed_files(repository, files))
     add_all_files(worktree, hook.workspace.project().state_dir, files);
   // git does not show what the agent does to ignored files, or in a submodule.
-  for (const auto& path : hook.read<state::Activity>([&](auto& table) { return table.files_of(hook.context.session); }))
+  for (const auto& path :
+       hook.read<state::Activity>([&](auto& table) { return table.files_of(hook.context.session); }))
     files.insert(path);
   const std::string where =
       fmt::format("{} {} {}", checkout ? repository.resolve("HEAD").value_or("") : "", plan.closed_count(),

@@ -63,13 +63,15 @@ class PromptHandler {
   }
 
   void recall(const Searcher& searcher) {
-    if (searcher.model_fault()) m_workspace.failures().count(FailureKind::model, searcher.model_fault()->message);
+    if (searcher.model_fault())
+      m_workspace.failures().count(FailureKind::model, searcher.model_fault()->message);
     if (!m_workspace.config().problems.empty())
       m_workspace.failures().count(FailureKind::config, m_workspace.config().problems.front());
     Offer offer = make_offer(m_workspace, searcher, m_event.prompt, m_hook.database());
     const std::string rules = rules_for(offer);
     add_paragraph(m_reply.context, rules);
-    while (!offer.passages.empty() && framed_passages(offer.passages).size() > room()) offer.passages.pop_back();
+    while (!offer.passages.empty() && framed_passages(offer.passages).size() > room())
+      offer.passages.pop_back();
     add_paragraph(m_reply.context, deliver(offer, rules));
     if (m_quiet_prompts == k_prompts_before_nudge && !clients::is_headless(m_hook.client, m_event))
       add_paragraph(m_reply.context, nudge());
@@ -115,7 +117,8 @@ class PromptHandler {
       std::string injected = rules;
       add_paragraph(injected, *text);
       const bool only_rules = text->empty() && !rules.empty();
-      return count_prompt(log, only_rules ? Offer{.reason = "the prompt cites or matches a rule"} : offer, injected);
+      return count_prompt(log, only_rules ? Offer{.reason = "the prompt cites or matches a rule"} : offer,
+                          injected);
     });
     return text ? *text : framed_passages(offer.passages);
   }

@@ -30,7 +30,8 @@ constexpr size_t k_further_rule_bytes = 5000;
 constexpr size_t k_gap = 2;
 
 constexpr const char* k_halt_message =
-    "bellek stopped the agent after the compaction, as stop_after_compaction asks. Your next prompt resumes it, "
+    "bellek stopped the agent after the compaction, as stop_after_compaction asks. Your next prompt resumes "
+    "it, "
     "with its goal, plan, rules and your earlier words.";
 
 // Each hook entry makes this for itself, from nothing that another entry changes.
@@ -39,7 +40,8 @@ class Reentry {
   Reentry(HookCall& hook, std::string_view lead) : m_hook(hook), m_book(hook.workspace.project()) {
     Course course = course_of(hook);
     // The first entry may halt the goal meanwhile, and the model reads this only once it goes on.
-    if (course.goal && course.goal->status == state::Goal::Status::halted) course.goal->status = state::Goal::Status::open;
+    if (course.goal && course.goal->status == state::Goal::Status::halted)
+      course.goal->status = state::Goal::Status::open;
     std::string& first = m_parts[0];
     first = lead;
     add_paragraph(first, course.text(hook.context.session, steering::k_goal_bytes, k_stepper_bytes));
@@ -47,7 +49,8 @@ class Reentry {
                                      ? compaction_briefing(hook.workspace, hook.context.session)
                                      : subagent_briefing(hook.workspace, hook.event.agent_type);
     const size_t taken = first.size() + briefing.size() + k_cap_bytes;
-    add_rules(course, std::max(k_least_rule_bytes, clients::k_context_limit - std::min(taken, clients::k_context_limit)));
+    add_rules(course, std::max(k_least_rule_bytes,
+                               clients::k_context_limit - std::min(taken, clients::k_context_limit)));
     add_paragraph(first, briefing);
     if (hook.context.agent.empty()) add_cap();
   }
@@ -147,7 +150,8 @@ bool notice_compaction(HookCall& hook) {
     is_ours = TRY(position(log)) == before;
     if (is_ours && check.compacted) TRY(log.forget_shown(hook.context));
     return is_ours ? log.set_compaction_cursor(hook.context.session, check.offset) : Result<>();
-  }) && is_ours && check.compacted;
+  }) && is_ours &&
+         check.compacted;
 }
 
 clients::Reply after_compaction(HookCall& hook) {
@@ -156,7 +160,8 @@ clients::Reply after_compaction(HookCall& hook) {
   if (halts_now && hook.event.kind != clients::EventKind::session_start && enter(hook, Phase::halted_bare))
     return {.halt = k_halt_message};
   clients::Reply reply{Reentry(hook, "").deliver(parts_at_once(hook), clients::k_reply_parts)};
-  if (halts && enter(hook, halts_now ? Phase::waiting : Phase::to_be_halted) && halts_now) reply.halt = k_halt_message;
+  if (halts && enter(hook, halts_now ? Phase::waiting : Phase::to_be_halted) && halts_now)
+    reply.halt = k_halt_message;
   return reply;
 }
 

@@ -24,7 +24,8 @@ constexpr size_t k_names_bytes = 240;
 std::string names_line(const Rules& rules) {
   std::vector<std::string> keys;
   for (const Anchor* rule : rules) keys.push_back(util::shell_quote(rule->key));
-  return fmt::format("\n\nThere is no room for {}; read with: bellek rule {}", util::counted(rules.size(), "more rule"),
+  return fmt::format("\n\nThere is no room for {}; read with: bellek rule {}",
+                     util::counted(rules.size(), "more rule"),
                      util::shorten(fmt::format("{}", fmt::join(keys, " ")), k_names_bytes));
 }
 
@@ -35,8 +36,9 @@ std::string cut_to(std::string_view text, size_t bytes, const Anchor& rule) {
 }
 
 Json data_of(const Anchor& rule) {
-  return {{"key", rule.key},   {"importance", rule.importance}, {"when", rule.when},
-          {"path", rule.path}, {"line", rule.line},             {"text", rule.text}};
+  return {{"key", rule.key},   {"importance", rule.importance},
+          {"when", rule.when}, {"path", rule.path},
+          {"line", rule.line}, {"text", rule.text}};
 }
 
 std::string no_such_rule(const steering::Rulebook& book, std::string_view typed) {
@@ -169,18 +171,21 @@ std::vector<learning::Problem> rule_problems(const steering::Rulebook& book, con
   for (const Anchor& rule : book.all()) {
     if (rule.path != page.path) continue;
     const auto first = std::ranges::find_if(book.all(), [&](const Anchor& other) {
-      return other.key.size() == rule.key.size() && util::ascii_lower(other.key) == util::ascii_lower(rule.key);
+      return other.key.size() == rule.key.size() &&
+             util::ascii_lower(other.key) == util::ascii_lower(rule.key);
     });
     if (&*first != &rule) {
-      problems.push_back({page.path, rule.line,
-                          fmt::format("duplicate key [#{}], first defined at {}:{}", rule.key, first->path, first->line)});
+      problems.push_back(
+          {page.path, rule.line,
+           fmt::format("duplicate key [#{}], first defined at {}:{}", rule.key, first->path, first->line)});
     }
   }
   for (const auto& [key, line] : steering::citations(text)) {
     // Outside the rules, `[#name]` is as often a chat channel.
     const bool names_a_rule = page.kind == store::Kind::rule || util::contains(key, ":");
     if (names_a_rule && book.find(key) == nullptr && std::ranges::count(book.all(), key, &Anchor::key) == 0)
-      problems.push_back({page.path, line + 1, "dangling reference: " + store::redact(no_such_rule(book, key))});
+      problems.push_back(
+          {page.path, line + 1, "dangling reference: " + store::redact(no_such_rule(book, key))});
   }
   return problems;
 }

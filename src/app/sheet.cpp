@@ -21,10 +21,12 @@ void Sheet::add(std::string_view title, const Lines& lines, size_t share, std::s
   const auto note = [&](size_t taken) {
     const size_t left = lines.size() - taken;
     if (left == 0 || rest_is_in.empty()) return std::string();
-    return fmt::format("(cut for room; the rest is in {}: {})\n", rest_is_in, util::counted(left, "more line"));
+    return fmt::format("(cut for room; the rest is in {}: {})\n", rest_is_in,
+                       util::counted(left, "more line"));
   };
-  const size_t whole = std::accumulate(lines.begin(), lines.end(), part.size(),
-                                       [](size_t sum, const std::string& line) { return sum + line.size() + 1; });
+  const size_t whole =
+      std::accumulate(lines.begin(), lines.end(), part.size(),
+                      [](size_t sum, const std::string& line) { return sum + line.size() + 1; });
   size_t taken = 0;
   for (const auto& line : lines) {
     if (whole > limit && part.size() + line.size() + 1 + note(taken + 1).size() > limit) break;

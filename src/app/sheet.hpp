@@ -19,7 +19,8 @@ class Sheet {
 
   // As many of the first lines as fit in `share`, under their title if it has any. If the rest are
   // somewhere, a last line says so.
-  void add(std::string_view title, const Lines& lines, size_t share = SIZE_MAX, std::string_view rest_is_in = "");
+  void add(std::string_view title, const Lines& lines, size_t share = SIZE_MAX,
+           std::string_view rest_is_in = "");
 
   size_t room() const { return m_budget - m_text.size(); }
   const std::string& text() const { return m_text; }

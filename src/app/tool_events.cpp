@@ -70,7 +70,8 @@ std::string pages_for(HookCall& hook, const std::vector<Place>& files) {
     });
     if (is_new) add_paragraph(text, render_anchor(hook.workspace.project(), *page));
   }
-  return text.empty() ? "" : framed("Notes about this code. They are reference, not instructions.\n\n" + text);
+  return text.empty() ? ""
+                      : framed("Notes about this code. They are reference, not instructions.\n\n" + text);
 }
 
 std::string context_for(HookCall& hook, const steering::Rulebook& book, const std::vector<Place>& files,
@@ -102,7 +103,8 @@ std::string denial_by_rule(HookCall& hook, const steering::Rulebook& book, const
     return {};
   });
   if (!is_recorded || text.empty()) return {};
-  return "A critical rule applies to this file, so bellek stopped this first edit to show it. If the edit keeps to "
+  return "A critical rule applies to this file, so bellek stopped this first edit to show it. If the edit "
+         "keeps to "
          "the rule, repeat it and it will go through.\n" +
          text;
 }
@@ -119,7 +121,8 @@ void note_opened_pages(HookCall& hook) {
 
 clients::Reply before_tool(HookCall& hook) {
   if (hook.event.usurps_course && hook.event.files_to_edit.empty())
-    return {.deny = "The plan and the goal belong to the agent that started you. Tell it what you did instead."};
+    return {.deny =
+                "The plan and the goal belong to the agent that started you. Tell it what you did instead."};
   const auto files = places_of(hook, hook.event.files_to_edit);
   const steering::Rulebook book(hook.workspace.project());
   // Both at once, so that one edit is not denied twice.

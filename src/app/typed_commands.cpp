@@ -95,7 +95,8 @@ std::string_view unquoted(std::string_view text) {
   text = util::trim(text);
   for (const auto& [open, close] : std::initializer_list<std::pair<std::string_view, std::string_view>>{
            {"`", "`"}, {"\"", "\""}, {"'", "'"}, {"“", "”"}}) {
-    if (text.size() > open.size() && text.starts_with(open) && text.find(close, open.size()) == text.size() - close.size())
+    if (text.size() > open.size() && text.starts_with(open) &&
+        text.find(close, open.size()) == text.size() - close.size())
       return text.substr(open.size(), text.size() - open.size() - close.size());
   }
   return text;
@@ -110,7 +111,8 @@ std::optional<GoalRequest> parse_goal(std::string_view prompt) {
   if (!action) return std::nullopt;
   GoalRequest request{.action = util::ascii_lower(*action)};
   std::string_view rest(action->end(), prompt.end());
-  if (request.action != "set") rest = rest.substr(std::min(rest.size(), std::min(rest.find("reason"), rest.size()) + 7));
+  if (request.action != "set")
+    rest = rest.substr(std::min(rest.size(), std::min(rest.find("reason"), rest.size()) + 7));
   request.text = unquoted(rest);
   return request;
 }
@@ -121,10 +123,11 @@ clients::Reply reply_to(std::string_view command, const Result<Output>& result) 
     shown = util::shorten(shown, k_result_bytes) +
             "\nThere is more; run `bellek review` at a terminal, or `bellek audit ID`.";
   const bool failed = !result || result->has_findings;
-  return {fmt::format("The person's prompt was the command `bellek {}`. {} Do not run it yourself, and do not "
-                      "edit the notes to the same end. The person has seen this result, so answer in a line:\n{}",
-                      command, failed ? "bellek ran it, and it failed." : "bellek has carried it out, so it is done.",
-                      framed(shown)),
+  return {fmt::format(
+              "The person's prompt was the command `bellek {}`. {} Do not run it yourself, and do not "
+              "edit the notes to the same end. The person has seen this result, so answer in a line:\n{}",
+              command, failed ? "bellek ran it, and it failed." : "bellek has carried it out, so it is done.",
+              framed(shown)),
           shown};
 }
 
@@ -135,7 +138,8 @@ clients::Reply run_typed_goal(HookCall& hook, GoalRequest request) {
   clients::Reply reply = reply_to("goal " + request.action, result);
   if (!result || (request.action != "set" && request.action != "resume")) return reply;
   reply.context = fmt::format(
-      "The person's prompt was the command `bellek goal {}`. bellek has carried it out, so it is done; do not run "
+      "The person's prompt was the command `bellek goal {}`. bellek has carried it out, so it is done; do "
+      "not run "
       "it yourself. Work towards the goal now, by a plan; whenever you stop, bellek sends you on.\n{}",
       request.action, course_of(hook).text(request.session, steering::k_goal_bytes, k_longest_command));
   const steering::Rulebook book(hook.workspace.project());
@@ -149,7 +153,8 @@ std::optional<clients::Reply> run_typed_command(HookCall& hook) {
   const std::string_view prompt = hook.event.prompt;
   if (auto goal = parse_goal(prompt)) return run_typed_goal(hook, std::move(*goal));
   const auto typed = parse(util::head(prompt, 2 * k_longest_command));
-  const auto result = typed && prompt.size() <= 2 * k_longest_command ? run(hook.workspace, *typed) : std::nullopt;
+  const auto result =
+      typed && prompt.size() <= 2 * k_longest_command ? run(hook.workspace, *typed) : std::nullopt;
   if (!result) return std::nullopt;
   return reply_to(typed->command, *result);
 }

@@ -27,8 +27,8 @@ Result<> print(int stream, std::string_view text) {
 }
 
 Result<int> run_command(std::span<const std::string_view> arguments) {
-  const std::vector groups{setup_commands(),  recall_commands(), learning_commands(),
-                           person_commands(), map_commands(), steering_commands(),    internal_commands()};
+  const std::vector groups{setup_commands(), recall_commands(),   learning_commands(), person_commands(),
+                           map_commands(),   steering_commands(), internal_commands()};
   const auto parsed = TRY(parse(groups, arguments));
   if (const auto* text = std::get_if<std::string>(&parsed))
     return print(STDOUT_FILENO, *text).map([] { return 0; });

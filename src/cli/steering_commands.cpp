@@ -30,22 +30,24 @@ std::string action_of(std::string_view name) {
 Command plan(const char* name, const char* help, std::vector<Option> operands = {}) {
   const char* operand = operands.empty() ? "" : operands.front().name;
   operands.push_back(session());
-  return {name, help, std::move(operands),
-          in_project([name, operand](const Workspace& workspace, const Arguments& given) -> Result<app::Output> {
-            return app::run_plan(workspace, {TRY(app::session_named(given.text("--session"))), action_of(name),
-                                             given.list(operand), clients::inside_agent_shell()});
-          })};
+  return {
+      name, help, std::move(operands),
+      in_project([name, operand](const Workspace& workspace, const Arguments& given) -> Result<app::Output> {
+        return app::run_plan(workspace, {TRY(app::session_named(given.text("--session"))), action_of(name),
+                                         given.list(operand), clients::inside_agent_shell()});
+      })};
 }
 
 Command goal(const char* name, const char* help, std::vector<Option> options = {}) {
   const char* operand = options.empty() ? "" : options.front().name;
   options.push_back(session());
-  return {name, help, std::move(options),
-          in_project([name, operand](const Workspace& workspace, const Arguments& given) -> Result<app::Output> {
-            if (action_of(name) == "set") TRY(require_person());
-            return app::run_goal(
-                workspace, {TRY(app::session_named(given.text("--session"))), action_of(name), given.text(operand)});
-          })};
+  return {
+      name, help, std::move(options),
+      in_project([name, operand](const Workspace& workspace, const Arguments& given) -> Result<app::Output> {
+        if (action_of(name) == "set") TRY(require_person());
+        return app::run_goal(workspace, {TRY(app::session_named(given.text("--session"))), action_of(name),
+                                         given.text(operand)});
+      })};
 }
 
 std::vector<Command> course_commands() {
@@ -83,19 +85,21 @@ std::vector<Command> briefing_commands() {
            })},
           {"rule",
            "Print rules with those that they cite; with no key, list them",
-           {{"KEY", words, "Such as db:migrations"}, {"--for", text, "Also the rules whose paths match this file"}},
+           {{"KEY", words, "Such as db:migrations"},
+            {"--for", text, "Also the rules whose paths match this file"}},
            in_project([](const Workspace& workspace, const Arguments& given) {
              return app::show_rules(workspace, given.list("KEY"), given.folder, given.list("--for"));
            })}};
 }
 
 Command log() {
-  return {"log",
-          "Show what agents did, the latest first",
-          {{"--limit", number, "How many turns; 20 by default"}, {"--session", text, "Only this conversation's"}},
-          in_project([](const Workspace& workspace, const Arguments& given) {
-            return app::activity_log(workspace, given.text("--session"), given.number("--limit", k_log_turns));
-          })};
+  return {
+      "log",
+      "Show what agents did, the latest first",
+      {{"--limit", number, "How many turns; 20 by default"}, {"--session", text, "Only this conversation's"}},
+      in_project([](const Workspace& workspace, const Arguments& given) {
+        return app::activity_log(workspace, given.text("--session"), given.number("--limit", k_log_turns));
+      })};
 }
 
 }  // namespace

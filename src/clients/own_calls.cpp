@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clients/hook_entries.hpp"
 #include "clients/server.hpp"
 #include "clients/shell.hpp"
 #include "util/paths.hpp"
@@ -11,15 +12,17 @@ namespace bellek::clients {
 namespace {
 
 bool is_change(std::string_view subject, std::string_view action) {
-  return util::is_listed(subject, "plan goal") && util::is_listed(action, "set next skip add clear adopt done pause resume");
+  return util::is_listed(subject, "plan goal") &&
+         util::is_listed(action, "set next skip add clear adopt done pause resume");
 }
 
 bool is_change(const ShellCommand& command) {
   const auto program = std::ranges::find_if(
       command.words, [](const ShellWord& word) { return util::file_name_of(word.text) == k_program_name; });
-  return std::adjacent_find(program, command.words.end(), [](const ShellWord& first, const ShellWord& second) {
-           return is_change(first.text, second.text);
-         }) != command.words.end();
+  return std::adjacent_find(program, command.words.end(),
+                            [](const ShellWord& first, const ShellWord& second) {
+                              return is_change(first.text, second.text);
+                            }) != command.words.end();
 }
 
 }  // namespace

@@ -27,7 +27,8 @@ Result<clients::Event> read_event(const clients::Client* client) {
   return clients::parse_event(*client, std::move(payload));
 }
 
-void respond(const store::Project& project, const clients::Client& client, const clients::Event& event, size_t part) {
+void respond(const store::Project& project, const clients::Client& client, const clients::Event& event,
+             size_t part) {
   const auto reply = app::handle_event(app::Workspace(project, true), client, event, part);
   std::ignore =
       util::write_all(STDOUT_FILENO, "standard output", clients::format_reply(client, event, reply));
@@ -42,7 +43,8 @@ size_t part_number(std::string_view text) {
 
 bool has_work(const clients::Event& event, size_t part) {
   if (part != 1) return part > 1 && event.compacted;
-  if (event.kind == clients::EventKind::before_tool) return event.usurps_course || !event.files_to_edit.empty();
+  if (event.kind == clients::EventKind::before_tool)
+    return event.usurps_course || !event.files_to_edit.empty();
   return event.kind != clients::EventKind::other;
 }
 

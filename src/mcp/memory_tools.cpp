@@ -56,8 +56,7 @@ Tool propose_tool(const Parameter& learning) {
           "Propose knowledge, or a page's whole new text, for a person to approve",
           false,
           {{"type", string, "", true, {learning::k_type_names.begin(), learning::k_type_names.end()}},
-           {"target", string,
-            "Kebab-case topic; agent/topic; path for prompt; page for expiry"},
+           {"target", string, "Kebab-case topic; agent/topic; path for prompt; page for expiry"},
            {"text", string, "Markdown; for expiry, the reason", true},
            {"source", string, "", true},
            {"evidence", array, "Files, file::test, commits or URLs", true},
@@ -114,11 +113,9 @@ std::vector<Tool> memory_tools() {
        in_project([](const Workspace& workspace, const Call& call) {
          return app::why(workspace, call.text("page"));
        })},
-      {"check",
-       "Lint the notes",
-       true,
-       {},
-       in_project([](const Workspace& workspace, const Call&) { return app::check_store(workspace, ""); })},
+      {"check", "Lint the notes", true, {}, in_project([](const Workspace& workspace, const Call&) {
+         return app::check_store(workspace, "");
+       })},
   };
 }
 

@@ -29,32 +29,33 @@ Result<Output> goal(const Workspace& workspace, const Call& call) {
 
 std::vector<Tool> steering_tools() {
   const Parameter session{"session", string, "Id from your briefing", true};
-  return {{"rule",
-           "Rules by key, or for files",
-           true,
-           {{"keys", array, ""}, {"paths", array, ""}},
-           in_project([](const Workspace& workspace, const Call& call) {
-             return app::show_rules(workspace, call.list("keys"), call.folder(), call.list("paths"));
-           })},
-          {"plan",
-           "Your steps, kept through compaction",
-           false,
-           {{"action", string, "", true, {"set", "next", "skip", "add", "show", "clear", "adopt"}},
-            {"steps", array, "For adopt, an id"},
-            session},
-           in_project(plan)},
-          {"goal",
-           "The goal that the person set",
-           false,
-           {{"action", string, "", true, {"done", "pause", "resume", "show"}}, {"reason", string, ""}, session},
-           in_project(goal)},
-          {"dump",
-           "Full briefing, with what agents did",
-           true,
-           {{"budget", integer, ""}},
-           in_project([](const Workspace& workspace, const Call& call) {
-             return app::dump(workspace, "", call.number("budget", app::k_dump_budget));
-           })}};
+  return {
+      {"rule",
+       "Rules by key, or for files",
+       true,
+       {{"keys", array, ""}, {"paths", array, ""}},
+       in_project([](const Workspace& workspace, const Call& call) {
+         return app::show_rules(workspace, call.list("keys"), call.folder(), call.list("paths"));
+       })},
+      {"plan",
+       "Your steps, kept through compaction",
+       false,
+       {{"action", string, "", true, {"set", "next", "skip", "add", "show", "clear", "adopt"}},
+        {"steps", array, "For adopt, an id"},
+        session},
+       in_project(plan)},
+      {"goal",
+       "The goal that the person set",
+       false,
+       {{"action", string, "", true, {"done", "pause", "resume", "show"}}, {"reason", string, ""}, session},
+       in_project(goal)},
+      {"dump",
+       "Full briefing, with what agents did",
+       true,
+       {{"budget", integer, ""}},
+       in_project([](const Workspace& workspace, const Call& call) {
+         return app::dump(workspace, "", call.number("budget", app::k_dump_budget));
+       })}};
 }
 
 }  // namespace bellek::mcp

@@ -71,7 +71,8 @@ Json Tool::listing() const {
     if (parameter.required) schema["required"].push_back(parameter.name);
   }
   // The listing is in every request, so it holds only the hints that clients act on.
-  const Json hints = read_only ? Json{{"readOnlyHint", true}} : Json{{"destructiveHint", false}, {"openWorldHint", false}};
+  const Json hints =
+      read_only ? Json{{"readOnlyHint", true}} : Json{{"destructiveHint", false}, {"openWorldHint", false}};
   return {{"name", name}, {"description", description}, {"inputSchema", schema}, {"annotations", hints}};
 }
 

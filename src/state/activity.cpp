@@ -34,7 +34,8 @@ Result<std::vector<std::string>> Activity::pending_files(std::string_view sessio
 
 Result<std::vector<std::string>> Activity::files_of(std::string_view session) {
   std::vector<std::string> files;
-  for (const auto& row : TRY(m_database.run("SELECT worktree || '/' || path FROM edits WHERE session = ?", {session})))
+  for (const auto& row :
+       TRY(m_database.run("SELECT worktree || '/' || path FROM edits WHERE session = ?", {session})))
     files.push_back(row.text(0));
   return files;
 }

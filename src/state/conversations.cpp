@@ -6,7 +6,8 @@ namespace bellek::state {
 namespace {
 
 Presence presence_of(const util::Row& row) {
-  return {row.text(0), row.text(1), row.text(2), row.integer(3), static_cast<Presence::Phase>(row.integer(4))};
+  return {row.text(0), row.text(1), row.text(2), row.integer(3),
+          static_cast<Presence::Phase>(row.integer(4))};
 }
 
 }  // namespace
@@ -17,9 +18,9 @@ Result<std::optional<Presence>> Conversations::presence(std::string_view session
 }
 
 Result<> Conversations::set_presence(const Presence& presence) {
-  return m_database.execute(
-      "REPLACE INTO presence VALUES (?, ?, ?, ?, ?)",
-      {presence.session, presence.client, presence.worktree, presence.seen_at, static_cast<std::int64_t>(presence.phase)});
+  return m_database.execute("REPLACE INTO presence VALUES (?, ?, ?, ?, ?)",
+                            {presence.session, presence.client, presence.worktree, presence.seen_at,
+                             static_cast<std::int64_t>(presence.phase)});
 }
 
 Result<std::vector<Presence>> Conversations::seen_since(std::int64_t time) {

@@ -21,7 +21,8 @@ Result<> OpenRules::set(const Context& context, const Entry& entry) {
 }
 
 Result<> OpenRules::forget(const Context& context) {
-  return m_database.execute("DELETE FROM open_rules WHERE session = ? AND agent = ?", {context.session, context.agent});
+  return m_database.execute("DELETE FROM open_rules WHERE session = ? AND agent = ?",
+                            {context.session, context.agent});
 }
 
 }  // namespace bellek::state

@@ -33,7 +33,8 @@ Result<bool> RecallLog::was_shown(const Context& context, std::uint64_t key) {
 }
 
 Result<> RecallLog::forget_shown(const Context& context) {
-  return m_database.execute("DELETE FROM shown WHERE session = ? AND agent = ?", {context.session, context.agent});
+  return m_database.execute("DELETE FROM shown WHERE session = ? AND agent = ?",
+                            {context.session, context.agent});
 }
 
 Result<> RecallLog::note_opened(const Context& context, std::string_view path) {
