@@ -7,8 +7,9 @@ import code_map
 
 import learning
 import recall
+import steering
 
-SUITES = {"recall": recall.run, "learning": learning.run, "map": code_map.run}
+SUITES = {"recall": recall.run, "learning": learning.run, "map": code_map.run, "steering": steering.run}
 
 
 def absolute(path: str) -> Path:

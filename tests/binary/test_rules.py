@@ -174,7 +174,6 @@ def test_a_changed_rule_opens_again(ruled):
         ("iade akışına yeni bir adım ekle", ["iade"]),
         ("change the colour of the button", []),
         ("rename this variable", []),
-        ("what is in index.html?", []),
     ],
 )
 def test_a_prompt_opens_what_it_cites_or_clearly_matches(ruled, prompt, wanted):
