@@ -4,12 +4,19 @@ import argparse
 from pathlib import Path
 
 import code_map
+import conversations
 
 import learning
 import recall
 import steering
 
-SUITES = {"recall": recall.run, "learning": learning.run, "map": code_map.run, "steering": steering.run}
+SUITES = {
+    "recall": recall.run,
+    "learning": learning.run,
+    "map": code_map.run,
+    "steering": steering.run,
+    "conversations": conversations.run,
+}
 
 
 def absolute(path: str) -> Path:
@@ -24,6 +31,8 @@ def main() -> None:
     parser.add_argument("--page-count", type=int, default=200, help="how many to generate otherwise")
     parser.add_argument("--atl", type=absolute, help="atl's binary, to time on the same work")
     parser.add_argument("--repository", type=absolute, help="the git repository to map")
+    parser.add_argument("--transcripts", type=absolute, help="a folder of real Claude Code transcripts")
+    parser.add_argument("--deja", type=absolute, help="deja-vu's binary, to time on the same work")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"no suite is named {', '.join(unknown)}")

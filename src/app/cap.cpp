@@ -18,10 +18,12 @@ namespace {
 constexpr std::uint64_t k_worth_saving = std::uint64_t{192} << 10U;
 constexpr auto k_kept_for = std::chrono::hours(24 * 14);
 
-// What a saved file starts with. The packed digest follows, unless the conversation was forgotten.
-struct Header {
+// A saved file's sections. That of a forgotten conversation has only the offset.
+struct Saved {
+  util::Block block;
   std::uint64_t offset = 0;
-  std::uint64_t session = 0;  // a hash
+  std::string_view session;
+  std::string_view digest;
 };
 
 fs::path folder_of(const Workspace& workspace) {
@@ -41,8 +43,11 @@ std::vector<fs::path> saved_files(const Workspace& workspace) {
   return {fs::directory_iterator(folder_of(workspace), error), {}};
 }
 
-Header header_of(const std::optional<util::Block>& saved) {
-  return saved ? util::SectionReader(saved->bytes).next_value<Header>() : Header();
+// Empty if the file is absent, damaged or of another version.
+Saved open_saved(const fs::path& file) {
+  const util::Block block = util::load_block(file, steering::k_digest_format).value_or(util::Block());
+  util::SectionReader reader(block.bytes);
+  return {block, reader.next_value<std::uint64_t>(), reader.next_text(), reader.next_text()};
 }
 
 // If that cannot be told, nothing of it is saved.
@@ -68,19 +73,19 @@ void save(const Workspace& workspace, const fs::path& transcript, steering::Dige
   if (!util::exists(file)) prune(workspace);
   const bool is_kept = !is_forgotten(workspace, cursor.session);
   util::SectionWriter writer;
-  writer.add_value(Header{cursor.position.offset, util::hash(cursor.session)});
-  if (is_kept) writer.add(digest.pack());
+  writer.add_value(cursor.position.offset);
+  if (is_kept) {
+    writer.add(cursor.session);
+    writer.add(digest.pack());
+  }
   util::save_block(file, steering::k_digest_format, writer.take());
   // `history forget` may have come and gone meanwhile.
   if (is_kept && is_forgotten(workspace, cursor.session)) drop_cap(workspace, cursor.session);
 }
 
 steering::Digest load(const Workspace& workspace, const fs::path& transcript) {
-  const auto saved = util::load_block(file_of(workspace, transcript), steering::k_digest_format);
-  if (!saved) return {};
-  util::SectionReader reader(saved->bytes);
-  reader.next_value<Header>();
-  return steering::Digest::unpack(reader.next_text()).value_or(steering::Digest());
+  return steering::Digest::unpack(open_saved(file_of(workspace, transcript)).digest)
+      .value_or(steering::Digest());
 }
 
 // Files are replaced whole and any of them is a true state, so callers need no lock.
@@ -115,7 +120,7 @@ Result<> follow_conversation(const Workspace& workspace, const fs::path& transcr
   const std::uint64_t size = fs::file_size(transcript, missing);
   if (missing || size < k_worth_saving) return {};
   const fs::path path = util::resolved(transcript);
-  const Header saved = header_of(util::load_block(file_of(workspace, path), steering::k_digest_format));
+  const Saved saved = open_saved(file_of(workspace, path));
   if (saved.offset <= size && size - saved.offset < k_worth_saving) return {};
   if (util::FileLock::is_held(lock_of(workspace, path))) return {};
   return workspace.start_job({"follow", path.string()});
@@ -159,17 +164,20 @@ Result<Output> cap_turn(const fs::path& transcript, size_t turn) {
   return out;
 }
 
-bool drop_cap(const Workspace& workspace, std::string_view session) {
-  bool was_saved = false;
+std::set<std::string, std::less<>> saved_caps(const Workspace& workspace) {
+  std::set<std::string, std::less<>> sessions;
+  for (const fs::path& file : saved_files(workspace)) sessions.emplace(open_saved(file).session);
+  sessions.erase("");
+  return sessions;
+}
+
+void drop_cap(const Workspace& workspace, std::string_view session) {
   std::error_code ignored;
   for (const fs::path& file : saved_files(workspace)) {
-    // One that is damaged, unfinished or of another version may be this conversation's.
-    const auto saved = util::load_block(file, steering::k_digest_format);
-    const bool is_its = saved && header_of(saved).session == util::hash(session);
-    if (is_its || !saved) fs::remove(file, ignored);
-    was_saved = was_saved || is_its;
+    // One that cannot be read may be this conversation's.
+    const Saved saved = open_saved(file);
+    if (saved.offset == 0 || saved.session == session) fs::remove(file, ignored);
   }
-  return was_saved;
 }
 
 std::vector<std::string> unreadable_formats(const Workspace& workspace) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "app/output.hpp"
@@ -26,8 +27,9 @@ Result<std::vector<std::string>> cap_for_hook(const Workspace& workspace, const 
 Result<Output> cap(const fs::path& folder, const fs::path& transcript, size_t budget);
 Result<Output> cap_turn(const fs::path& transcript, size_t turn);
 
-// Deletes the saved state of a conversation's cap. False if there was none.
-bool drop_cap(const Workspace& workspace, std::string_view session);
+// The conversations whose cap has saved state, and how to delete one's.
+std::set<std::string, std::less<>> saved_caps(const Workspace& workspace);
+void drop_cap(const Workspace& workspace, std::string_view session);
 
 // A message for each client whose recent transcripts are in a format that is no longer understood.
 std::vector<std::string> unreadable_formats(const Workspace& workspace);

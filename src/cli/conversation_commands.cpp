@@ -1,4 +1,5 @@
 #include "app/cap.hpp"
+#include "app/history.hpp"
 #include "cli/command.hpp"
 
 namespace bellek::cli {
@@ -19,10 +20,39 @@ Command cap() {
           }};
 }
 
+Command history() {
+  return {
+      "history",
+      "Search this project's past conversations, or list them",
+      {{"QUERY", words, "What to look for"}, {"--limit", number, "At most this many turns; 10 by default"}},
+      in_project([](const auto& workspace, const Arguments& given) {
+        return app::search_history(workspace, given.text("QUERY"),
+                                   given.number("--limit", app::k_default_history_limit));
+      })};
+}
+
+Command history_show() {
+  return {"history show",
+          "Print a turn in full, or list a conversation's turns",
+          {{"ID", text, "CONVERSATION:TURN as a search prints it, or CONVERSATION", {}, true}},
+          in_project([](const auto& workspace, const Arguments& given) {
+            return app::show_history(workspace, given.text("ID"));
+          })};
+}
+
+Command history_forget() {
+  return {"history forget",
+          "Remove a conversation from bellek's state for good",
+          {{"ID", text, "The conversation", {}, true}},
+          in_project([](const auto& workspace, const Arguments& given) {
+            return app::forget_conversation(workspace, given.text("ID"));
+          })};
+}
+
 }  // namespace
 
 std::vector<Command> conversation_commands() {
-  return {cap()};
+  return {cap(), history(), history_show(), history_forget()};
 }
 
 }  // namespace bellek::cli

@@ -5,6 +5,7 @@
 #include "clients/event.hpp"
 #include "clients/prompt.hpp"
 #include "clients/shell.hpp"
+#include "clients/todos.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -68,7 +69,7 @@ void ActSink::add_todo_list(Record::Value items, std::string_view text_key) {
   if (!items.exists() || !items.text().empty()) return;
   add({Act::Kind::todo_list});
   for (const Record::Value item : items.items())
-    add({.kind = Act::Kind::todo, .text = item[text_key].text(), .state = todo_state(item["status"].text())});
+    add({.kind = Act::Kind::todo, .text = item[text_key].text(), .state = todo_state(item["status"])});
 }
 
 void ActSink::hold(std::string key, Act act) {
@@ -100,10 +101,12 @@ std::string typed_words(Record::Value content) {
   return words;
 }
 
-Act::State todo_state(std::string_view status) {
-  if (status.empty()) return Act::State::unknown;
-  if (status == "completed" || status == "cancelled" || status == "deleted") return Act::State::closed;
-  return status == "in_progress" ? Act::State::active : Act::State::open;
+Act::State todo_state(Record::Value status) {
+  using enum TodoUpdate::Status;
+  const TodoUpdate::Status read = todo_status(status);
+  if (read == unchanged) return Act::State::unknown;
+  if (read == done || read == dropped) return Act::State::closed;
+  return read == active ? Act::State::active : Act::State::open;
 }
 
 std::string_view text_after(std::string_view text, std::string_view mark) {

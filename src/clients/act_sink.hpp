@@ -44,7 +44,7 @@ inline constexpr std::string_view k_declining_plan = "declining a plan";
 
 // What a person wrote in a message, which is a string or a list of parts. Empty if it is a machine's.
 std::string typed_words(Record::Value content);
-Act::State todo_state(std::string_view status);
+Act::State todo_state(Record::Value status);
 // What follows the first `mark`; empty if there is none.
 std::string_view text_after(std::string_view text, std::string_view mark);
 

@@ -22,7 +22,7 @@ std::optional<Act> intent_of(const std::string& tool, Value input) {
   if (tool == "TaskCreate") return Act{Kind::todo, input["subject"].text(), "", Act::State::open};
   if (tool == "TaskUpdate") {
     const Value id = input["taskId"];
-    return Act{Kind::todo, input["subject"].text(), "", todo_state(input["status"].text()),
+    return Act{Kind::todo, input["subject"].text(), "", todo_state(input["status"]),
                id.text().empty() ? std::to_string(id.integer()) : id.text()};
   }
   const auto edit = std::ranges::find(k_claude.edit_tools, tool, &EditTool::name);

@@ -147,6 +147,19 @@ void read_output(Value payload, ActSink& sink) {
   }
 }
 
+// What stands between the quotes of a JavaScript string, as JSON would have it.
+std::string as_json_text(std::string_view literal) {
+  std::string text;
+  for (size_t at = 0; at < literal.size(); ++at) {
+    const bool is_escaped = literal[at] == '\\' && at + 1 < literal.size();
+    at += is_escaped ? 1 : 0;
+    if (literal[at] == '"' || (is_escaped && util::contains(R"(\/bfnrtu)", literal.substr(at, 1))))
+      text += '\\';
+    text += literal[at];
+  }
+  return text;
+}
+
 // A plan that is updated from a script leaves no other record. Its steps are JavaScript literals.
 void read_scripted_plan(std::string_view script, ActSink& sink) {
   const size_t call = script.rfind("tools.update_plan(");
@@ -154,18 +167,16 @@ void read_scripted_plan(std::string_view script, ActSink& sink) {
   static const util::Pattern item(R"(\{(?:[^{}"'`]++|(["'`])(?:\\.|(?!\1).)*+\1)++\})");
   static const util::Pattern step(R"(\bstep["']?\s*:\s*(["'`])\K(?:\\.|(?!\1).)*+)");
   static const util::Pattern status(R"(\bstatus["']?\s*:\s*["'`]\K\w+)");
-  bool is_first = true;
+  std::vector<std::string> steps;
   for (auto found = item.find(script, call); found;
        found = item.find(script, static_cast<size_t>(found->end() - script.begin()))) {
-    const auto words = step.find(*found);
-    if (!words) continue;
-    if (std::exchange(is_first, false)) sink.add({Kind::todo_list});
-    Act todo{Kind::todo, util::replace_all(*words, "\\", ""), "",
-             todo_state(status.find(*found).value_or("pending"))};
-    with_json(fmt::format(R"({{"step":"{}"}})", *words),
-              [&](Value read) { todo.text = read["step"].text(); });
-    sink.add(std::move(todo));
+    if (const auto words = step.find(*found))
+      steps.push_back(fmt::format(R"({{"step":"{}","status":"{}"}})", as_json_text(*words),
+                                  status.find(*found).value_or("")));
   }
+  if (steps.empty()) return;
+  with_json(fmt::format(R"({{"plan":[{}]}})", fmt::join(steps, ",")),
+            [&](Value read) { sink.add_todo_list(read["plan"], "step"); });
 }
 
 // Its messages are left alone: they also carry AGENTS.md, hook context and summaries.

@@ -59,7 +59,8 @@ Result<app::Output> run_tool(const Tool& tool, const Json& arguments) {
 class Server {
  public:
   explicit Server(std::string_view version) : m_version(version), m_tools(memory_tools()) {
-    for (auto more : {map_tools(), steering_tools()}) std::ranges::move(more, std::back_inserter(m_tools));
+    for (auto more : {map_tools(), steering_tools(), conversation_tools()})
+      std::ranges::move(more, std::back_inserter(m_tools));
   }
 
   // Null where no answer is due.

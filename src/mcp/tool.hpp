@@ -53,6 +53,7 @@ struct Tool {
 std::vector<Tool> memory_tools();
 std::vector<Tool> map_tools();
 std::vector<Tool> steering_tools();
+std::vector<Tool> conversation_tools();
 
 // Adapts an operation that needs a project to Tool::run. The project is opened afresh for each call,
 // so changes on disk show at once.

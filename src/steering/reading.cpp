@@ -47,9 +47,10 @@ Result<> read_on(const fs::path& transcript, Reading& reading, Wanted wanted,
     } else {
       clean(act.text);
       clean(act.detail);
+      if (act.text.empty() && act.kind != Act::Kind::todo && act.kind != Act::Kind::todo_list) return;
     }
     if (act.kind == Act::Kind::person || act.kind == Act::Kind::plan) {
-      if (act.text.empty() || is_repeat(act, reading)) return;
+      if (is_repeat(act, reading)) return;
       ++reading.turn;
     }
     visit(act);

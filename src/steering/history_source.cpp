@@ -1,0 +1,29 @@
+#include "steering/history_source.hpp"
+
+#include "steering/turn_text.hpp"
+
+namespace bellek::steering {
+namespace {
+
+// A transcript's last stretch is indexed again whenever it grows, so a turn of hours is cut up.
+constexpr size_t k_stretch_size = size_t{32} << 10U;
+
+}  // namespace
+
+Result<std::vector<Stretch>> Source::read_more(std::optional<Stretch> last) {
+  std::vector<Stretch> gained;
+  const auto takes_more = [&](const Stretch& stretch) {
+    return stretch.turn == reading.turn && stretch.entries.size() < k_stretch_size;
+  };
+  TRY(read_on(path, reading, Wanted::no_code, [&](const Act& act) {
+    const std::string entry = entry_of(act);
+    if (entry.empty()) return;
+    if (gained.empty() && last && takes_more(*last)) gained.push_back(std::move(*last));
+    if (gained.empty() || !takes_more(gained.back()))
+      gained.push_back({id, stretches++, reading.turn, act.time});
+    gained.back().entries += entry;
+  }));
+  return gained;
+}
+
+}  // namespace bellek::steering
