@@ -7,7 +7,7 @@ import shutil
 import stat
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, wait_for
 from transcripts import CLIENTS, REFUSAL, Claude, Codex
 
 SAMPLES = ROOT / "tests/data/clients"
@@ -239,3 +239,33 @@ def test_bad_input(project):
     assert "absent" in project.run("cap", "--transcript", "absent", code=1).stderr
     other = project.write("other.jsonl", '{"kind": "unknown"}\n')
     assert "no transcript format" in project.run("cap", "--transcript", other, code=1).stderr
+
+
+def test_hooks_follow_a_long_transcript_in_the_background(project):
+    talk = Claude(project)
+    talk.person("keep this")
+    project.answer("Done.", transcript_path=str(talk.path))
+    assert saved(project) == []
+    talk.pad()
+    project.answer("Done.", transcript_path=str(talk.path))
+    wait_for(lambda: any(file.suffix == ".cap" for file in saved(project)))
+    assert b"keep this" in saved(project)[0].read_bytes()
+
+
+@pytest.mark.parametrize("client", [Claude, Codex])
+def test_the_hook_leaves_out_the_messages_that_codex_keeps(project, client):
+    talk = client(project)
+    talk.agent("Shall I drop the table?")
+    talk.person("never drop it")
+    name = client.__name__.lower()
+    context = project.hook("SessionStart", name, source="compact", transcript_path=str(talk.path))["context"]
+    assert "Shall I drop the table?" in context and ("never drop it" in context) == (client is Claude)
+
+
+def test_doctor_reports_a_format_that_is_no_longer_understood(talk):
+    for _ in range(40):
+        talk.write(type="from-the-future")
+    assert talk.path.name in talk.project.check("format")
+    talk.person("Hello")
+    talk.agent("Hello.")
+    assert talk.project.check("format") == ""
