@@ -20,6 +20,8 @@ class Client:
     """The client is on PATH and bellek is not, as after a download."""
 
     name = ""
+    halt_delay = 0  # requests after a compaction, before a hook can stop it
+    compacts_at_stop = True  # before a continuation, and not only after a tool call
 
     def __init__(self, root):
         self.home = root / "home"
@@ -33,6 +35,7 @@ class Client:
         (self.bin / self.name).symlink_to(self.locate(Path(os.environ["BELLEK_CLIENTS_DIR"], "node_modules")))
 
         self.model = ScriptedModel()
+        self.options = []
         self.environment = {
             "PATH": f"{self.bin}:/usr/bin:/bin",
             "HOME": str(self.home),
@@ -49,6 +52,9 @@ class Client:
 
     def review_hooks(self):
         """Only Codex asks for this."""
+
+    def allow_edits(self):
+        """Stands in for the person who approves each edit. Codex's sandbox needs none."""
 
     def run(self, *command, folder=None, check=True):
         done = subprocess.run(
@@ -71,15 +77,24 @@ class Client:
         """Runs one turn. Returns the text of each request that the model got; see also `output`."""
         self.model.script = list(replies)
         self.model.requests = []
-        self.output = self.run(self.name, *self.turn(prompt, resume), folder=folder)
+        self.output = self.run(self.name, *self.turn(prompt, resume), *self.options, folder=folder)
         assert self.model.requests, f"the prompt did not reach the model:\n{self.output}"
         return self.model.requests
+
+    def ask_meanwhile(self, prompt, *replies):
+        """Runs a second conversation, from a script's function, while the first waits for its reply."""
+        waiting = self.model.script, self.model.requests, self.model.summaries
+        try:
+            return self.ask(prompt, *replies)
+        finally:
+            self.model.script, self.model.requests, self.model.summaries = waiting
 
 
 class Claude(Client):
     name = "claude"
     skills = ".claude/skills"
     skill_listing = "- consult: "
+    halt_delay = 1
 
     def locate(self, modules):
         """The package's install script, which would link this, is not run."""
@@ -99,6 +114,25 @@ class Claude(Client):
     def shell(self, command):
         return Reply(tool="Bash", arguments={"command": command})
 
+    def read(self, path):
+        return Reply(tool="Read", arguments={"file_path": str(self.project / path)})
+
+    def allow_edits(self):
+        self.options = ["--permission-mode", "acceptEdits"]
+
+    def create(self, path, text):
+        return Reply(tool="Write", arguments={"file_path": str(self.project / path), "content": text})
+
+    def allow_todos(self):
+        self.environment["CLAUDE_CODE_ENABLE_TODO_TOOLS"] = "1"
+
+    def todos(self, statuses):
+        calls = [("ToolSearch", {"query": "select:TaskCreate,TaskUpdate"})]
+        calls += [("TaskCreate", {"subject": text, "description": text}) for text in statuses]
+        for number, status in enumerate(statuses.values(), 1):
+            calls.append(("TaskUpdate", {"taskId": str(number), "status": status}))
+        return [Reply(tool=tool, arguments=arguments) for tool, arguments in calls]
+
     def open_skill(self, name):
         return Reply(tool="Skill", arguments={"skill": name})
 
@@ -110,6 +144,7 @@ class Codex(Client):
     name = "codex"
     skills = ".codex/skills"
     skill_listing = "consult/SKILL.md"
+    compacts_at_stop = False
 
     def configure(self):
         self.environment["SCRIPTED_KEY"] = DUMMY_KEY
@@ -151,15 +186,31 @@ trust_level = "trusted"
     def turn(self, prompt, resume):
         return ["exec", *(["resume", "--last"] if resume else []), prompt]
 
-    def shell(self, command):
+    def call(self, tool, argument):
         """The default model reaches its tools through JavaScript."""
-        return Reply(tool="exec", arguments=f"text(await tools.exec_command({json.dumps({'cmd': command})}))")
+        return Reply(tool="exec", arguments=f"text(await tools.{tool}({json.dumps(argument)}))")
+
+    def shell(self, command):
+        return self.call("exec_command", {"cmd": command})
+
+    def read(self, path):
+        return self.shell(f"cat {path}")
+
+    def create(self, path, text):
+        return self.call("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\n")
+
+    def allow_todos(self):
+        self.options = ["--config", "tools.update_plan.enabled=true"]
+
+    def todos(self, statuses):
+        plan = [{"step": text, "status": status} for text, status in statuses.items()]
+        return [self.call("update_plan", {"plan": plan})]
 
     def open_skill(self, name):
         return self.shell(f"cat ~/{self.skills}/{name}/SKILL.md")
 
     def tool(self, name, **arguments):
-        return Reply(tool="exec", arguments=f"text(await tools.mcp__bellek__{name}({json.dumps(arguments)}))")
+        return self.call(f"mcp__bellek__{name}", arguments)
 
 
 class Gemini(Client):
@@ -187,6 +238,23 @@ class Gemini(Client):
 
     def shell(self, command):
         return Reply(tool="run_shell_command", arguments={"command": command})
+
+    def read(self, path):
+        return Reply(tool="read_file", arguments={"file_path": path})
+
+    def allow_edits(self):
+        self.options = ["--approval-mode", "auto_edit"]
+
+    def create(self, path, text):
+        return Reply(tool="write_file", arguments={"file_path": path, "content": text})
+
+    def allow_todos(self):
+        policy = '[[rule]]\ntoolName = "write_todos"\ndecision = "allow"\npriority = 1\n'
+        write(self.home / ".gemini/policies/todos.toml", policy)
+
+    def todos(self, statuses):
+        todos = [{"description": text, "status": status} for text, status in statuses.items()]
+        return [Reply(tool="write_todos", arguments={"todos": todos})]
 
     def open_skill(self, name):
         return Reply(tool="activate_skill", arguments={"name": name})

@@ -1,9 +1,12 @@
 """A model server on loopback that follows a script, in the protocols of the three clients."""
 
+import itertools
 import json
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+FULL_CONTEXT = 990_000  # tokens
 
 
 @dataclass
@@ -129,7 +132,10 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """Answers a conversation's requests from `script`, and summaries and side requests by itself."""
+    """Answers a conversation's requests from `script`, and summaries and side requests by itself.
+
+    An entry of the script is a Reply, or a function that runs when its turn comes and returns one.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -137,6 +143,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.script = []
         self.requests = []  # all the text of each request in the conversation
         self.summaries = 0
+        self.serials = itertools.count()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def answer(self, protocol, body):
@@ -146,9 +153,10 @@ class ScriptedModel(ThreadingHTTPServer):
         elif protocol.is_conversation(body):
             self.requests.append("\n".join(strings_in(body)))
             reply = self.script.pop(0) if self.script else Reply("Done.")
+            reply = reply() if callable(reply) else reply
         else:
             reply = Reply(json.dumps({"title": "Questions", "next_speaker": "user", "reasoning": "none"}))
-        return protocol.events(reply, f"{len(self.requests)}_{self.summaries}")
+        return protocol.events(reply, next(self.serials))
 
     def close(self):
         self.shutdown()

@@ -4,6 +4,8 @@ import re
 import shlex
 from dataclasses import replace
 
+from scripted_model import FULL_CONTEXT
+
 # Each is deep in one page, so the index block cannot be how it reached the model.
 SIGNING = "marmot-7"
 RESTORING = "heron-3"
@@ -11,7 +13,6 @@ SKEW = "otter-grace"
 
 ABOUT_SIGNING = "Which hardware key are the release packages signed with?"
 ABOUT_RESTORING = "PostgreSQL veritabanını yedekten nasıl geri yüklerim?"
-FULL_CONTEXT = 990_000
 
 
 def test_prompts_recall_their_passage_and_a_chore_nothing(ready):
