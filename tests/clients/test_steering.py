@@ -1,10 +1,11 @@
 """Goal, plan, rules and the person's words in each real client, through its compactions."""
 
 import re
+import shlex
 from dataclasses import replace
 
 import pytest
-from real_clients import write
+from real_clients import Claude, write
 from scripted_model import FULL_CONTEXT, Reply
 
 FIRST = "Move billing to the new API, and whatever you do keep the aardvark flag."
@@ -111,6 +112,24 @@ def test_the_clients_own_todo_tool_feeds_the_stepper(agent):
     assert STEPPER in agent.bellek("plan", "show", "--session", session_in(first))
 
 
+@pytest.mark.parametrize("client", [Claude], indirect=True, ids=["claude"])
+def test_a_subagent_cannot_overwrite_the_plan(agent):
+    """Only Claude Code both tells a hook of its subagents and runs them in step with a script."""
+    agent.allow_todos()
+    session, script = begin(agent)
+    agent.ask(
+        "Delegate.",
+        *script,
+        Reply(tool="Agent", arguments={"description": "Help", "prompt": "Help.", "run_in_background": False}),
+        *agent.todos({"usurp": "in_progress"}),
+        agent.tool("plan", session=session, action="clear"),
+        agent.shell(f"{shlex.quote(str(agent.program))} plan set usurp"),
+        resume=True,
+    )
+    assert not agent.model.script
+    assert STEPPER in agent.bellek("plan", "show", "--session", session)
+
+
 def test_the_first_edit_under_an_unseen_critical_rule_is_denied_once(agent):
     agent.allow_edits()
     path = "db/migrations/002.sql"
@@ -145,3 +164,20 @@ def test_a_setting_stops_the_agent_after_a_compaction(agent):
     resumed, _, _ = agent.ask("Carry on.", Reply("The goal should send me on."), done, resume=True)
     for text in FIRST, GOAL, STEPPER, f"{RULE} New edition.":
         assert text in resumed
+
+
+def test_steering_commands_need_no_approval_but_forgetting_does(agent):
+    [first] = agent.ask(FIRST)
+    program = shlex.quote(str(agent.program))
+    assert "aardvark" in agent.bellek("history", "billing flag")
+
+    _, ruled, found, _ = agent.ask(
+        "Look around.",
+        agent.shell(f"{program} rule db:migrations"),
+        agent.shell(f"{program} history 'billing flag'"),
+        agent.shell(f"{program} history forget {session_in(first)}"),
+    )
+    assert RULE in ruled
+    assert "aardvark" not in ruled
+    assert "aardvark" in found
+    assert "aardvark" in agent.bellek("history", "billing flag"), "the agent made bellek forget"

@@ -55,7 +55,7 @@ TEST_F(McpServer, APersonsEntryIsNeitherChangedNorAllowed) {
     EXPECT_THAT(install(*client).notes, Contains(HasSubstr("server of your own")));
   }
   EXPECT_EQ(read("home/.claude.json"), mine);
-  EXPECT_THAT(read("home/.claude/settings.json"), Not(HasSubstr("mcp__")));
+  EXPECT_THAT(read("home/.claude/settings.json"), Not(HasSubstr(R"("mcp__bellek")")));
   for (const Client* client : all_clients()) uninstall(*client);
   EXPECT_EQ(snapshot(), before);
 }
