@@ -12,4 +12,3 @@ else()
   # Loading libstdc++ would add about half a millisecond to every prompt.
   target_link_options(bellek PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 endif()
-install(TARGETS bellek)

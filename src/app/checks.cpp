@@ -9,6 +9,7 @@
 #include "app/lost_entries.hpp"
 #include "app/proposals.hpp"
 #include "app/searcher.hpp"
+#include "app/translation.hpp"
 #include "clients/setup.hpp"
 #include "encoder/install.hpp"
 #include "recall/indexer.hpp"
@@ -55,6 +56,7 @@ class Checker {
     check_state();
     check_learning(searcher.index());
     check_clients();
+    check_translation();
     check_transcripts();
     check_failures();
     return std::move(m_checks);
@@ -178,6 +180,14 @@ class Checker {
       }
     }
     if (!found) add("hooks", note, "no client was found", "install one, then bellek setup-hooks");
+  }
+
+  void check_translation() {
+    if (auto fault = translation_problem(m_workspace)) {
+      add("translate", problem, std::move(*fault), "mend that, and try it with bellek retrieve");
+    } else if (m_workspace.config().translation) {
+      add("translate", ok, "on; a prompt that needs it leaves this machine, redacted");
+    }
   }
 
   void check_transcripts() {

@@ -9,6 +9,7 @@
 #include "app/map.hpp"
 #include "app/reentry.hpp"
 #include "app/store_writer.hpp"
+#include "app/translation.hpp"
 #include "state/open_rules.hpp"
 
 namespace bellek::app {
@@ -28,13 +29,13 @@ clients::Reply dispatch(HookCall& hook) {
     case EventKind::prompt:
       return on_prompt(hook);
     case EventKind::before_tool:
-      return before_tool(hook);
+      return with_translated_recall(hook, before_tool(hook));
     case EventKind::after_tool:
-      return after_tool(hook);
+      return with_translated_recall(hook, after_tool(hook));
     case EventKind::subagent_start:
       return {subagent_briefing(hook.workspace, hook.event.agent_type)};
     case EventKind::stop:
-      return on_stop(hook);
+      return with_translated_recall(hook, on_stop(hook));
     case EventKind::subagent_stop:
       capture_markers(hook);
       return {};
@@ -58,6 +59,10 @@ clients::Reply on_session_start(HookCall& hook) {
   const Searcher searcher(hook.workspace, k_page_byte_limit);
   clients::Reply reply{clients::takes_briefing_at_start(hook.client, event) ? briefing_for(hook, searcher)
                                                                             : ""};
+  if (const auto& problems = hook.workspace.config().problems; !problems.empty())
+    add_paragraph(reply.notice, "bellek: " + problems.front());
+  if (const auto problem = translation_problem(hook.workspace))
+    add_paragraph(reply.notice, "bellek: " + *problem);
   start_indexing(hook, searcher, reply);
   hook.succeeded(renew_map_summary(hook.workspace), FailureKind::indexer);
   return reply;

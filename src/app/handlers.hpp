@@ -12,6 +12,9 @@ clients::Reply before_tool(HookCall& hook);
 clients::Reply after_tool(HookCall& hook);
 clients::Reply on_stop(HookCall& hook);
 
+// Adds the notes for this turn's prompt to a reply, if its translation has come since.
+clients::Reply with_translated_recall(HookCall& hook, clients::Reply reply);
+
 // Changed pages past this are left to the indexer, as after pulling thousands of them.
 inline constexpr size_t k_page_byte_limit = size_t{4} << 20U;
 

@@ -2,6 +2,7 @@
 
 #include "app/caveats.hpp"
 #include "app/frame.hpp"
+#include "recall/foreign.hpp"
 #include "search/query.hpp"
 #include "state/recall_log.hpp"
 #include "util/text.hpp"
@@ -51,6 +52,8 @@ Offer make_offer(const Workspace& workspace, const Searcher& searcher, std::stri
   const auto ranking = searcher.rank(prompt, {.admits = admits});
   Offer offer{recall::choose_passages(workspace.project(), recall::worth_offering(ranking)),
               reason_for(ranking)};
+  offer.is_near_miss = recall::is_near_miss(prompt, ranking);
+  offer.needs_translation = workspace.config().translation && recall::needs_translation(prompt, ranking);
   for (auto& passage : offer.passages) passage.caveat = caveat_for(passage, caveats);
   return offer;
 }

@@ -8,6 +8,8 @@ namespace bellek::app {
 struct Offer {
   std::vector<recall::Passage> passages;  // none for silence
   std::string reason;                     // for `bellek last`; it holds no word that only the prompt has
+  bool needs_translation = false;         // and the user has turned it on
+  bool is_near_miss = false;              // in a language that the notes are not in
 };
 
 // What the notes have to say to a prompt, unasked. `database` may be null.

@@ -7,6 +7,7 @@
 #include "app/handlers.hpp"
 #include "app/offer.hpp"
 #include "app/reentry.hpp"
+#include "app/translation.hpp"
 #include "app/typed_commands.hpp"
 #include "state/queue.hpp"
 #include "util/clock.hpp"
@@ -25,6 +26,9 @@ constexpr size_t k_least_room = 1000;
 constexpr size_t k_kept_bytes = 250;
 constexpr size_t k_rule_bytes = 5000;
 
+constexpr std::string_view k_consult_hint =
+    "bellek: a note may bear on this, in another language. Consult: `bellek retrieve \"QUERY IN ENGLISH\"`.";
+
 class PromptHandler {
  public:
   explicit PromptHandler(HookCall& hook) : m_hook(hook), m_workspace(hook.workspace), m_event(hook.event) {}
@@ -38,6 +42,7 @@ class PromptHandler {
   }
 
   clients::Reply for_person() {
+    TurnTranslation(m_workspace, m_event.session).cancel();
     const auto typed = run_typed_command(m_hook);
     if (typed) {
       m_reply = *typed;
@@ -56,6 +61,22 @@ class PromptHandler {
     return std::move(m_reply);
   }
 
+  // The notes for a prompt earlier in the turn, whose translation has just come.
+  clients::Reply for_translation(std::string_view query, clients::Reply reply) {
+    m_reply = std::move(reply);
+    const Searcher searcher(m_workspace, k_page_byte_limit);
+    Offer offer = translated_offer(searcher, query);
+    if (clients::takes_context(m_hook.client, m_event.kind)) {
+      add_offer(offer, query);
+    } else if (!offer.passages.empty()) {
+      add_paragraph(
+          m_reply.notice,
+          fmt::format("bellek: {}:{} may bear on your prompt; its translation came too late for the agent.",
+                      offer.passages.front().path, offer.passages.front().line));
+    }
+    return std::move(m_reply);
+  }
+
  private:
   size_t room() const {
     const size_t limit = parts_at_once(m_hook) * clients::k_context_limit - k_kept_bytes;
@@ -68,19 +89,37 @@ class PromptHandler {
     if (!m_workspace.config().problems.empty())
       m_workspace.failures().count(FailureKind::config, m_workspace.config().problems.front());
     Offer offer = make_offer(m_workspace, searcher, m_event.prompt, m_hook.database());
-    const std::string rules = rules_for(offer);
-    add_paragraph(m_reply.context, rules);
-    while (!offer.passages.empty() && framed_passages(offer.passages).size() > room())
-      offer.passages.pop_back();
-    add_paragraph(m_reply.context, deliver(offer, rules));
+    if (offer.needs_translation && m_hook.is_main_agent()) {
+      const auto query = TurnTranslation(m_workspace, m_event.session).request(m_event.prompt);
+      if (m_hook.succeeded(query, FailureKind::state) && !query->empty())
+        offer = translated_offer(searcher, *query);
+    }
+    const bool hints =
+        offer.is_near_miss && !m_workspace.config().translation && m_hook.is_first("near miss");
+    if (hints) add_paragraph(m_reply.context, k_consult_hint);
+    add_offer(offer, m_event.prompt);
     if (m_quiet_prompts == k_prompts_before_nudge && !clients::is_headless(m_hook.client, m_event))
       add_paragraph(m_reply.context, nudge());
   }
 
+  Offer translated_offer(const Searcher& searcher, std::string_view query) {
+    Offer offer = make_offer(m_workspace, searcher, query, m_hook.database());
+    offer.reason = "after translation, " + offer.reason;
+    return offer;
+  }
+
+  void add_offer(Offer& offer, std::string_view words) {
+    const std::string rules = rules_for(offer, words);
+    add_paragraph(m_reply.context, rules);
+    while (!offer.passages.empty() && framed_passages(offer.passages).size() > room())
+      offer.passages.pop_back();
+    add_paragraph(m_reply.context, deliver(offer, rules));
+  }
+
   // A rule that recall found is opened whole, and leaves the offer.
-  std::string rules_for(Offer& offer) {
+  std::string rules_for(Offer& offer, std::string_view words) {
     const steering::Rulebook book(m_workspace.project());
-    steering::Rules rules = book.called_for(m_event.prompt);
+    steering::Rules rules = book.called_for(words);
     std::ranges::copy(announce_step(m_hook, book, m_reply), std::back_inserter(rules));
     std::erase_if(offer.passages, [&](const recall::Passage& passage) {
       const steering::Anchor* rule = book.at(passage.path, passage.line);
@@ -99,7 +138,8 @@ class PromptHandler {
     TRY(log.record({util::now(), std::string(m_hook.client.name()), m_event.session,
                     repeats ? "this context was already shown the matching passages" : offer.reason, text}));
     TRY(log.count(text.empty() ? "silences" : "fires"));
-    if (m_workspace.config().nudge && !m_event.from_machine && !m_event.session.empty())
+    if (m_workspace.config().nudge && m_event.kind == clients::EventKind::prompt && !m_event.from_machine &&
+        !m_event.session.empty())
       m_quiet_prompts = TRY(state::Queue(*m_hook.database()).count_quiet_prompt(m_event.session));
     return log.count(activity_counter(m_hook.client));
   }
@@ -135,6 +175,17 @@ class PromptHandler {
 clients::Reply on_prompt(HookCall& hook) {
   capture_markers(hook);
   return hook.event.from_machine ? PromptHandler(hook).for_machine() : PromptHandler(hook).for_person();
+}
+
+clients::Reply with_translated_recall(HookCall& hook, clients::Reply reply) {
+  const clients::EventKind kind = hook.event.kind;
+  const bool is_stop = kind == clients::EventKind::stop;
+  const bool is_heard = clients::takes_context(hook.client, kind) && reply.deny.empty() && reply.halt.empty();
+  if (!hook.is_main_agent() || !(is_stop ? reply.go_on.empty() : is_heard)) return reply;
+  const TurnTranslation translation(hook.workspace, hook.event.session);
+  const std::string query = translation.collect();
+  if (is_stop) translation.cancel();
+  return query.empty() ? reply : PromptHandler(hook).for_translation(query, std::move(reply));
 }
 
 }  // namespace bellek::app

@@ -5,6 +5,8 @@
 
 #include "app/caveats.hpp"
 #include "app/searcher.hpp"
+#include "app/translation.hpp"
+#include "recall/foreign.hpp"
 #include "recall/passages.hpp"
 #include "state/recall_log.hpp"
 #include "store/secrets.hpp"
@@ -112,12 +114,24 @@ Result<Output> retrieve(const Workspace& workspace, const RetrieveRequest& reque
   };
   // An explanation repeats the query's words.
   const std::string query = request.explain ? store::redact(request.query) : request.query;
-  const auto ranking = searcher.rank(query, {request.limit, request.with_expired, admits},
-                                     request.words_only ? 0 : recall::k_query_tokens);
+  const auto rank = [&](std::string_view words) {
+    return searcher.rank(words, {request.limit, request.with_expired, admits},
+                         request.words_only ? 0 : recall::k_query_tokens);
+  };
+  Output out{.data = {{"hits", Json::array()}}};
+  auto ranking = rank(query);
+  if (workspace.config().translation && recall::needs_translation(query, ranking)) {
+    const auto english = translate(workspace, query);
+    if (!english) out.warn("the query was not translated: " + english.error().message);
+    if (auto again = rank(english.value_or("")); english && !english->empty() && !again.hits.empty()) {
+      ranking = std::move(again);
+      out.data["translated"] = *english;
+      out.warn("searched as: " + *english);
+    }
+  }
 
   auto database = workspace.open_state(state::Caller::hook);
   Caveats caveats(workspace, searcher.index(), database ? &*database : nullptr);
-  Output out{.data = {{"hits", Json::array()}}};
   for (const auto& hit : ranking.hits) {
     const auto passage = recall::read_passage(workspace.project(), hit);
     if (!passage) continue;

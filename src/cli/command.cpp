@@ -15,4 +15,9 @@ size_t Arguments::number(std::string_view name, size_t otherwise) const {
   return has(name) ? std::stoul(list(name).back()) : otherwise;
 }
 
+std::vector<CommandGroup> all_commands() {
+  return {setup_commands(), recall_commands(),   learning_commands(), person_commands(),
+          map_commands(),   steering_commands(), internal_commands()};
+}
+
 }  // namespace bellek::cli

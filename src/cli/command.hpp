@@ -55,6 +55,7 @@ CommandGroup person_commands();
 CommandGroup map_commands();
 CommandGroup steering_commands();
 CommandGroup internal_commands();
+std::vector<CommandGroup> all_commands();
 std::vector<Command> conversation_commands();
 
 // Adapts an operation that needs a project to Command::run.

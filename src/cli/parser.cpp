@@ -3,10 +3,15 @@
 #include <CLI/CLI.hpp>
 #include <sstream>
 
+#include "cli/help.hpp"
+#include "util/spelling.hpp"
+#include "util/text.hpp"
+
 namespace bellek::cli {
 namespace {
 
 constexpr size_t k_largest_number = 1'000'000'000;
+constexpr size_t k_word_bytes = 60;
 
 void add_option(CLI::App& parser, const Option& option) {
   if (option.type == Option::Type::flag) {
@@ -30,7 +35,7 @@ CLI::App* add_command(CLI::App& root, const Command& command, const char* group)
                                                : root.get_subcommand(name.substr(0, space))
                                                      ->add_subcommand(name.substr(space + 1), command.help)
                                                      ->group("Commands");
-  return added->footer(command.footer)->require_subcommand(command.run ? 0 : 1, 1);
+  return added->footer(closing_help(name, command.footer))->require_subcommand(command.run ? 0 : 1, 1);
 }
 
 const CLI::App* innermost(const CLI::App& parser) {
@@ -38,10 +43,11 @@ const CLI::App* innermost(const CLI::App& parser) {
 }
 
 void add_common_options(CLI::App& parser, std::string& folder, bool& json) {
-  parser.add_option("-C", folder, "Run as if started in DIR")
+  const auto common = common_options();
+  parser.add_option(common[0].name, folder, common[0].help)
       ->type_name("DIR")
       ->check(CLI::ExistingDirectory.description(""));
-  parser.add_flag("--json", json, "Print data as JSON");
+  parser.add_flag(common[1].name, json, common[1].help);
 }
 
 Arguments arguments_of(const CLI::App& parser, const Command& command, const std::string& folder, bool json) {
@@ -53,13 +59,53 @@ Arguments arguments_of(const CLI::App& parser, const Command& command, const std
   return arguments;
 }
 
+// The commands or options that could stand where `typed` does.
+std::vector<std::string> alternatives(const CLI::App& parser, std::string_view typed) {
+  std::vector<std::string> names;
+  if (typed.starts_with('-')) {
+    for (const CLI::Option* option : parser.get_options()) {
+      if (option->nonpositional()) names.push_back(option->get_name());
+    }
+    return names;
+  }
+  for (const CLI::App* command : parser.get_subcommands({})) {
+    if (!command->get_group().empty()) names.push_back(command->get_name());
+  }
+  return names;
+}
+
+std::string complaint(const CLI::App& parser, const CLI::ParseError& error) {
+  const std::string typed = parser.remaining().empty() ? "" : parser.remaining().front();
+  const auto names = alternatives(parser, typed);
+  if (typed.empty() && dynamic_cast<const CLI::RequiredError*>(&error) != nullptr && !names.empty())
+    return fmt::format("{} needs one of {}", parser.get_name(), fmt::join(names, ", "));
+  if (typed.empty() || names.empty()) return error.what();
+  const std::string word = util::shorten(typed.substr(0, typed.find('=')), k_word_bytes);
+  const std::vector<std::string_view> known(names.begin(), names.end());
+  const auto nearest = util::nearest(word, known);
+  const bool is_near = util::edit_distance(util::ascii_lower(word), nearest) <= 1 + word.size() / 4 ||
+                       nearest.starts_with(word);
+  return fmt::format("'{}' is not {}{}", word, word.starts_with('-') ? "an option" : "a command",
+                     is_near ? fmt::format(" (did you mean '{}'?)", nearest) : "");
+}
+
+// `help plan set` is `plan set --help`. CLI11 takes the words last first.
+std::vector<std::string> reversed_words(std::span<const std::string_view> arguments) {
+  std::vector<std::string> words(arguments.rbegin(), arguments.rend());
+  if (!words.empty() && words.back() == "help") {
+    words.pop_back();
+    words.insert(words.begin(), "--help");
+  }
+  return words;
+}
+
 }  // namespace
 
 Result<std::variant<Invocation, std::string>> parse(const std::vector<CommandGroup>& groups,
                                                     std::span<const std::string_view> arguments) {
-  CLI::App root("A project's memory for coding agents.", "bellek");
+  CLI::App root(k_summary, "bellek");
   root.set_version_flag("--version", "bellek " BELLEK_VERSION);
-  root.require_subcommand(0, 1);
+  root.require_subcommand(0, 1)->footer(closing_help("", ""));
   std::string folder = ".";
   bool json = false;
   add_common_options(root, folder, json);
@@ -73,16 +119,14 @@ Result<std::variant<Invocation, std::string>> parse(const std::vector<CommandGro
     }
   }
   try {
-    root.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    root.parse(reversed_words(arguments));
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     root.exit(request, text);
     return text.str();
   } catch (const CLI::ParseError& error) {
-    if (root.get_subcommands().empty() && !root.remaining().empty())
-      return fail(Fault::misuse, "'{}' is not a command; see `bellek --help`", root.remaining().front());
     const auto chosen = commands.find(innermost(root));
-    return fail(Fault::misuse, "{}; see `bellek {}--help`", error.what(),
+    return fail(Fault::misuse, "{}; see `bellek {}--help`", complaint(*innermost(root), error),
                 chosen == commands.end() ? "" : chosen->second->name + std::string(" "));
   }
   if (root.get_subcommands().empty()) return root.help();

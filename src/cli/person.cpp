@@ -10,6 +10,7 @@
 #include "app/expiry.hpp"
 #include "app/inspection.hpp"
 #include "app/proposals.hpp"
+#include "cli/terminal.hpp"
 #include "clients/transcript.hpp"
 #include "util/atomic_file.hpp"
 #include "util/environment.hpp"
@@ -19,7 +20,7 @@ namespace bellek::cli {
 namespace {
 
 void say(std::string_view text) {
-  std::ignore = util::write_all(STDOUT_FILENO, "the terminal", util::printable(text));
+  std::ignore = print(STDOUT_FILENO, text);
 }
 
 // Whether it succeeded.

@@ -6,8 +6,9 @@
 #include <csignal>
 
 #include "cli/parser.hpp"
+#include "cli/terminal.hpp"
 #include "hooks/hook.hpp"
-#include "util/text.hpp"
+#include "util/paths.hpp"
 
 namespace bellek::cli {
 namespace {
@@ -21,22 +22,29 @@ bool is_hook_call(std::span<const std::string_view> arguments) {
          std::ranges::none_of(arguments, asks_for_help);
 }
 
-// Pages and their names may hold anything, so nothing reaches a terminal unfiltered.
-Result<> print(int stream, std::string_view text) {
-  return util::write_all(stream, "the output", util::printable(text));
+// For the commands that may take seconds the first time, and draw no progress of their own.
+std::string work_of(std::string_view command) {
+  if (util::is_listed(command, "map find slice blast graph dump report")) return "Reading the code";
+  if (util::is_listed(command, "history tick cap")) return "Reading conversations";
+  return command == "check" ? "Checking" : "";
+}
+
+Result<app::Output> carry_out(const Invocation& invocation) {
+  const Ticker ticker(work_of(invocation.command->name));
+  return invocation.command->run(invocation.arguments);
 }
 
 Result<int> run_command(std::span<const std::string_view> arguments) {
-  const std::vector groups{setup_commands(), recall_commands(),   learning_commands(), person_commands(),
-                           map_commands(),   steering_commands(), internal_commands()};
+  const auto groups = all_commands();
   const auto parsed = TRY(parse(groups, arguments));
   if (const auto* text = std::get_if<std::string>(&parsed))
-    return print(STDOUT_FILENO, *text).map([] { return 0; });
-  const auto& [command, given] = std::get<Invocation>(parsed);
-  const app::Output out = TRY(command->run(given));
-  TRY(print(STDOUT_FILENO, given.json
-                               ? out.data.dump(-1, ' ', false, app::Json::error_handler_t::replace) + '\n'
-                               : out.text));
+    return print_plain(STDOUT_FILENO, *text).map([] { return 0; });
+  const auto& invocation = std::get<Invocation>(parsed);
+  const app::Output out = TRY(carry_out(invocation));
+  TRY(invocation.arguments.json
+          ? print_plain(STDOUT_FILENO,
+                        out.data.dump(-1, ' ', false, app::Json::error_handler_t::replace) + '\n')
+          : print(STDOUT_FILENO, out.text));
   std::ignore = print(STDERR_FILENO, out.aside);
   return out.has_findings ? 1 : 0;
 }
@@ -49,9 +57,9 @@ int report(const Error& error) {
 }  // namespace
 
 int run(std::span<const std::string_view> arguments) {
-  std::signal(SIGXFSZ, SIG_IGN);  // a write past a size limit then fails like any other
+  std::signal(SIGXFSZ, SIG_IGN);     // a write past a size limit then fails like any other
+  std::signal(SIGPIPE, [](int) {});  // likewise; unlike SIG_IGN, children do not inherit it
   if (is_hook_call(arguments)) {
-    std::signal(SIGPIPE, SIG_IGN);
     hooks::run(arguments);
     return 0;
   }

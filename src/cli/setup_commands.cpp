@@ -1,11 +1,18 @@
+#include <poll.h>
+#include <unistd.h>
+
 #include "app/cap.hpp"
 #include "app/capture.hpp"
 #include "app/controls.hpp"
 #include "app/doctor.hpp"
 #include "app/indexing.hpp"
 #include "app/map.hpp"
+#include "app/plans.hpp"
 #include "app/setup.hpp"
-#include "cli/command.hpp"
+#include "app/status_line.hpp"
+#include "app/translation.hpp"
+#include "cli/help.hpp"
+#include "clients/plugin.hpp"
 #include "mcp/server.hpp"
 
 namespace bellek::cli {
@@ -54,11 +61,40 @@ Command switch_hooks(const char* name, const char* help, bool on) {
           })};
 }
 
+// A client may pipe in JSON that names the conversation and its folder.
+app::Output status_line(const Arguments& given) {
+  constexpr int patience_ms = 50;
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  const bool is_piped = isatty(STDIN_FILENO) == 0 && poll(&input, 1, patience_ms) > 0;
+  const auto where = clients::read_whereabouts(is_piped ? util::read_all(STDIN_FILENO, "").value_or("") : "");
+  const std::string session = given.has("--session") ? given.text("--session") : where.session;
+  return app::status_line(given.folder / where.cwd, app::session_named(session).value_or(""));
+}
+
 Command status() {
   return {"status",
-          "Show the store, model, index and hooks on one screen",
-          {},
-          in_project([](const auto& workspace, const auto&) { return app::status(workspace); })};
+          "Show the store, model, index, hooks and agents on one screen",
+          {{"--line", flag, "Only the step, the goal and what awaits you, for a client's status line"},
+           {"--session", text, "The conversation for --line, unless the client pipes it in"}},
+          [](const Arguments& given) -> Result<app::Output> {
+            if (given.has("--line")) return status_line(given);
+            return app::status(TRY(app::Workspace::find(given.folder)));
+          }};
+}
+
+Command completions() {
+  return {"completions",
+          "Print the completion script for a shell",
+          {{"SHELL", text, "Which", {"bash", "zsh", "fish"}, true}},
+          [](const Arguments& given) {
+            return app::Output{completion_script(given.text("SHELL"), all_commands())};
+          }};
+}
+
+Command man() {
+  return {"man", "Print the manual page, in roff", {}, [](const Arguments&) {
+            return app::Output{manual_page(all_commands())};
+          }};
 }
 
 Command doctor() {
@@ -70,12 +106,17 @@ Command doctor() {
           })};
 }
 
+Option plugin() {
+  return {"--plugin", flag, "Stand down if setup-hooks has connected the client too"};
+}
+
 // Only for the help: main() hands a real call to the hooks layer before any parsing.
 Command hook() {
   return {"hook",
           "Answer one event of a client; the payload comes on standard input",
           {{"--client", text, "The client that calls", client_names()},
-           {"--part", number, "Which part of a long reply; 1 by default"}},
+           {"--part", number, "Which part of a long reply; 1 by default"},
+           plugin()},
           [](const Arguments&) -> Result<app::Output> {
             return fail(Fault::misuse, "hook must come first: bellek hook --client NAME");
           }};
@@ -84,20 +125,23 @@ Command hook() {
 Command serve() {
   return {"mcp",
           "Serve bellek's tools to a client, over standard input and output",
-          {},
+          {plugin()},
           [](const Arguments& given) {
-            return mcp::serve(given.folder, BELLEK_VERSION).map([] { return app::Output(); });
+            const bool stands_down = given.has("--plugin") && clients::is_set_up_beside_plugin();
+            return mcp::serve(given.folder, BELLEK_VERSION, !stands_down).map([] { return app::Output(); });
           }};
 }
 
 Command background() {
   return {"background",
           "Work that a hook leaves to a detached process",
-          {{"JOB", text, "", {"index", "tidy", "capture", "follow", "map"}, true}, {"FILE", text, ""}},
+          {{"JOB", text, "", {"index", "tidy", "capture", "follow", "map", "translate"}, true},
+           {"FILE", text, ""}},
           in_project([](const auto& workspace, const Arguments& given) {
             const std::string job = given.text("JOB");
             if (job == "index") app::index_in_background(workspace);
             if (job == "map") app::map_in_background(workspace);
+            if (job == "translate") app::translate_in_background(workspace, given.text("FILE"));
             if (job == "tidy") app::tidy_in_background(workspace);
             if (job == "capture") app::capture_in_background(workspace, given.text("FILE"));
             if (job == "follow") app::follow_in_background(workspace, given.text("FILE"));
@@ -111,11 +155,11 @@ CommandGroup setup_commands() {
   return {"Set-up",
           {init(), setup_hooks(), status(), doctor(),
            switch_hooks("off", "Silence the hooks in this project", false),
-           switch_hooks("on", "Turn them back on", true), hook(), serve()}};
+           switch_hooks("on", "Turn them back on", true), completions(), hook(), serve()}};
 }
 
 CommandGroup internal_commands() {
-  return {"", {background()}};
+  return {"", {background(), man()}};
 }
 
 }  // namespace bellek::cli

@@ -1,6 +1,9 @@
 #include "clients/hook_entries.hpp"
 
+#include <unistd.h>
+
 #include "clients/shell.hpp"
+#include "util/process.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -32,6 +35,11 @@ std::span<const JsonNode> list_items(const JsonNode* node) {
 std::string hook_command(const Dialect& dialect, std::string_view program, size_t part) {
   return fmt::format("{} hook --client {}{} 2>/dev/null || cat >/dev/null", util::shell_quote(program),
                      dialect.name, part == 1 ? "" : fmt::format(" --part {}", part));
+}
+
+bool can_run(const fs::path& program) {
+  return program.has_parent_path() ? access(program.c_str(), X_OK) == 0
+                                   : util::find_program(program.string()).has_value();
 }
 
 std::string hook_title(std::string_view event, size_t part) {

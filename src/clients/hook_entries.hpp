@@ -11,6 +11,9 @@ inline constexpr std::string_view k_program_name = "bellek";
 // The shell command of every hook. Changing it makes each Codex user review the hooks again.
 std::string hook_command(const Dialect& dialect, std::string_view program, size_t part);
 
+// Whether a hook's or a server's program is there: at its path, or on PATH.
+bool can_run(const fs::path& program);
+
 // How a person is told of an entry: "SessionStart", or "SessionStart (part 2)".
 std::string hook_title(std::string_view event, size_t part);
 

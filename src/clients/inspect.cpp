@@ -1,11 +1,9 @@
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "clients/hook_entries.hpp"
 #include "clients/server.hpp"
-#include "util/process.hpp"
 
 namespace bellek::clients {
 namespace {
@@ -15,11 +13,6 @@ using State = Binding::State;
 std::string setup_command(const Dialect& dialect, Scope scope) {
   return fmt::format("bellek setup-hooks --client {}{}", dialect.name,
                      scope == Scope::project ? " --scope project" : "");
-}
-
-bool can_run(const fs::path& program) {
-  return program.has_parent_path() ? access(program.c_str(), X_OK) == 0
-                                   : util::find_program(program.string()).has_value();
 }
 
 std::vector<std::string> unbound_events(const Dialect& dialect, const Installation& installed) {
@@ -72,6 +65,14 @@ Binding inspect_scope(const Dialect& dialect, Scope scope, const fs::path& proje
   return find_server_fault(dialect, scope, project_root).value_or(Binding{State::bound, file});
 }
 
+std::optional<Binding> inspect_plugin(const Dialect& dialect, const fs::path& project_root) {
+  const auto setting =
+      find_setting(settings_files(dialect, project_root), {"enabledPlugins", "bellek@bellek"});
+  if (!setting || setting->value.text != "true") return std::nullopt;
+  if (can_run(k_program_name)) return Binding{State::bound, setting->file};
+  return Binding{State::disabled, setting->file, "the plugin finds no bellek on PATH", "put bellek on PATH"};
+}
+
 }  // namespace
 
 // One working scope is enough. Otherwise a fault says more than an absence.
@@ -79,6 +80,9 @@ Binding inspect(const Client& client, const fs::path& project_root) {
   Binding user = inspect_scope(client.dialect(), Scope::user, project_root);
   if (user.state == State::bound || project_root.empty()) return user;
   Binding project = inspect_scope(client.dialect(), Scope::project, project_root);
+  if (user.state == State::unbound && project.state == State::unbound) {
+    if (auto plugin = inspect_plugin(client.dialect(), project_root)) return *plugin;
+  }
   const bool says_more = user.state == State::unbound && project.state != State::unbound;
   return project.state == State::bound || says_more ? project : user;
 }

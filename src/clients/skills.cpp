@@ -16,7 +16,7 @@ struct Skill {
 
 }  // namespace
 
-#include "skill_list.inc"  // k_skills, which CMake writes from the folders of skills/
+#include "skill_list.inc"  // k_skills, which CMake writes from the folders of plugin/skills/
 
 namespace {
 

@@ -2,9 +2,13 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "app/events.hpp"
+#include "app/translation.hpp"
+#include "clients/plugin.hpp"
+#include "util/environment.hpp"
 
 namespace bellek::hooks {
 namespace {
@@ -56,7 +60,9 @@ void run(std::span<const std::string_view> arguments) {
     const clients::Client* client = clients::find_client(option(arguments, "--client", ""));
     const auto event = read_event(client);
     const size_t part = part_number(option(arguments, "--part", "1"));
+    if (util::environment_flag(app::k_translating_variable)) return;
     if (event ? !has_work(*event, part) : part != 1) return;
+    if (std::ranges::count(arguments, "--plugin") > 0 && clients::is_set_up_beside_plugin()) return;
     const fs::path folder = option(arguments, "-C", ".");
     project = store::find_project(event ? folder / event->cwd : folder);
     if (!project || state::is_off(project->state_dir)) return;

@@ -58,8 +58,9 @@ Result<app::Output> run_tool(const Tool& tool, const Json& arguments) {
 
 class Server {
  public:
-  explicit Server(std::string_view version) : m_version(version), m_tools(memory_tools()) {
-    for (auto more : {map_tools(), steering_tools(), conversation_tools()})
+  Server(std::string_view version, bool has_tools) : m_version(version) {
+    if (!has_tools) return;
+    for (auto more : {memory_tools(), map_tools(), steering_tools(), conversation_tools()})
       std::ranges::move(more, std::back_inserter(m_tools));
   }
 
@@ -114,11 +115,11 @@ class Server {
     return {{"protocolVersion", asked != k_protocols.end() ? *asked : k_protocols.front()},
             {"capabilities", {{"tools", Json::object()}}},
             {"serverInfo", {{"name", "bellek"}, {"version", m_version}}},
-            {"instructions", k_instructions}};
+            {"instructions", m_tools.empty() ? "" : k_instructions}};
   }
 
   Json list_tools() const {
-    Json listed;
+    Json listed{{"tools", Json::array()}};
     for (const Tool& tool : m_tools) listed["tools"].push_back(tool.listing());
     return listed;
   }
@@ -129,15 +130,15 @@ class Server {
 
 }  // namespace
 
-Result<> serve(const fs::path& folder, std::string_view version) {
+Result<> serve(const fs::path& folder, std::string_view version, bool has_tools) {
   if (chdir(folder.c_str()) != 0) return util::fail_with_errno("enter", folder);
-  const Server server(version);
+  const Server server(version, has_tools);
   for (auto line = read_line(); line; line = read_line()) {
     if (util::trim(*line).empty()) continue;
     const Json reply = server.answer_line(std::move(*line));
-    if (!reply.is_null())
-      TRY(util::write_all(STDOUT_FILENO, "the client",
-                          reply.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'));
+    const std::string text =
+        reply.is_null() ? "" : reply.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    if (!util::write_all(STDOUT_FILENO, "the client", text)) break;  // it has gone
     // Detached indexers are this process's children until someone waits for them.
     while (waitpid(-1, nullptr, WNOHANG) > 0) continue;
   }

@@ -6,6 +6,6 @@ namespace bellek::mcp {
 
 // Serves MCP on standard input and output, one JSON-RPC message a line, until the input ends.
 // `folder` is where a call without `cwd` works.
-Result<> serve(const fs::path& folder, std::string_view version);
+Result<> serve(const fs::path& folder, std::string_view version, bool has_tools);
 
 }  // namespace bellek::mcp

@@ -10,8 +10,10 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <csignal>
 
 #include "util/environment.hpp"
+#include "util/filter.hpp"
 #include "util/text.hpp"
 
 #ifdef __APPLE__
@@ -34,18 +36,44 @@ Result<Pipe> make_pipe() {
   return Pipe{File(ends[0]), File(ends[1])};
 }
 
-// The child gets /dev/null, `output` and `errors` as its streams, and no other open file.
-Result<pid_t> spawn(const std::vector<std::string>& arguments, int output, int errors, int flags) {
-  std::vector<char*> argv;
-  argv.reserve(arguments.size() + 1);
-  for (const auto& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
-  argv.push_back(nullptr);
+std::vector<char*> pointers_to(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const auto& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
+std::vector<std::string> environment_with(const decltype(Filter::variables)& changes) {
+  std::vector<std::string> entries;
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    if (!changes.contains(text.substr(0, text.find('=')))) entries.push_back(text);
+  }
+  for (const auto& [name, value] : changes) {
+    if (value) entries.push_back(name + '=' + *value);
+  }
+  return entries;
+}
+
+// What a child gets, and no other open file. An input below 0 is /dev/null.
+struct Streams {
+  int input;
+  int output;
+  int errors;
+};
+
+Result<pid_t> spawn(const Filter& program, Streams streams, int flags) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, streams.output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, streams.errors, STDERR_FILENO);
+  if (streams.input < 0) {
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  } else {
+    posix_spawn_file_actions_adddup2(&actions, streams.input, STDIN_FILENO);
+  }
+  if (!program.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, program.folder.c_str());
 #ifdef __APPLE__
   flags |= POSIX_SPAWN_CLOEXEC_DEFAULT;
 #else
@@ -55,12 +83,15 @@ Result<pid_t> spawn(const std::vector<std::string>& arguments, int output, int e
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, static_cast<short>(flags));
 
+  const auto variables = environment_with(program.variables);
+  const auto argv = pointers_to(program.arguments);
   pid_t child = 0;
-  const int code = posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(), environ);
+  const int code =
+      posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(), pointers_to(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   errno = code;
-  if (code != 0) return fail_with_errno("run", arguments[0]);
+  if (code != 0) return fail_with_errno("run", program.arguments[0]);
   return child;
 }
 
@@ -76,36 +107,67 @@ void drain(pollfd& stream, std::string& text) {
   }
 }
 
-}  // namespace
-
-Result<Finished> run(const std::vector<std::string>& arguments, const std::function<void()>& while_waiting) {
+// `keep_waiting` is asked about ten times a second. If it says no, it must have killed the child.
+Result<Finished> run_and_watch(const Filter& program, int input, int flags,
+                               const std::function<bool(pid_t, const Finished&)>& keep_waiting) {
   Pipe output = TRY(make_pipe());
   Pipe errors = TRY(make_pipe());
-  const pid_t child = TRY(spawn(arguments, output.writing.descriptor(), errors.writing.descriptor(), 0));
+  const pid_t child =
+      TRY(spawn(program, {input, output.writing.descriptor(), errors.writing.descriptor()}, flags));
   output.writing = File();
   errors.writing = File();
 
   Finished finished;
   std::array<pollfd, 2> streams{
       {{output.reading.descriptor(), POLLIN, 0}, {errors.reading.descriptor(), POLLIN, 0}}};
-  while (streams[0].fd >= 0 || streams[1].fd >= 0) {
+  while ((streams[0].fd >= 0 || streams[1].fd >= 0) && keep_waiting(child, finished)) {
     if (poll(streams.data(), streams.size(), 100) > 0) {
       drain(streams[0], finished.output);
       drain(streams[1], finished.errors);
     }
-    if (while_waiting) while_waiting();
   }
   int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) return fail_with_errno("wait for", arguments[0]);
+  // A child in a group of its own is one that may close its streams and still not end.
+  const int patience = (flags & POSIX_SPAWN_SETPGROUP) != 0 ? WNOHANG : 0;
+  for (pid_t ended = 0; ended != child;) {
+    ended = waitpid(child, &status, patience);
+    if (ended < 0 && errno != EINTR) return fail_with_errno("wait for", program.arguments[0]);
+    if (ended == 0 && keep_waiting(child, finished)) poll(nullptr, 0, 5);
   }
   finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   return finished;
 }
 
+}  // namespace
+
+Result<Finished> run(const std::vector<std::string>& arguments, const std::function<void()>& while_waiting) {
+  return run_and_watch({arguments}, -1, 0, [&](pid_t, const Finished&) {
+    if (while_waiting) while_waiting();
+    return true;
+  });
+}
+
+Result<Finished> run_filter(const Filter& filter, std::string_view input) {
+  constexpr size_t output_limit = size_t{1} << 20U;
+  Pipe feed = TRY(make_pipe());
+  TRY(write_all(feed.writing.descriptor(), "a pipe", input));
+  feed.writing = File();
+  const auto end = std::chrono::steady_clock::now() + filter.deadline;
+  bool is_killed = false;
+  auto finished = run_and_watch(filter, feed.reading.descriptor(), POSIX_SPAWN_SETPGROUP,
+                                [&](pid_t child, const Finished& so_far) {
+                                  is_killed = std::chrono::steady_clock::now() > end ||
+                                              so_far.output.size() + so_far.errors.size() > output_limit;
+                                  if (is_killed) kill(-child, SIGKILL);
+                                  return !is_killed;
+                                });
+  if (!is_killed) return finished;
+  return fail(Fault::busy, "it gave no short answer within {} s", filter.deadline.count() / 1000);
+}
+
 Result<> start_detached(const std::vector<std::string>& arguments) {
   const File nowhere = TRY(File::open("/dev/null", O_WRONLY));
-  TRY(spawn(arguments, nowhere.descriptor(), nowhere.descriptor(), POSIX_SPAWN_SETSID));
+  TRY(spawn({arguments}, {-1, nowhere.descriptor(), nowhere.descriptor()}, POSIX_SPAWN_SETSID));
   return {};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -14,6 +15,7 @@ using Progress = std::function<void(std::string_view label, std::uint64_t done, 
 inline void no_progress(std::string_view /*label*/, std::uint64_t /*done*/, std::uint64_t /*total*/) {}
 
 // A Progress that draws on standard error: a bar on a terminal, and elsewhere a line for each quarter.
+// Work that ends within half a second draws nothing.
 class ProgressBar {
  public:
   ProgressBar();
@@ -21,6 +23,7 @@ class ProgressBar {
 
  private:
   bool m_on_terminal;
+  std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
   std::string m_label;
   int m_shown_step = -1;
 };

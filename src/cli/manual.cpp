@@ -1,0 +1,73 @@
+#include "cli/help.hpp"
+#include "util/text.hpp"
+
+namespace bellek::cli {
+namespace {
+
+constexpr std::string_view k_description = R"(.SH DESCRIPTION
+bellek keeps a project's notes as Markdown in its repository, and gives Claude Code, Codex and Gemini CLI the
+passages that bear on each prompt.
+It turns what agents learn into knowledge that a person has reviewed, maps the code, and carries rules, plan,
+goal and the person's own words through compaction.
+)";
+
+constexpr std::string_view k_ending = R"(.SH FILES
+.TP
+.I .bellek/
+The project's notes, and its optional \fIconfig.toml\fR. Commit it.
+.TP
+.I .git/bellek/
+Private state and caches.
+.TP
+.I ~/.config/bellek/config.toml
+Your own settings.
+.TP
+.I ~/.cache/bellek/models/
+The embedding model.
+.SH EXIT STATUS
+0 for success, 1 for a failure or a finding, and 2 for misuse. \fBhook\fR always exits with 0.
+.SH SEE ALSO
+The guide and the reference, in \fIshare/doc/bellek/docs\fR beside this page's \fIshare/man\fR.
+)";
+
+// A line that starts with a dot or an apostrophe would be a request.
+std::string roff(std::string_view text) {
+  const std::string escaped = util::replace_all(util::replace_all(text, "\\", "\\e"), "-", "\\-");
+  return "\\&" + util::replace_all(util::replace_all(escaped, "…", "..."), "\n", "\n\\&");
+}
+
+std::string entry_of(const Option& option) {
+  const bool takes_value = option.name[0] == '-' && option.type != Option::Type::flag;
+  std::string value = option.type == Option::Type::number ? "N" : "TEXT";
+  if (!option.choices.empty()) value = fmt::format("{}", fmt::join(option.choices, "|"));
+  return fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", roff(option.name),
+                     takes_value ? " \\fI" + value + "\\fR" : "", roff(option.help));
+}
+
+std::string entry_of(const Command& command) {
+  std::string text =
+      fmt::format(".TP\n\\fBbellek {}\\fR\n{}.\n.RS\n", roff(command.name), roff(command.help));
+  for (const Option& option : command.options) text += entry_of(option);
+  if (const std::string closing = closing_help(command.name, command.footer); !closing.empty())
+    text += fmt::format(".PP\n.nf\n{}\n.fi\n", roff(closing));
+  return text + ".RE\n";
+}
+
+}  // namespace
+
+std::string manual_page(const std::vector<CommandGroup>& groups) {
+  std::string page = fmt::format(
+      ".TH BELLEK 1 \"\" \"bellek {}\"\n.SH NAME\nbellek \\- {}\n.SH SYNOPSIS\n"
+      "\\fBbellek\\fR [\\fB\\-C\\fR \\fIDIR\\fR] \\fICOMMAND\\fR [\\fIOPTIONS\\fR]\n{}.SH OPTIONS\n",
+      BELLEK_VERSION, k_summary, k_description);
+  for (const Option& option : common_options()) page += entry_of(option);
+  page += ".SH COMMANDS\n";
+  for (const auto& [title, commands] : groups) {
+    if (*title == '\0') continue;
+    page += fmt::format(".SS {}\n", roff(title));
+    for (const Command& command : commands) page += command.run ? entry_of(command) : "";
+  }
+  return page.append(k_ending);
+}
+
+}  // namespace bellek::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+
+#include "util/process.hpp"
+
+namespace bellek::util {
+
+// A program that turns a short input into a short output, and may not be trusted to end.
+struct Filter {
+  std::vector<std::string> arguments;
+  std::map<std::string, std::optional<std::string>> variables;  // to set, or to take out of the environment
+  fs::path folder;
+  std::chrono::milliseconds deadline;
+};
+
+// The input must fit in a pipe: 16 KB. Past the deadline or 1 MB of output, the program is killed with all
+// that it started, which is Fault::busy.
+Result<Finished> run_filter(const Filter& filter, std::string_view input);
+
+}  // namespace bellek::util
