@@ -15,7 +15,7 @@ unless_found() {
 debian_packages() {
   case $1 in
     build) echo "g++ cmake ninja-build ccache git curl ca-certificates $debian_libraries $(unless_found npm npm)" ;;
-    test) echo "$debian_test_libraries strace" ;;
+    test) echo "$debian_test_libraries strace zsh fish mandoc" ;;
     python) python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
     clients) echo iproute2 util-linux ;;
@@ -30,7 +30,7 @@ homebrew_packages() {
       echo cmake ninja ccache cli11 cmark-gfm tl-expected fmt highway libmd pcre2 snowball tomlplusplus utf8proc \
         xxhash yaml-cpp nlohmann-json rapidjson "$(unless_found npm node)"
       ;;
-    test) echo googletest ;;
+    test) echo googletest fish ;;
     python) unless_found python3 python ;;
     lint) echo llvm@19 shellcheck ;;
   esac

@@ -95,10 +95,11 @@ Lines recent_journal(const store::Project& project, const recall::Index& index, 
   const recall::Outcomes outcomes(index);
   for (const auto path : journal_files(index)) {
     const std::string text = tail_of(store::read_page(project, path, store::Kind::journal).value_or(""));
-    const auto entries = store::entries_of(store::parse_page(path, text, store::Kind::journal), text);
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-      const std::string gist = gist_of(text, *entry, bytes);
-      if (!outcomes.of(entry->marks).empty() || store::is_redaction_stub(gist)) continue;
+    auto entries = store::entries_of(store::parse_page(path, text, store::Kind::journal), text);
+    std::ranges::reverse(entries);
+    for (const auto& entry : entries) {
+      const std::string gist = gist_of(text, entry, bytes);
+      if (!outcomes.of(entry.marks).empty() || store::is_redaction_stub(gist)) continue;
       lines.push_back(fmt::format("- {}: {}", util::head(store::topic_of(path), 10), gist));
       if (lines.size() == count) return lines;
     }

@@ -4,6 +4,7 @@
 
 #include "app/cap.hpp"
 #include "app/frame.hpp"
+#include "app/translation.hpp"
 #include "state/conversations.hpp"
 #include "steering/history_search.hpp"
 #include "util/text.hpp"
@@ -132,6 +133,7 @@ Result<Output> forget_conversation(const Workspace& workspace, std::string_view 
   TRY(workspace.write_state(
       [&](util::Database& database) { return state::Conversations(database).forget(session); }));
   drop_cap(workspace, session);
+  forget_translations(workspace);  // they do not say whose prompts they were
   TRY(open_index(workspace));
   TRY(TRY(workspace.open_state(state::Caller::command)).scrub());
   Output out;

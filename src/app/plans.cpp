@@ -74,7 +74,7 @@ Output shown(const Plan& plan) {
 }  // namespace
 
 Result<std::string> session_named(std::string_view given) {
-  const std::string session(
+  std::string session(
       util::trim(given.empty() ? clients::session_of_shell().value_or("") : std::string(given)));
   if (session.empty()) {
     return fail(

@@ -25,7 +25,7 @@ constexpr size_t k_stepper_bytes = 1500;
 // Rules leave the cap this much of the first part, if they can.
 constexpr size_t k_cap_bytes = 4500;
 constexpr size_t k_least_rule_bytes = 1500;
-constexpr size_t k_further_rule_bytes = 5000;
+constexpr size_t k_further_rule_bytes = 9000;
 // Between two paragraphs.
 constexpr size_t k_gap = 2;
 
@@ -83,7 +83,7 @@ class Reentry {
     }
     m_rules = m_book.closure(rules);
     const store::Project& project = m_hook.workspace.project();
-    const RuleText first = render_rules(project, m_rules, bytes);
+    const RuleText first = render_rules(project, m_rules, bytes, false);
     const RuleText second = render_rules(project, first.left, k_further_rule_bytes);
     add_paragraph(m_parts[0], first.text);
     add_paragraph(m_parts[1], second.text);

@@ -79,7 +79,7 @@ std::string render_anchor(const store::Project& project, const Anchor& anchor) {
                                      stale.empty() ? "" : " (stale: " + stale + ")", anchor.text));
 }
 
-RuleText render_rules(const store::Project& project, const Rules& rules, size_t bytes) {
+RuleText render_rules(const store::Project& project, const Rules& rules, size_t bytes, bool may_cut) {
   RuleText result;
   if (rules.empty()) return result;
   const size_t room = bytes - std::min(bytes, k_reserved_bytes + k_lead.size());
@@ -89,7 +89,7 @@ RuleText render_rules(const store::Project& project, const Rules& rules, size_t 
     const std::string text = may_fit ? "\n\n" + render_anchor(project, *rule) : "";
     if (may_fit && body.size() + text.size() <= room) {
       body += text;
-    } else if (body.empty()) {
+    } else if (body.empty() && may_cut) {
       body = cut_to(text, room, *rule);
     } else {
       result.left.push_back(rule);

@@ -85,7 +85,7 @@ Table table_of(const std::vector<CommandGroup>& groups) {
   for (const auto& [title, commands] : groups) {
     if (*title == '\0') continue;
     for (const Command& command : commands) {
-      const std::string path = '/' + util::replace_all(command.name, " ", "/");
+      const std::string path = fmt::format("/{}", util::replace_all(command.name, " ", "/"));
       table[path.substr(0, path.rfind('/'))].push_back(path.substr(path.rfind('/') + 1));
       table[path].emplace_back("--help");
       add_options(path, command.options, table);

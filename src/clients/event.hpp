@@ -43,20 +43,20 @@ struct Event {
   fs::path cwd;            // empty if the payload names none
   fs::path transcript;     // may be empty, or not exist yet
 
-  bool context_reset = false;  // session_start: after a compaction or a clear
-  bool compacted = false;      // session_start: after a compaction
-  bool resumed = false;        // session_start: an earlier conversation goes on
+  bool context_reset = false;         // session_start: after a compaction or a clear
+  bool compacted = false;             // session_start: after a compaction
+  bool resumed = false;               // session_start: an earlier conversation goes on
+  bool has_background_tasks = false;  // stop: the client will wake the agent when one of them ends
+  bool usurps_course = false;  // before_tool: a subagent runs bellek to change its parent's plan or goal
 
   std::string prompt;         // the person's words, without what the client wrapped around them
   bool from_machine = false;  // prompt: no person wrote it
 
-  std::string answer;                 // stop and subagent_stop: the agent's own text
-  fs::path agent_transcript;          // subagent_stop: the subagent's own; may be empty
-  bool has_background_tasks = false;  // stop: the client will wake the agent when one of them ends
+  std::string answer;         // stop and subagent_stop: the agent's own text
+  fs::path agent_transcript;  // subagent_stop: the subagent's own; may be empty
 
   std::string tool_call_id;             // before_tool and after_tool; empty if the client gives none
   std::vector<fs::path> files_to_edit;  // before_tool: absolute paths, each once
-  bool usurps_course = false;  // before_tool: a subagent runs bellek to change its parent's plan or goal
   // after_tool: absolute paths. Those taken from a shell command are its file operands, and need
   // not exist.
   std::vector<fs::path> files_read;

@@ -122,7 +122,7 @@ bool Anchor::covers(std::string_view file) const {
   });
 }
 
-Anchors::Anchors(const store::Project& project, Of what) : m_project(project), m_what(what) {
+Anchors::Anchors(store::Project project, Of what) : m_project(std::move(project)), m_what(what) {
   if (auto saved = util::load_block(cache_path(), cache_key())) read(std::move(*saved));
 }
 

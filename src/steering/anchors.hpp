@@ -33,7 +33,7 @@ class Anchors {
   enum class Of : std::uint8_t { rules, pages };
 
   // As they were last saved, which is none if they never were.
-  Anchors(const store::Project& project, Of what);
+  Anchors(store::Project project, Of what);
   // Brings them in line with `files`, and saves them if it can.
   void refresh(std::span<const store::PageFile> files);
 

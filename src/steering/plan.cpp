@@ -126,7 +126,7 @@ void Plan::activate_one() {
 
 std::string Plan::stepper(size_t bytes) const {
   if (m_steps.empty()) return {};
-  const size_t middle =
+  const auto middle =
       static_cast<size_t>((current() != nullptr ? current() : &m_steps.back()) - m_steps.data());
   const auto draw = [&](size_t first, size_t end) {
     std::vector<std::string> parts;

@@ -21,7 +21,9 @@ def busy(project):
     for day in range(1, 4):
         entries = "".join(f"- topic: entry {day}.{n} {'söz ' * 40}\n" for n in range(200 if day < 3 else 2))
         project.write(f".bellek/journal/2026-12-0{day}.md", f"# 2026-12-0{day}\n\n{entries}")
-    project.write(".bellek/tasks.md", "# Tasks\n- [x] shipped\n" + "".join(f"- [ ] task {n}\n" for n in range(90)))
+    project.write(
+        ".bellek/tasks.md", "# Tasks\n- [x] shipped\n" + "".join(f"- [ ] task {n}\n" for n in range(90))
+    )
     project.write(".bellek/backlog.md", "# Backlog\n- a\n  - detail\n- [x] b\n- c\n- d\n")
     project.write("src/core.py", "def engine():\n    pass\n")
     project.write("src/main.py", "from core import engine\n")
@@ -34,7 +36,15 @@ def test_the_session_briefing_holds_some_of_everything_within_3000_bytes(busy):
     agent = Agent(busy)
     text = agent.start()
     assert size(text) <= 3000 and agent.run("session-start") == text + "\n"
-    wanted = ["Invariant 11", "Choice 28", "entry 3.1", "entry 3.0", "entry 2.199", "task 0", "Backlog: 3 items"]
+    wanted = [
+        "Invariant 11",
+        "Choice 28",
+        "entry 3.1",
+        "entry 3.0",
+        "entry 2.199",
+        "task 0",
+        "Backlog: 3 items",
+    ]
     for part in *wanted, "rest is in .bellek/tasks.md", "`src/core.py`", "slice", agent.session:
         assert part in text
     assert "shipped" not in text and "Choice 1\n" not in text
@@ -49,7 +59,9 @@ def test_session_start_has_the_map_made_for_the_next_one(busy):
 def test_an_invariant_is_cut_only_with_a_word_and_after_all_else(busy):
     rng = random.Random(6)
     for count in [*rng.sample(range(20, 90), 8), 400]:
-        busy.write(".bellek/memory.md", "".join(f"- Kural {n}: {'ğ' * rng.randrange(30)}.\n" for n in range(count)))
+        busy.write(
+            ".bellek/memory.md", "".join(f"- Kural {n}: {'ğ' * rng.randrange(30)}.\n" for n in range(count))
+        )
         budget = rng.randrange(100, 4000)
         for text, limit in [
             (Agent(busy).start(), 3000),

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from agents import CLIENTS, Agent
 
-GOAL = "make the user's \"slow\" tests pass"
+GOAL = 'make the user\'s "slow" tests pass'
 INTERRUPT = {"type": "user", "message": {"role": "user", "content": "[Request interrupted by user]"}}
 
 

@@ -69,7 +69,9 @@ def test_a_new_conversation_adopts_a_plan_but_does_not_guess_whose(agent):
         ("gemini", "write_todos", "todos", "description"),
     ],
 )
-def test_the_agents_own_list_feeds_the_stepper_and_the_person_sees_it_move(project, client, tool, items, text):
+def test_the_agents_own_list_feeds_the_stepper_and_the_person_sees_it_move(
+    project, client, tool, items, text
+):
     agent = Agent(project, client)
     states = ["completed", "completed", "in_progress", "pending"]
     todos = {items: [{text: step, "status": state} for step, state in zip(STEPS, states, strict=True)]}

@@ -143,7 +143,9 @@ def test_rules_too_long_to_show_deny_once_and_arrive_in_turn(ruled):
 
 
 def test_a_rule_and_the_guard_deny_together(ruled):
-    ruled.write(".bellek/rules/wiki.md", "## [#wiki] · x · critical · never\npaths: .bellek/wiki\nBe brief.\n")
+    ruled.write(
+        ".bellek/rules/wiki.md", "## [#wiki] · x · critical · never\npaths: .bellek/wiki\nBe brief.\n"
+    )
     agent = Agent(ruled)
     denial = agent.edit(".bellek/wiki/a.md")[0]
     assert "Be brief." in denial and "propose" in denial
