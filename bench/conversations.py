@@ -86,7 +86,7 @@ def time_cap(project: Scratch, label: str, data: bytes) -> None:
     runs = [project.hook(payload) for _ in range(40)]
     if "past-conversation" not in runs[-1].output:
         raise SystemExit(f"the hook gave no cap: {runs[-1].output}")
-    row(f"{label}: hook after a compaction, mostly read", timing(runs))
+    row(f"{label}: hook after a compaction", timing(runs))
 
 
 def time_search(project: Scratch, label: str, index: list[str], search: list[str], file: Path) -> None:

@@ -9,7 +9,8 @@ namespace bellek::steering {
 
 template <typename Archive>
 void transfer(Archive& archive, Message& message) {
-  archive(message.kind, message.turn, message.text, message.size, message.manner, message.answers);
+  archive(message.kind, message.turn, message.text, message.size, message.manner, message.answers,
+          message.sets_rule);
 }
 
 template <typename Archive>
@@ -71,7 +72,7 @@ void cancel_plan(Digest& digest) {
   plan->size = 0;
 }
 
-// The first message and the latest plan are the last to give way.
+// The first messages, rules and the latest plan are the last to give way.
 void keep_within_bounds(Digest& digest) {
   std::vector<Message>& messages = digest.messages;
   if (messages.size() > k_kept_in_full) {
@@ -79,8 +80,10 @@ void keep_within_bounds(Digest& digest) {
     answers = ending(answers, k_old_said_limit);
   }
   if (messages.size() > k_message_count) {
-    const bool is_plan = &messages[k_kept_at_start] == latest_plan(digest);
-    messages.erase(messages.begin() + k_kept_at_start + (is_plan ? 1 : 0));
+    const Message* plan = latest_plan(digest);
+    const auto rank = [&](const Message& message) { return std::pair(&message == plan, message.sets_rule); };
+    messages.erase(std::ranges::min_element(messages.begin() + k_kept_at_start,
+                                            messages.end() - k_kept_in_full, {}, rank));
     ++digest.lost_messages;
   }
   size_t total = 0;
@@ -104,7 +107,7 @@ void add_message(Digest& digest, const Act& act) {
   }
   messages.push_back({is_plan ? Message::Kind::plan : Message::Kind::words, digest.reading.turn,
                       clip(act.text, act.text.size(), k_message_limit), act.text.size(), act.detail,
-                      std::exchange(digest.last_said, "")});
+                      std::exchange(digest.last_said, ""), sets_rule(act.text)});
   keep_within_bounds(digest);
 }
 

@@ -18,6 +18,7 @@ struct Message {
   std::uint64_t size = 0;  // as it was written
   std::string manner;      // how it came, unless as a plain message
   std::string answers;     // the end of what the agent had just said, on one line
+  bool sets_rule = false;
 };
 
 struct Todo {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "util/pattern.hpp"
 #include "util/text.hpp"
@@ -20,6 +21,10 @@ constexpr auto k_decision_cues = std::to_array<std::string_view>(
     {"decided", "decision:", "decision**:", "i chose", "we chose", "we agreed", "ll go with", "m going with ",
      "we'll use ", "settled on", "root cause is", "root cause was", "root cause:", "the fix is to",
      "the fix is:", "karar verdi", "karar:", "kök neden"});
+
+constexpr auto k_rule_cues =
+    std::to_array<std::string_view>({"never ", "always ", "don't ", "do not ", "must ", "from now on",
+                                     "remember ", "asla ", "sakın ", "her zaman", "bundan sonra", "unutma"});
 
 bool is_lower(char c) {
   return c >= 'a' && c <= 'z';
@@ -58,9 +63,9 @@ size_t sentence_end(std::string_view text) {
   return text.size();
 }
 
-bool has_cue(std::string_view text) {
+bool has_cue(std::string_view text, std::span<const std::string_view> cues) {
   const std::string lower = util::ascii_lower(text);
-  return std::ranges::any_of(k_decision_cues, [&](auto cue) { return util::contains(lower, cue); });
+  return std::ranges::any_of(cues, [&](auto cue) { return util::contains(lower, cue); });
 }
 
 }  // namespace
@@ -75,15 +80,20 @@ void for_each_code_name(std::string_view text, const std::function<void(std::str
 
 std::vector<std::string_view> decisions_in(std::string_view text) {
   std::vector<std::string_view> found;
-  if (!has_cue(text)) return found;
+  if (!has_cue(text, k_decision_cues)) return found;
   while (!text.empty()) {
     const size_t end = sentence_end(text);
     const std::string_view sentence = util::trim(text.substr(0, end));
     const bool states = !sentence.ends_with('?') && !sentence.ends_with(':') && !sentence.ends_with("**");
-    if (states && sentence.size() <= k_longest_sentence && has_cue(sentence)) found.push_back(sentence);
+    if (states && sentence.size() <= k_longest_sentence && has_cue(sentence, k_decision_cues))
+      found.push_back(sentence);
     text.remove_prefix(end);
   }
   return found;
+}
+
+bool sets_rule(std::string_view message) {
+  return message.size() <= 2 * k_longest_sentence && has_cue(message, k_rule_cues);
 }
 
 bool cancels_plan(std::string_view message) {

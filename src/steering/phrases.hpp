@@ -14,6 +14,9 @@ void for_each_code_name(std::string_view text, const std::function<void(std::str
 // The sentences of an agent's that state a choice or a cause, in English or Turkish.
 std::vector<std::string_view> decisions_in(std::string_view text);
 
+// Whether a person's message reads like a rule for the rest of the work: "never", "always", "asla".
+bool sets_rule(std::string_view message);
+
 // Whether a person's message is an order to give up the plan as a whole.
 bool cancels_plan(std::string_view message);
 

@@ -19,6 +19,7 @@ constexpr size_t k_label_size = 64;  // at most
 constexpr size_t k_usual_label_size = 14;
 // A shorter message means little without what it answers.
 constexpr size_t k_short_reply = 80;
+constexpr size_t k_recent_count = 12;
 constexpr size_t k_name_count = 200;
 constexpr size_t k_command_count = 60;
 
@@ -58,6 +59,9 @@ Selection::Selection(const Digest& digest, bool plain_messages)
     m_order.erase(plan);
   }
   if (m_order.size() > 2) std::rotate(m_order.begin() + 1, m_order.end() - 1, m_order.end());
+  if (m_order.size() > k_recent_count)
+    std::stable_partition(m_order.begin() + k_recent_count, m_order.end(),
+                          [&](size_t at) { return digest.messages[at].sets_rule; });
 
   for (const Todo& todo : digest.todos) m_todos.entries.push_back((todo.is_active ? "▶ " : "○ ") + todo.text);
   for (size_t at = digest.failures.size(); at-- > 0;)
@@ -162,7 +166,8 @@ void Selection::put_essentials(Sheet& sheet, size_t budget) {
   put_messages(sheet, k_least_clip);
   sheet.ration(k_all);
   if (!m_order.empty()) put_message(sheet, m_order[0], k_all);
-  sheet.ration(percent(90, sheet.room()));
+  // Where some are left out, what the short ones answered is worth more than the middles of long ones.
+  sheet.ration(left_out() > 0 ? 0 : percent(90, sheet.room()));
   put_whole_messages(sheet, percent(15, budget));
 }
 

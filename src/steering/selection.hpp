@@ -52,7 +52,8 @@ class Selection {
 
   const Digest& m_digest;
   bool m_plain_messages;
-  std::vector<size_t> m_order;   // of the messages to show: the last, the first, then from the latest back
+  // The messages to show: the last, the first, the recent ones, those that set rules, and then the others.
+  std::vector<size_t> m_order;
   std::optional<size_t> m_plan;  // the latest, unless it was cancelled
   size_t m_plan_carried = 0;     // bytes of it on sheets after the first
   std::vector<size_t> m_shown;   // for each message, the largest limit that it was shown within

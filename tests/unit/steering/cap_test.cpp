@@ -174,17 +174,19 @@ TEST(Cap, LeavesOutOnlyThePlainMessagesWhereTheClientKeepsThem) {
   EXPECT_EQ(parts[1], "");
 }
 
-TEST(Cap, AVeryLongConversationStaysSmallAndKeepsItsFirstMessageAndPlan) {
+TEST(Cap, AVeryLongConversationStaysSmallAndKeepsItsFirstMessageRulesAndPlan) {
   Digest digest;
   open_turn(digest, {Act::Kind::person, "the first message"});
   for (int number = 0; number < 1500; ++number) {
+    if (number == 50) open_turn(digest, {Act::Kind::person, "Never touch the schema"});
     if (number == 100) open_turn(digest, {Act::Kind::plan, numbered_lines("step", 100)});
     digest.add({Act::Kind::agent, numbered_lines("answer", 100)});
     open_turn(digest, {Act::Kind::person, fmt::format("message_{} {}", number, std::string(3000, 'x'))});
   }
   EXPECT_LT(digest.pack().size(), size_t{1} << 20U);
   const std::vector<std::string> parts = parts_of(digest, {9500, 9900});
-  EXPECT_THAT(parts[0], testing::AllOf(HasSubstr("the first message"), HasSubstr("message_1499 ")));
+  EXPECT_THAT(parts[0], testing::AllOf(HasSubstr("the first message"), HasSubstr("message_1499 "),
+                                       HasSubstr("Never touch the schema")));
   EXPECT_THAT(parts[0] + parts[1], HasSubstr(numbered_lines("step", 100)));
 }
 
