@@ -8,23 +8,23 @@
 namespace bellek::steering {
 
 template <typename Archive>
-void transfer(Archive& archive, Message& message) {
+static void transfer(Archive& archive, Message& message) {
   archive(message.kind, message.turn, message.text, message.size, message.manner, message.answers,
           message.sets_rule);
 }
 
 template <typename Archive>
-void transfer(Archive& archive, Todo& todo) {
+static void transfer(Archive& archive, Todo& todo) {
   archive(todo.id, todo.text, todo.is_active);
 }
 
 template <typename Archive>
-void transfer(Archive& archive, Failure& failure) {
+static void transfer(Archive& archive, Failure& failure) {
   archive(failure.command, failure.output);
 }
 
 template <typename Archive>
-void transfer(Archive& archive, Digest& digest) {
+static void transfer(Archive& archive, Digest& digest) {
   archive(digest.reading, digest.messages, digest.lost_messages, digest.last_said, digest.todos,
           digest.failures, digest.decisions, digest.calls, digest.edited, digest.read, digest.commands,
           digest.names);
@@ -57,10 +57,10 @@ void push_bounded(std::vector<T>& items, T item, size_t limit) {
 }
 
 Message* latest_plan(Digest& digest) {
-  const auto found =
-      std::find_if(digest.messages.rbegin(), digest.messages.rend(),
-                   [](const Message& message) { return message.kind != Message::Kind::words; });
-  return found == digest.messages.rend() ? nullptr : &*found;
+  for (size_t at = digest.messages.size(); at-- > 0;) {
+    if (digest.messages[at].kind != Message::Kind::words) return &digest.messages[at];
+  }
+  return nullptr;
 }
 
 void cancel_plan(Digest& digest) {

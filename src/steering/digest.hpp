@@ -6,7 +6,7 @@
 namespace bellek::steering {
 
 // Raise the first number when the fields below, or what goes into them, change.
-inline constexpr std::uint64_t k_digest_format = 1000 * 1 + k_reading_format;
+inline constexpr std::uint64_t k_digest_format = std::uint64_t{1} << 16U | k_reading_format;
 
 // What opened a turn.
 struct Message {

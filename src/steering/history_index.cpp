@@ -14,7 +14,7 @@ namespace {
 using Standing = Source::Standing;
 
 // Raise the first number when the catalogue, the segments or the entries change.
-constexpr std::uint64_t k_format = 1000 * 1 + k_reading_format;
+constexpr std::uint64_t k_format = std::uint64_t{1} << 16U | k_reading_format;
 constexpr const char* k_catalogue = "catalogue";
 // In bytes of text. Segments are built side by side, and small ones are merged once they pile up.
 constexpr size_t k_segment_size = size_t{2} << 20U;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -76,8 +75,7 @@ class Unpacker {
   template <typename T>
   void get(T& value) {
     if constexpr (std::is_scalar_v<T>) {
-      if (const std::string_view bytes = take(sizeof value); m_ok)
-        std::memcpy(&value, bytes.data(), sizeof value);
+      take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     } else {
       transfer(*this, value);
     }
