@@ -33,6 +33,10 @@ std::string label_of(const Message& message) {
                      is_finished ? "; its todos are done" : "");
 }
 
+bool needs_context(const Message& message) {
+  return message.kind == Message::Kind::words && message.size <= k_short_reply && !message.answers.empty();
+}
+
 // What a message answers comes just before it.
 size_t place_of(size_t message) {
   return 2 * message + 1;
@@ -88,6 +92,8 @@ bool Selection::is_wanted(size_t at) const {
 bool Selection::put_message(Sheet& sheet, size_t at, size_t limit) {
   const Message& message = m_digest.messages[at];
   if (is_whole(at) || limit <= m_shown[at]) return true;
+  // An old "yes" would fit any gap, and mislead there.
+  if (m_is_crowded && m_shown[at] == 0 && needs_context(message)) return false;
   if (std::min(limit, message.text.size()) > m_shown[at] + k_label_size + sheet.rationed_room()) return false;
   if (!sheet.put(Section::conversation, place_of(at),
                  label_of(message) + clip(message.text, message.size, limit)))
@@ -104,7 +110,9 @@ void Selection::put_longest(Sheet& sheet, size_t at) {
 }
 
 void Selection::put_messages(Sheet& sheet, size_t limit) {
-  for (const size_t at : m_order) put_message(sheet, at, limit);
+  for (const size_t at : m_order) {
+    if (!put_message(sheet, at, limit) && m_shown[at] == 0) m_is_crowded = true;
+  }
 }
 
 // The shortest first, so that as many as can be are word for word.
@@ -167,7 +175,7 @@ void Selection::put_essentials(Sheet& sheet, size_t budget) {
   sheet.ration(k_all);
   if (!m_order.empty()) put_message(sheet, m_order[0], k_all);
   // Where some are left out, what the short ones answered is worth more than the middles of long ones.
-  sheet.ration(left_out() > 0 ? 0 : percent(90, sheet.room()));
+  sheet.ration(m_is_crowded ? 0 : percent(90, sheet.room()));
   put_whole_messages(sheet, percent(15, budget));
 }
 
@@ -241,8 +249,9 @@ void Selection::fill_next(Sheet& sheet) {
   sheet.ration(k_all);
   for (const size_t at : m_order) {
     const Message& message = m_digest.messages[at];
+    m_is_crowded = sheet.room() < 3 * k_short_reply + k_label_size;
     if (is_whole(at) || message.kind != Message::Kind::words || !put_message(sheet, at, k_all)) continue;
-    if (message.size <= k_short_reply && !message.answers.empty())
+    if (needs_context(message))
       sheet.put(Section::conversation, place_of(at) - 1,
                 "Agent: " + ending(message.answers, 2 * k_short_reply));
   }

@@ -57,6 +57,7 @@ class Selection {
   std::optional<size_t> m_plan;  // the latest, unless it was cancelled
   size_t m_plan_carried = 0;     // bytes of it on sheets after the first
   std::vector<size_t> m_shown;   // for each message, the largest limit that it was shown within
+  bool m_is_crowded = false;     // the sheet has no room for every message
   Queue m_todos{Section::todos};
   Queue m_failures{Section::failures};
   Queue m_decisions{Section::decisions};

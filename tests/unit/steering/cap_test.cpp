@@ -190,6 +190,18 @@ TEST(Cap, AVeryLongConversationStaysSmallAndKeepsItsFirstMessageRulesAndPlan) {
   EXPECT_THAT(parts[0] + parts[1], HasSubstr(numbered_lines("step", 100)));
 }
 
+TEST(Cap, AnOldShortReplyDoesNotFillAGapWithoutWhatItAnswered) {
+  Digest digest;
+  open_turn(digest, {Act::Kind::person, "the first message"});
+  digest.add({Act::Kind::agent, "Shall I drop the table?"});
+  open_turn(digest, {Act::Kind::person, "yes"});
+  for (int number = 0; number < 60; ++number)
+    open_turn(digest, {Act::Kind::person, fmt::format("{} {}", number, std::string(150, 'x'))});
+  const std::vector<std::string> parts = parts_of(digest, {3000, 9900});
+  EXPECT_THAT(parts[0], Not(HasSubstr("yes")));
+  EXPECT_THAT(parts[1], HasSubstr("Agent: Shall I drop the table?\n#2 Person: yes"));
+}
+
 TEST(Cap, ADigestThatIsCutOffDoesNotLoad) {
   Digest digest;
   open_turn(digest, {Act::Kind::person, "some_name"});
