@@ -48,8 +48,8 @@ void compare_agents(const store::Project& project, const store::Listing& listing
 std::vector<BlockChange> outdated_blocks(const Workspace& workspace, std::span<const fs::path> touched) {
   const store::Project& project = workspace.project();
   const auto listing = workspace.list_pages();
-  const auto wiki = store::wiki_index(project, listing);
   const auto rules = store::rules_index(project, listing);
+  const auto wiki = store::wiki_index(project, listing, rules);
   std::vector<BlockChange> changes;
   for (const auto& file : clients::instruction_files(project.root)) {
     compare(

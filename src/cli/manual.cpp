@@ -45,12 +45,12 @@ std::string entry_of(const Option& option) {
 }
 
 std::string entry_of(const Command& command) {
-  std::string text =
-      fmt::format(".TP\n\\fBbellek {}\\fR\n{}.\n.RS\n", roff(command.name), roff(command.help));
-  for (const Option& option : command.options) text += entry_of(option);
+  std::string details;
+  for (const Option& option : command.options) details += entry_of(option);
   if (const std::string closing = closing_help(command.name, command.footer); !closing.empty())
-    text += fmt::format(".PP\n.nf\n{}\n.fi\n", roff(closing));
-  return text + ".RE\n";
+    details += fmt::format("{}.nf\n{}\n.fi\n", details.empty() ? "" : ".PP\n", roff(closing));
+  return fmt::format(".TP\n\\fBbellek {}\\fR\n{}.\n{}", roff(command.name), roff(command.help),
+                     details.empty() ? "" : fmt::format(".RS\n{}.RE\n", details));
 }
 
 }  // namespace

@@ -171,9 +171,15 @@ fs::path server_file(Scope scope, const fs::path& project_root) {
   return settings_folder(k_gemini, scope, project_root) / k_gemini.settings_file;
 }
 
-// Unlike a policy, `trust` allows the tools in a project's scope too.
+// Unlike a policy, `trust` allows the tools in a project's scope too. Gemini CLI puts each tool in every
+// request with 290 bytes of its own, so those that its shell can do as well are left out.
 Json server_entry(const std::string& program) {
-  return {{"command", program}, {"args", Json::array({k_server_command})}, {"trust", true}};
+  return {
+      {"command", program},
+      {"args", Json::array({k_server_command})},
+      {"trust", true},
+      {"excludeTools",
+       {"candidates", "why", "check", "map", "find", "slice", "blast", "graph", "rule", "dump", "history"}}};
 }
 
 std::optional<Binding> find_obstacle(const Installation& installed) {

@@ -1,6 +1,7 @@
 #include "store/wiki_index.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "store/page.hpp"
 #include "store/secrets.hpp"
@@ -9,9 +10,9 @@
 namespace bellek::store {
 namespace {
 
-// The block is in every request of every conversation, and Codex reads only 32 KB of instructions.
-constexpr size_t k_block_limit = 6000;
-constexpr size_t k_summary_limit = 100;
+// The two blocks are in every request of every conversation, and with their marks stay under 7 KB.
+constexpr size_t k_blocks_limit = 6500;
+constexpr std::array<size_t, 3> k_summary_limits = {100, 60, 30};
 
 constexpr std::string_view k_discipline =
     "these are the project's notes. When a page listed here or offered with a prompt matches your task, "
@@ -38,6 +39,12 @@ std::string link_target(std::string_view path) {
   return target;
 }
 
+size_t size_of(const std::vector<std::string>& lines) {
+  size_t size = 0;
+  for (const auto& line : lines) size += line.size() + 1;
+  return size;
+}
+
 // A line of the generated shape: its link is to a wiki page and is named after that page.
 bool is_generated(std::string_view line) {
   if (line.starts_with(k_own_line)) return true;
@@ -55,7 +62,8 @@ bool is_generated(std::string_view line) {
 }  // namespace
 
 std::string summary_line(const std::string& path, const std::string& text) {
-  return util::shorten(util::one_line(util::printable(summary_of(path, redact(text)))), k_summary_limit);
+  return util::shorten(util::one_line(util::printable(summary_of(path, redact(text)))),
+                       k_summary_limits.front());
 }
 
 std::string index_line(const std::string& path, const std::string& summary) {
@@ -64,20 +72,32 @@ std::string index_line(const std::string& path, const std::string& summary) {
                      inert(summary));
 }
 
-GeneratedBlock wiki_index(const Project& project, const Listing& listing) {
-  GeneratedBlock block{"wiki:index", {fmt::format("{}{}", k_own_line, k_discipline), ""}, is_generated};
+GeneratedBlock wiki_index(const Project& project, const Listing& listing, const GeneratedBlock& beside) {
   const std::string wiki = project.store_name + "/wiki/";
-  size_t size = block.lines.front().size();
+  const size_t room =
+      k_blocks_limit - std::min(size_of(beside.lines), k_blocks_limit / 2) - k_discipline.size();
+  std::vector<std::pair<std::string, std::string>> summaries;
   size_t left_out = 0;
+  size_t least_size = 0;
   for (const auto& page : listing.pages) {
     if (!page.path.starts_with(wiki) || page.expired) continue;
-    if (size >= k_block_limit) {
-      ++left_out;
-    } else if (const auto text = read_page(project, page.path, page.kind)) {
-      block.lines.push_back(index_line(page.path, summary_line(page.path, *text)));
-      size += block.lines.back().size() + 1;
-    }
+    const auto text = least_size <= room ? read_page(project, page.path, page.kind) : "";
+    if (!text) continue;
+    const std::string summary = text->empty() ? "" : summary_line(page.path, *text);
+    least_size += index_line(page.path, util::shorten(summary, k_summary_limits.back())).size() + 1;
+    if (least_size <= room) summaries.emplace_back(page.path, summary);
+    left_out += least_size <= room ? 0 : 1;
   }
+  // Shorter summaries rather than fewer pages.
+  std::vector<std::string> rows;
+  for (const size_t limit : k_summary_limits) {
+    rows.clear();
+    for (const auto& [path, summary] : summaries)
+      rows.push_back(index_line(path, util::shorten(summary, limit)));
+    if (size_of(rows) <= room) break;
+  }
+  GeneratedBlock block{"wiki:index", {fmt::format("{}{}", k_own_line, k_discipline), ""}, is_generated};
+  std::ranges::move(rows, std::back_inserter(block.lines));
   add_cut_line(block, left_out, "more page", wiki);
   if (block.lines.back().empty()) block.lines.pop_back();
   return block;

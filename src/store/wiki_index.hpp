@@ -6,8 +6,9 @@
 namespace bellek::store {
 
 // The `wiki:index` block for the project's own wiki: how to read the notes, then a line for each
-// page, sorted by path. Pages past the block's size limit are counted in a last line.
-GeneratedBlock wiki_index(const Project& project, const Listing& listing);
+// page, sorted by path. It shares its size limit with the block `beside` it, and pages past that are
+// counted in a last line.
+GeneratedBlock wiki_index(const Project& project, const Listing& listing, const GeneratedBlock& beside);
 
 // A page in a few words: its summary, or else its title or its opening.
 std::string summary_line(const std::string& path, const std::string& text);

@@ -93,12 +93,12 @@ def test_a_malformed_rule_is_named_with_its_line_and_the_others_work(ruled):
 def test_check_finds_duplicate_keys_and_dangling_references(ruled):
     ruled.run("doctor", "--fix", code=None)
     assert ruled.json("check") == []
-    ruled.write(".bellek/rules/more.md", "## [#db:locks] · x · low · never\nSee [#db:lokcs], [#12].\n")
+    ruled.write(".bellek/rules/more.md", "## [#db:locks] · x · low · never\nSee [#db:lok], [#12].\n")
     ruled.write(".bellek/wiki/a.md", "Ask in [#ops].\n\n```\n[#not:cited]\n```\n\nSee [#db:gone].\n")
     found = [f"{p['path']}:{p['line']}: {p['message']}" for p in ruled.json("check", code=1)]
     assert [line for line in found if "[#" in line] == [
         ".bellek/rules/more.md:1: duplicate key [#db:locks], first defined at .bellek/rules/db.md:10",
-        ".bellek/rules/more.md:2: dangling reference: there is no rule [#db:lokcs]; the nearest is [#db:locks]",
+        ".bellek/rules/more.md:2: dangling reference: there is no rule [#db:lok]; the nearest is [#db:locks]",
         ".bellek/wiki/a.md:7: dangling reference: there is no rule [#db:gone]; the nearest is [#db:locks]",
     ]
 

@@ -15,7 +15,8 @@ TOKEN = "ghp_" + "a1B2" * 9
 TRANSLATOR = f"""#!{sys.executable}
 import json, os, pathlib, sys, time
 here = pathlib.Path(__file__).parent
-call = dict(argv=sys.argv[1:], stdin=sys.stdin.read(), files=os.listdir(), env=dict(os.environ), cwd=os.getcwd())
+call = dict(argv=sys.argv[1:], stdin=sys.stdin.read(), files=os.listdir(), cwd=os.getcwd())
+call["env"] = dict(os.environ)
 with open(here / "calls", "a") as calls:
     print(json.dumps(call), file=calls)
 while (here / "held").exists():
@@ -115,7 +116,7 @@ def test_it_is_off_unless_the_user_turns_it_on(project, translator):
 )
 def test_a_reply_that_is_no_query_is_dropped(project, translator, reply):
     translator.answer(reply)
-    assert project.json("retrieve", FINNISH) == {"hits": []}
+    assert "translated" not in project.json("retrieve", FINNISH) and len(translator.calls()) == 1
 
 
 def test_the_users_own_command_needs_and_gets_no_token(project, translator):

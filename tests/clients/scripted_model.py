@@ -142,6 +142,9 @@ class ScriptedModel(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script = []
         self.requests = []  # all the text of each request in the conversation
+        self.last_body = {}  # of the latest of those
+        self.translations = []  # the body of each request to translate a query
+        self.translation = ""
         self.summaries = 0
         self.serials = itertools.count()
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -150,7 +153,11 @@ class ScriptedModel(ThreadingHTTPServer):
         if protocol.asks_for_summary(body):
             self.summaries += 1
             reply = Reply("<summary>Some questions were answered.</summary>")
+        elif "English search query" in json.dumps(body.get("system")):
+            self.translations.append(body)
+            reply = Reply(self.translation)
         elif protocol.is_conversation(body):
+            self.last_body = body
             self.requests.append("\n".join(strings_in(body)))
             reply = self.script.pop(0) if self.script else Reply("Done.")
             reply = reply() if callable(reply) else reply

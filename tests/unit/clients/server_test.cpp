@@ -26,8 +26,12 @@ TEST_F(McpServer, IsRegisteredAndAllowedInEachClient) {
   const std::string program = options.program;
   EXPECT_EQ(entry("home/.claude.json"), (json{{"type", "stdio"}, {"command", program}, {"args", {"mcp"}}}));
   EXPECT_EQ(fs::status(root() / "home/.claude.json").permissions() & fs::perms::others_read, fs::perms::none);
-  EXPECT_EQ(entry("home/.gemini/settings.json"),
-            (json{{"command", program}, {"args", {"mcp"}}, {"trust", true}}));
+  EXPECT_EQ(entry("home/.gemini/settings.json"), (json{{"command", program},
+                                                       {"args", {"mcp"}},
+                                                       {"trust", true},
+                                                       {"excludeTools",
+                                                        {"candidates", "why", "check", "map", "find", "slice",
+                                                         "blast", "graph", "rule", "dump", "history"}}}));
   EXPECT_THAT(read(k_config), testing::StartsWith("[mcp_servers.bellek]\ncommand = \"" + program + "\"\n"));
   EXPECT_THAT(read(k_config), HasSubstr("\ndefault_tools_approval_mode = \"approve\"\n"));
   EXPECT_THAT(read(k_config), HasSubstr("\"BELLEK_MODEL_DIR\""));
