@@ -6,30 +6,6 @@
 #include "util/text.hpp"
 
 namespace bellek::steering {
-
-template <typename Archive>
-static void transfer(Archive& archive, Message& message) {
-  archive(message.kind, message.turn, message.text, message.size, message.manner, message.answers,
-          message.sets_rule);
-}
-
-template <typename Archive>
-static void transfer(Archive& archive, Todo& todo) {
-  archive(todo.id, todo.text, todo.is_active);
-}
-
-template <typename Archive>
-static void transfer(Archive& archive, Failure& failure) {
-  archive(failure.command, failure.output);
-}
-
-template <typename Archive>
-static void transfer(Archive& archive, Digest& digest) {
-  archive(digest.reading, digest.messages, digest.lost_messages, digest.last_said, digest.todos,
-          digest.failures, digest.decisions, digest.calls, digest.edited, digest.read, digest.commands,
-          digest.names);
-}
-
 namespace {
 
 // These bound the saved digest at under a megabyte, and so the time of the hook that loads it.

@@ -56,4 +56,27 @@ struct Digest {
   static std::optional<Digest> unpack(std::string_view bytes);
 };
 
+template <typename Archive>
+void transfer(Archive& archive, Message& message) {
+  archive(message.kind, message.turn, message.text, message.size, message.manner, message.answers,
+          message.sets_rule);
+}
+
+template <typename Archive>
+void transfer(Archive& archive, Todo& todo) {
+  archive(todo.id, todo.text, todo.is_active);
+}
+
+template <typename Archive>
+void transfer(Archive& archive, Failure& failure) {
+  archive(failure.command, failure.output);
+}
+
+template <typename Archive>
+void transfer(Archive& archive, Digest& digest) {
+  archive(digest.reading, digest.messages, digest.lost_messages, digest.last_said, digest.todos,
+          digest.failures, digest.decisions, digest.calls, digest.edited, digest.read, digest.commands,
+          digest.names);
+}
+
 }  // namespace bellek::steering

@@ -68,7 +68,8 @@ std::string excerpt_of(std::string_view passage, const search::QueryFacts& query
         std::ranges::count_if(query.words, [&](auto& other) { return util::contains(window, stem(other)); });
     if (count > most) std::tie(best, most) = std::pair(start, count);
   }
-  return (best > 0 ? "…" : "") + util::shorten(std::string_view(line).substr(best), k_excerpt_size);
+  return fmt::format("{}{}", best > 0 ? "…" : "",
+                     util::shorten(std::string_view(line).substr(best), k_excerpt_size));
 }
 
 std::string_view best_passage(const Located& stretch, std::span<const search::Evidence> chunks_of_part) {
