@@ -92,8 +92,6 @@ void capture_markers(HookCall& hook) {
     has_answer = capture.from_spool() && capture.from_answer(answer);
   }
   if (!has_answer) hook.succeeded(set_aside_markers(hook.workspace, answer), FailureKind::capture);
-  if (has_transcript && hook.is_main_agent() && event.kind != EventKind::session_start)
-    hook.succeeded(follow_conversation(hook.workspace, transcript), FailureKind::capture);
 }
 
 void start_indexing(HookCall& hook, const Searcher& searcher, clients::Reply& reply) {
@@ -116,6 +114,8 @@ clients::Reply handle_event(const Workspace& workspace, const clients::Client& c
   if (part > 1) return {reentry_part(hook, part)};
   hook.succeeded(complete_interrupted_change(workspace), FailureKind::state);
   clients::Reply reply = dispatch(hook);
+  if (hook.is_main_agent() && event.kind != EventKind::session_start && event.kind != EventKind::before_tool)
+    hook.succeeded(follow_conversation(workspace, event.transcript), FailureKind::capture);
   add_paragraph(reply.notice, reply.halt);  // not every client shows the reason
   hook.tidy_if_due();
   return reply;

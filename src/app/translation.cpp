@@ -85,7 +85,7 @@ Result<std::string> ask(Translator translator, std::string_view text) {
   if (mkdtemp(folder.data()) == nullptr) return util::fail_with_errno("create", folder);
   translator.filter.folder = folder;
   translator.filter.deadline = k_deadline;
-  translator.filter.variables[k_translating_variable] = "1";
+  translator.filter.variables.emplace(k_translating_variable, "1");
   auto finished = util::run_filter(translator.filter, text);
   fs::remove_all(folder, error);
   if (finished && finished->status == 0) return std::move(finished->output);

@@ -51,7 +51,7 @@ util::Filter default_translator(const Credential& credential, std::string_view i
     filter.variables[name] = std::nullopt;
   }
   filter.variables[credential.variable] = credential.secret;
-  filter.variables["CLAUDE_CODE_DISABLE_CLAUDE_MDS"] = "1";
+  filter.variables.emplace("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1");
   return filter;
 }
 
