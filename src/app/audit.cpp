@@ -100,7 +100,9 @@ void Auditor::check_grounds(const Candidate& candidate, Findings& found) const {
 void Auditor::check_against_truth(const Candidate& candidate, Findings& found) const {
   const auto is_other_truth = [&](const recall::Hit& hit) {
     const bool is_being_replaced = !candidate.base.empty() && hit.path() == candidate.path;
-    return !is_being_replaced &&
+    // `.mimori/` is searched in place, so it would cover all that is imported from it.
+    const bool is_its_origin = hit.path().starts_with(".mimori/") && candidate.source.starts_with(hit.path());
+    return !is_being_replaced && !is_its_origin &&
            (store::is_truth(hit.page().kind) ||
             (candidate.kind == Type::decision && hit.page().kind == store::Kind::decision));
   };

@@ -22,10 +22,7 @@ using learning::Type;
 constexpr size_t k_shortest_id = 4;
 
 Result<Candidate> store_candidate(const Workspace& workspace, learning::Proposal proposal) {
-  Candidate candidate = TRY(learning::complete(std::move(proposal)));
-  candidate.learning = TRY(learning_named(workspace, candidate.learning));
-  candidate.path = TRY(learning::target_path(workspace.project(), workspace.list_pages(), candidate));
-  candidate.base = TRY(learning::plan_edit(workspace.project(), candidate, {})).base();
+  Candidate candidate = TRY(prepare_candidate(workspace, workspace.list_pages(), std::move(proposal)));
   TRY(workspace.write_state([&](util::Database& database) {
     return state::ReviewLog(database).add_candidate(candidate.id(), candidate.serialise());
   }));
@@ -83,11 +80,21 @@ Json add_in_full(Output& out, const Workspace& workspace, const Candidate& candi
   const std::string diff = edit ? util::unified_diff(store::redact(edit->before), store::redact(edit->after))
                                 : util::unified_diff("", candidate.text);
   out.text += diff;
+  data["source"] = candidate.source;
   data["diff"] = diff;
   return data;
 }
 
 }  // namespace
+
+Result<Candidate> prepare_candidate(const Workspace& workspace, const store::Listing& listing,
+                                    learning::Proposal proposal) {
+  Candidate candidate = TRY(learning::complete(std::move(proposal)));
+  candidate.learning = TRY(learning_named(workspace, candidate.learning));
+  candidate.path = TRY(learning::target_path(workspace.project(), listing, candidate));
+  candidate.base = TRY(learning::plan_edit(workspace.project(), candidate, {})).base();
+  return candidate;
+}
 
 Result<std::vector<Candidate>> pending_candidates(const Workspace& workspace) {
   std::vector<Candidate> candidates;

@@ -6,6 +6,10 @@
 
 namespace bellek::app {
 
+// Completes a proposal and finds its file, but stores nothing.
+Result<learning::Candidate> prepare_candidate(const Workspace& workspace, const store::Listing& listing,
+                                              learning::Proposal proposal);
+
 // Stores a candidate and audits it. If it is refused, its text is kept in a file that the error names.
 // With `approval = "auto"`, one that passes may be promoted at once.
 Result<Output> propose(const Workspace& workspace, const learning::Proposal& proposal);

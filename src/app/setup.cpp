@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/import.hpp"
 #include "app/index_blocks.hpp"
 #include "app/indexing.hpp"
 #include "git/checkout.hpp"
@@ -77,8 +78,9 @@ Result<Output> init(const fs::path& folder, const InitRequest& request, const ut
   if (request.hooks) add_step(out, "clients", setup_hooks(folder, {}));
   if (request.download) add_step(out, "model", warm_model(workspace.project().root, progress));
   add_step(out, "index", index_now(workspace, false, progress));
+  add_step(out, "import", offer_import(workspace));
   if (out.data.contains("index") && out.data["index"]["pages"] == 0) {
-    out.line("Next: write notes as Markdown pages in {}/wiki/. The next prompt can recall them.",
+    out.line("Next: write notes as Markdown pages in {}/wiki/, or ask your agent to use the bootstrap skill.",
              workspace.project().store_name);
   }
   return out;

@@ -1,8 +1,12 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/approval.hpp"
 #include "app/capture.hpp"
 #include "app/expiry.hpp"
+#include "app/import.hpp"
 #include "app/inspection.hpp"
 #include "app/journal.hpp"
 #include "app/proposals.hpp"
@@ -49,6 +53,28 @@ Result<Output> propose(const Workspace& workspace, const Arguments& given) {
                                   .learning = given.text("--learning"),
                                   .replaces = given.text("--replaces"),
                                   .user = given.has("--user")});
+}
+
+// An agent's shell may leave standard input open and silent, which must not hold a command for ever.
+bool has_piped_input() {
+  constexpr int patience_ms = 3000;
+  struct stat status{};
+  if (fstat(STDIN_FILENO, &status) != 0 || S_ISCHR(status.st_mode)) return false;
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  return poll(&input, 1, patience_ms) > 0;
+}
+
+Result<Output> import_memories(const Workspace& workspace, const Arguments& given) {
+  app::ImportRequest request{.atl_name = "standard input", .dry_run = given.has("--dry-run")};
+  if (given.has("FILE") && given.text("FILE") != "-") {
+    request.atl_name = given.text("FILE");
+    // Not read_file, which refuses the pipe that a shell's <(…) names.
+    const auto file = TRY(util::File::open(given.folder / request.atl_name, O_RDONLY));
+    request.atl_queue = TRY(util::read_all(file.descriptor(), request.atl_name));
+  } else if (given.has("FILE") || has_piped_input()) {
+    request.atl_queue = TRY(util::read_all(STDIN_FILENO, request.atl_name));
+  }
+  return app::import_memories(workspace, request);
 }
 
 std::vector<Command> queue_commands() {
@@ -120,6 +146,11 @@ std::vector<Command> writing_commands() {
         learning,
         {"--user", flag, "For your own store, which joins every project"}},
        in_project(propose)},
+      {"import",
+       "Bring in what Claude Code, Gemini CLI, mimori and atl remembered, for review",
+       {{"FILE", text, "The output of `atl learnings peek --json`; - or a pipe for standard input"},
+        {"--dry-run", flag, "List it, and store nothing"}},
+       in_project(import_memories)},
       {"candidates",
        "List what was proposed, with the audit's findings",
        {},

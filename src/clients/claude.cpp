@@ -1,3 +1,5 @@
+#include "clients/claude.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -113,24 +115,10 @@ std::optional<Origin> origin(Record::Value record, const fs::path& /*transcript*
   return named.cwd.empty() ? std::nullopt : std::optional(std::move(named));
 }
 
-// How the name of the folder for conversations started in `path` begins: each UTF-16 unit but an
-// ASCII letter or digit becomes a hyphen, and a long name ends in a hash.
-std::string slug(std::string_view path) {
-  constexpr size_t longest = 200;
-  std::string name;
-  while (!path.empty()) {
-    const auto [value, size] = util::decode(path);
-    const bool is_kept = value < 0x80 && std::isalnum(path[0]) != 0;
-    name.append(value > 0xFFFF ? 2 : 1, is_kept ? path[0] : '-');
-    path.remove_prefix(size);
-  }
-  return name.substr(0, longest);
-}
-
 std::vector<fs::path> transcript_folders(std::span<const fs::path> roots) {
   std::vector<std::string> slugs;
   for (const fs::path& root : roots) {
-    slugs.insert(slugs.end(), {slug(root.string()), slug(util::resolved(root).string())});
+    slugs.insert(slugs.end(), {claude_slug(root.string()), claude_slug(util::resolved(root).string())});
   }
   std::vector<fs::path> folders = entries_of(user_folder() / "projects");
   std::erase_if(folders, [&](const fs::path& folder) {
@@ -174,6 +162,17 @@ std::optional<Binding> find_obstacle(const Installation& installed) {
 }
 
 }  // namespace
+
+std::string claude_slug(std::string_view path) {
+  std::string name;
+  while (!path.empty()) {
+    const auto [value, size] = util::decode(path);
+    const bool is_kept = value < 0x80 && std::isalnum(path[0]) != 0;
+    name.append(value > 0xFFFF ? 2 : 1, is_kept ? path[0] : '-');
+    path.remove_prefix(size);
+  }
+  return name.substr(0, k_longest_slug);
+}
 
 constexpr Dialect k_claude{
     .name = "claude",

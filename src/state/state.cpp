@@ -22,6 +22,9 @@ constexpr std::array k_migrations = {R"(
   CREATE TABLE prompts(id INTEGER PRIMARY KEY, at INTEGER, client TEXT, session TEXT, reason TEXT, text TEXT);
   CREATE TABLE page_usage(path TEXT PRIMARY KEY, offered INTEGER, opened INTEGER, at INTEGER) WITHOUT ROWID;
   CREATE TABLE counters(name TEXT PRIMARY KEY, count INTEGER, at INTEGER) WITHOUT ROWID;
+  CREATE TABLE recall_days(day TEXT PRIMARY KEY, prompts INTEGER, recalled INTEGER, opened INTEGER)
+                           WITHOUT ROWID;
+  CREATE TABLE imports(key TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE TABLE muted(path TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE TABLE learnings(position INTEGER PRIMARY KEY, id TEXT UNIQUE, payload TEXT, source TEXT, at INTEGER,
                          done INTEGER, claimant TEXT, claimed_at INTEGER);
@@ -72,6 +75,7 @@ Result<> tidy(util::Database& database) {
           fmt::format("DELETE FROM {} WHERE at < ? AND session NOT IN (SELECT session FROM presence)", table),
           {long_ago}));
     }
+    TRY(database.run("DELETE FROM recall_days WHERE day < date('now', '-1 year')"));
     TRY(database.run("DELETE FROM turns WHERE id <= (SELECT max(id) FROM turns) - ?", {k_kept_turns}));
     TRY(
         database.run("DELETE FROM prompts WHERE id <= (SELECT max(id) FROM prompts) - ? "

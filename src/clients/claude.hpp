@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+namespace bellek::clients {
+
+inline constexpr size_t k_longest_slug = 200;
+
+// How the name of Claude Code's folder for a project at `path` begins: each UTF-16 unit but an ASCII
+// letter or digit becomes a hyphen, and a long name ends in a hash.
+std::string claude_slug(std::string_view path);
+
+}  // namespace bellek::clients
