@@ -15,7 +15,7 @@ unless_found() {
 debian_packages() {
   case $1 in
     build) echo "g++ cmake ninja-build ccache git curl ca-certificates $debian_libraries $(unless_found npm npm)" ;;
-    test) echo "$debian_test_libraries strace zsh fish mandoc" ;;
+    test) echo "$debian_test_libraries strace zsh fish mandoc $(unless_found google-chrome chromium)" ;;
     python) python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
     clients) echo iproute2 util-linux ;;

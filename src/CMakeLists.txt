@@ -1,5 +1,5 @@
 # From the bottom up; docs/architecture.md describes each layer.
-foreach(layer util git store search encoder code clients state recall learning map steering app hooks mcp cli)
+foreach(layer util git store search encoder code clients state recall learning map steering app hooks mcp report cli)
   add_subdirectory(${layer})
 endforeach()
 

@@ -13,6 +13,7 @@
 #include "app/queue.hpp"
 #include "app/redaction.hpp"
 #include "cli/person.hpp"
+#include "report/report.hpp"
 
 namespace bellek::cli {
 namespace {
@@ -183,6 +184,14 @@ std::vector<Command> inspecting_commands() {
        "List the agents, their knowledge, and what checks their work",
        {},
        in_project([](const Workspace& workspace, const Arguments&) { return app::list_agents(workspace); })},
+      {"report",
+       "Write one HTML page: the modules, what awaits review, and how recall is doing",
+       {{"--output", text, "The file; by default one that git does not see"}},
+       in_project([](const Workspace& workspace, const Arguments& given) {
+         return report::write(workspace, given.has("--output")
+                                             ? std::optional(given.folder / given.text("--output"))
+                                             : std::nullopt);
+       })},
   };
 }
 

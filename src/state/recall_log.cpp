@@ -1,5 +1,6 @@
 #include "state/recall_log.hpp"
 
+#include "state/recall_days.hpp"
 #include "util/clock.hpp"
 
 namespace bellek::state {
@@ -41,9 +42,9 @@ Result<> RecallLog::note_opened(const Context& context, std::string_view path) {
   const auto changed = TRY(m_database.run(
       "UPDATE shown SET opened = 1 WHERE session = ? AND agent = ? AND path = ? AND NOT opened RETURNING 1",
       {context.session, context.agent, path}));
-  return changed.empty()
-             ? Result<>()
-             : m_database.execute("UPDATE page_usage SET opened = opened + 1 WHERE path = ?", {path});
+  if (changed.empty()) return {};
+  TRY(RecallDays(m_database).add_to_today({.opened = 1}));
+  return m_database.execute("UPDATE page_usage SET opened = opened + 1 WHERE path = ?", {path});
 }
 
 Result<std::uint64_t> RecallLog::compaction_cursor(std::string_view session) {
@@ -58,6 +59,7 @@ Result<> RecallLog::set_compaction_cursor(std::string_view session, std::uint64_
 }
 
 Result<> RecallLog::record(const PromptRecord& prompt) {
+  TRY(RecallDays(m_database).add_to_today({.prompts = 1, .recalled = prompt.text.empty() ? 0 : 1}));
   return m_database.execute("INSERT INTO prompts VALUES (NULL, ?, ?, ?, ?, ?)",
                             {prompt.at, prompt.client, prompt.session, prompt.reason, prompt.text});
 }

@@ -1,0 +1,2 @@
+layer(report USES app)
+embed(report.cpp src/report/page.html src/report/style.css)

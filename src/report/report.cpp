@@ -1,0 +1,72 @@
+#include "report/report.hpp"
+
+#include <map>
+
+#include "app/report.hpp"
+#include "report/sections.hpp"
+#include "util/embed.hpp"
+#include "util/hash.hpp"
+
+// NOLINTBEGIN
+EMBED_FILE(report_page, "src/report/page.html")
+EMBED_FILE(report_style, "src/report/style.css")
+// NOLINTEND
+
+namespace bellek::report {
+namespace {
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  unsigned held = 0;
+  unsigned bits = 0;
+  for (const char byte : bytes) {
+    held = (held << 8U) | static_cast<unsigned char>(byte);
+    for (bits += 8; bits >= 6; bits -= 6) text += digits[(held >> (bits - 6)) & 63U];
+  }
+  if (bits > 0) text += digits[(held << (6 - bits)) & 63U];
+  return text.append((4 - text.size() % 4) % 4, '=');
+}
+
+// Replaces each {{name}} in one pass, so that no text of the project's is ever taken for one.
+std::string fill(std::string_view form, const std::map<std::string_view, Html>& parts) {
+  std::string page;
+  for (size_t open = form.find("{{"); open != std::string_view::npos; open = form.find("{{")) {
+    const size_t close = form.find("}}", open);
+    page.append(form.substr(0, open)).append(parts.at(form.substr(open + 2, close - open - 2)).markup);
+    form.remove_prefix(close + 2);
+  }
+  return page.append(form);
+}
+
+std::string render(const Json& data) {
+  // A browser hashes the style with LF line ends, whichever a checkout gave the file.
+  std::string style = std::string(report_style()) + module_style(data["modules"]);
+  std::erase(style, '\r');
+  return fill(report_page(), {{"style", Html{style}},
+                              {"style_hash", html("{}", base64(util::sha256_bytes(style)))},
+                              {"project", html("{}", data["project"])},
+                              {"made", html("{}", data["made"])},
+                              {"tiles", summary_tiles(data)},
+                              {"faults", fault_list(data["faults"])},
+                              {"picture", module_picture(data["modules"])},
+                              {"modules", module_table(data["modules"])},
+                              {"candidates", candidate_list(data["candidates"])},
+                              {"stale", stale_table(data["stale"])},
+                              {"expired", expired_table(data["expired"])},
+                              {"unopened", unopened_table(data["unopened"])},
+                              {"chart", recall_chart(data["days"])},
+                              {"agents", agent_table(data["agents"])}});
+}
+
+}  // namespace
+
+Result<app::Output> write(const app::Workspace& workspace, const std::optional<fs::path>& file) {
+  const Json data = app::report_data(workspace);
+  app::Output out = TRY(app::save_report(workspace, file, render(data)));
+  out.data.update(data);
+  for (const Json& fault : data["faults"]) out.warn("left out of the report: " + fault.get<std::string>());
+  return out;
+}
+
+}  // namespace bellek::report
