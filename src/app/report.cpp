@@ -94,12 +94,15 @@ Result<Json> data_of(const Result<Output>& output) {
 }
 
 // A clone chooses its own links, and could aim report.html at any file of the user's.
-Result<> check_no_link(const store::Project& project, const fs::path& file) {
-  const fs::path named = util::resolved(".") / file.lexically_normal();
-  if (!util::is_within(named.lexically_normal(), project.root) ||
-      util::final_target(named) == named.lexically_normal())
-    return {};
-  return fail(Fault::invalid, "{} leads through a link; give --output another path", file.string());
+Result<> check_target(const store::Project& project, const fs::path& file) {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(file, ignored);
+  if (fs::is_symlink(status) ||
+      (util::is_within(file, project.root) && !util::is_within(util::resolved(file), project.root)))
+    return fail(Fault::invalid, "{} leads through a link; give --output another path", file.string());
+  if (fs::exists(status) && !fs::is_regular_file(status))
+    return fail(Fault::invalid, "{} is not a plain file; give --output another path", file.string());
+  return {};
 }
 
 }  // namespace
@@ -133,8 +136,9 @@ Json report_data(const Workspace& workspace) {
 Result<Output> save_report(const Workspace& workspace, const std::optional<fs::path>& file,
                            std::string_view page) {
   const store::Project& project = workspace.project();
-  TRY(file ? check_no_link(project, *file) : store::prepare_state_dir(project).map_error(with_sandbox_hint));
-  const fs::path path = util::resolved(file.value_or(project.state_dir / "report.html"));
+  TRY(file ? check_target(project, file->lexically_normal())
+           : store::prepare_state_dir(project).map_error(with_sandbox_hint));
+  const fs::path path = file.value_or(project.state_dir / "report.html").lexically_normal();
   TRY(util::write_file(path, page, {.mode = static_cast<mode_t>(file ? 0666 : 0600), .durable = false}));
   Output out{.data = {{"path", path.string()}}};
   out.line("Wrote {} ({} KB). Open it in a browser.", path.string(), page.size() / 1024 + 1);

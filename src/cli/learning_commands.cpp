@@ -188,9 +188,9 @@ std::vector<Command> inspecting_commands() {
        "Write one HTML page: the modules, what awaits review, and how recall is doing",
        {{"--output", text, "The file; by default one that git does not see"}},
        in_project([](const Workspace& workspace, const Arguments& given) {
-         return report::write(workspace, given.has("--output")
-                                             ? std::optional(given.folder / given.text("--output"))
-                                             : std::nullopt);
+         return report::write(workspace, given.has("--output") ? std::optional(util::resolved(given.folder) /
+                                                                               given.text("--output"))
+                                                               : std::nullopt);
        })},
   };
 }

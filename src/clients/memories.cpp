@@ -27,7 +27,7 @@ std::optional<fs::path> chosen_folder(const fs::path& project_root, std::vector<
   const fs::path own = k_claude.user_folder() / k_claude.settings_file;
   for (const fs::path& file : claude_settings(project_root)) {
     const auto setting = find_setting({file}, {"autoMemoryDirectory"});
-    const fs::path folder = setting ? util::expand_home(setting->value.text) : fs::path();
+    fs::path folder = setting ? util::expand_home(setting->value.text) : fs::path();
     if (!folder.is_absolute()) continue;
     if (file == own || stays_in_project(folder, project_root)) return folder;
     notes.push_back(fmt::format(

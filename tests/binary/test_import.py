@@ -192,6 +192,17 @@ def test_a_worktree_gets_the_main_checkouts_memory_from_the_configured_folder(pr
     assert sources(project.json("import")) == []
 
 
+def test_a_long_path_is_found_by_its_start_and_gemini_by_its_list_of_projects(project):
+    project.root = project.root.rename(project.scratch / ("long name " * 22))
+    slug = claude_memory(project).parent
+    project.write(slug.with_name(slug.name[:200] + "-1x2y3z") / "memory/ours.md", note("Ours."))
+    project.write(
+        project.home / ".gemini/projects.json", json.dumps({"projects": {str(project.root): "long"}})
+    )
+    project.write(project.home / ".gemini/tmp/long/memory/setup.md", "Run make first.\n")
+    assert sources(project.json("import")) == ["Claude Code memory/ours.md", "Gemini CLI memory/setup.md"]
+
+
 def test_only_the_user_can_point_it_outside_the_project(project):
     private = project.write(project.home / "elsewhere/private.md", "## Gemini Added Memories\n- Private.\n")
     setting = json.dumps({"autoMemoryDirectory": "~/elsewhere"})

@@ -190,6 +190,9 @@ def test_it_is_not_written_through_a_link_of_the_project(project):
     own = project.write(project.home / "notes.txt", "mine\n")
     (project.root / "report.html").symlink_to(own)
     assert "leads through a link" in project.run("report", "--output", "report.html", code=1).stderr
+    (project.root / "out").symlink_to(project.home)
+    assert "leads through a link" in project.run("report", "--output", "out/notes.txt", code=1).stderr
+    assert "not a plain file" in project.run("report", "--output", ".bellek", code=1).stderr
     assert own.read_text() == "mine\n"
 
 
