@@ -144,6 +144,7 @@ std::string warn_of_others(HookCall& hook, const std::vector<Place>& files) {
 }
 
 Result<Output> activity_log(const Workspace& workspace, std::string_view session, size_t limit) {
+  TRY(check_not_abbreviated(workspace, session));
   Output out{.data = Json::array()};
   for (const auto& [by, files, outcome] :
        TRY(workspace.read_state<Activity>([&](auto& activity) { return activity.turns(session, limit); }))) {

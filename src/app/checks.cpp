@@ -9,6 +9,8 @@
 #include "app/lost_entries.hpp"
 #include "app/proposals.hpp"
 #include "app/searcher.hpp"
+#include "app/state_health.hpp"
+#include "app/store_writer.hpp"
 #include "app/translation.hpp"
 #include "clients/setup.hpp"
 #include "encoder/install.hpp"
@@ -76,7 +78,7 @@ class Checker {
     for (const auto& page : health.flawed)
       add("page", note, page, "edit that line; the page is still recalled");
     if (!m_thorough) return;
-    for (const auto& [file, contents] : outdated_blocks(m_workspace)) {
+    for (const auto& [file, contents, hash_before] : outdated_blocks(m_workspace)) {
       if (contents) {
         add("block", note, "the list of pages in " + project.display(file) + " is out of date", k_fix);
       } else {
@@ -130,7 +132,10 @@ class Checker {
     }
     auto database = m_workspace.open_state(state::Caller::reader);
     const auto whole =
-        database.and_then([&](auto& opened) { return m_thorough ? opened.check_integrity() : Result<>(); });
+        database.and_then([&](auto&) { return m_thorough ? verify_state(m_workspace) : Result<>(); });
+    if (const auto done = complete_interrupted_change(m_workspace); !done)
+      add("state", problem, done.error().message,
+          done.error().fault == Fault::damaged ? k_fix : "remove the cause");
     if (whole) {
       m_log.emplace(*database);
     } else if (whole.error().fault != Fault::missing) {
@@ -155,6 +160,13 @@ class Checker {
           fmt::format("{} lost before any commit held them, the first from {}",
                       lost->size() == 1 ? "1 entry was" : fmt::format("{} entries were", lost->size()),
                       lost->front().root.string()),
+          k_fix);
+    }
+    if (const auto lost = m_thorough ? lost_promotions(m_workspace) : fail(Fault::missing, "");
+        lost && !lost->empty()) {
+      add("learning", problem,
+          fmt::format("{} approved, and gone before any commit, such as {}",
+                      util::counted(lost->size(), "page"), lost->front().path),
           k_fix);
     }
   }

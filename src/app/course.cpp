@@ -3,6 +3,7 @@
 #include "app/progress_mark.hpp"
 #include "app/rules.hpp"
 #include "steering/goal.hpp"
+#include "steering/phrases.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"
 
@@ -16,9 +17,11 @@ using enum Goal::Status;
 
 constexpr size_t k_stepper_bytes = 1500;
 constexpr size_t k_notice_bytes = 400;
+constexpr size_t k_order_bytes = 2000;
 
-std::string goal_advice(const Goal& goal, std::string_view session) {
-  const std::string id = util::shell_quote(session);
+std::string goal_advice(const Goal& goal, std::string_view session, const fs::path& home) {
+  const std::string id =
+      util::shell_quote(session) + (home.empty() ? "" : " -C " + util::shell_quote(home.string()));
   if (goal.status != open) {
     return fmt::format(
         "Leave it until the person says to go on, or gives the answer that it waits for; then run "
@@ -35,7 +38,7 @@ std::string goal_advice(const Goal& goal, std::string_view session) {
 template <typename Change>
 bool update_goal(HookCall& hook, Course& course, Change change) {
   return hook.write<Conversations>([&](Conversations& conversations) -> Result<> {
-    course = TRY(load_course(conversations, hook.context.session));
+    course.goal = TRY(load_course(conversations, hook.context.session)).goal;
     if (!course.goal) return {};
     change(*course.goal);
     return conversations.set_goal(hook.context.session, *course.goal);
@@ -53,7 +56,7 @@ std::string Course::text(std::string_view session, size_t goal_bytes, size_t ste
   }
   if (plan.current() != nullptr || (goal && !plan.steps().empty()))
     lines.push_back("Your plan: " + plan.stepper(stepper_bytes));
-  if (goal) lines.push_back(goal_advice(*goal, session));
+  if (goal) lines.push_back(goal_advice(*goal, session, home));
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
@@ -65,7 +68,13 @@ Result<Course> load_course(Conversations& conversations, std::string_view sessio
 
 Course course_of(HookCall& hook) {
   if (!hook.is_main_agent()) return {};
-  return hook.read<Conversations>([&](auto& table) { return load_course(table, hook.context.session); });
+  Course course =
+      hook.read<Conversations>([&](auto& table) { return load_course(table, hook.context.session); });
+  const store::Project& project = hook.workspace.project();
+  if (course.goal &&
+      store::find_project(hook.event.cwd).value_or(store::Project()).state_dir != project.state_dir)
+    course.home = project.root;
+  return course;
 }
 
 std::string open_rules(HookCall& hook, const steering::Rulebook& book, const steering::Rules& rules,
@@ -115,6 +124,12 @@ void follow_todos(HookCall& hook, const clients::TodoUpdate& todos) {
 
 void steer_by_prompt(HookCall& hook, clients::Reply& reply) {
   Course course = course_of(hook);
+  if (course.plan.current() != nullptr &&
+      steering::cancels_plan(util::head(hook.event.prompt, k_order_bytes))) {
+    course.plan = Plan();
+    if (hook.write<Conversations>([&](auto& table) { return table.set_plan(hook.context.session, ""); }))
+      add_paragraph(reply.notice, "bellek: the plan is cleared.");
+  }
   if (!course.goal) return;
   const std::int64_t now = util::now();
   const Goal::Status before = course.goal->status;
@@ -143,8 +158,11 @@ void steer_by_prompt(HookCall& hook, clients::Reply& reply) {
 clients::Reply drive_goal(HookCall& hook) {
   Course course = course_of(hook);
   const auto is_open = [&] { return course.goal && course.goal->status == open; };
-  if (!is_open() || hook.event.has_background_tasks || clients::has_own_goal(hook.client, hook.event))
-    return {};
+  if (!is_open() || clients::has_own_goal(hook.client, hook.event)) return {};
+  if (hook.event.has_background_tasks) {
+    const bool is_news = hook.is_first(fmt::format("waits at {}", course.goal->continuations));
+    return {.notice = is_news ? "bellek: the goal waits until the agent's background tasks end." : ""};
+  }
   const std::uint64_t progress = progress_mark(hook, course.plan);
   // An agent goes on only if that was counted, so no fault can keep it in a loop.
   bool was_open = false;

@@ -10,6 +10,7 @@ namespace bellek::app {
 struct Course {
   std::optional<state::Goal> goal;  // unless it is over
   steering::Plan plan;
+  fs::path home;  // the project's root, if the agent works outside it
 
   // The goal, the stepper and how to move them, for the model; empty if there is neither.
   std::string text(std::string_view session, size_t goal_bytes, size_t stepper_bytes) const;
@@ -26,7 +27,7 @@ std::string open_rules(HookCall& hook, const steering::Rulebook& book, const ste
 steering::Rules announce_step(HookCall& hook, const steering::Rulebook& book, clients::Reply& reply);
 void follow_todos(HookCall& hook, const clients::TodoUpdate& todos);
 
-// A person's prompt may pause the goal, after an interrupt, or resume it.
+// A person's prompt may cancel the plan, pause the goal, after an interrupt, or resume it.
 void steer_by_prompt(HookCall& hook, clients::Reply& reply);
 // At Stop: sends the agent on, or says why the goal has ended.
 clients::Reply drive_goal(HookCall& hook);

@@ -9,6 +9,8 @@
 #include "app/indexing.hpp"
 #include "app/lost_entries.hpp"
 #include "app/setup.hpp"
+#include "app/state_health.hpp"
+#include "app/store_writer.hpp"
 #include "encoder/install.hpp"
 
 namespace bellek::app {
@@ -56,8 +58,7 @@ class Mender {
     }
     mend_model();
     mend_state();
-    if (const auto restored = restore_lost_entries(m_workspace); restored != 0)
-      report(restored, fmt::format("lost journal entries: {} restored", restored.value_or(0)));
+    mend_losses();
     mend_hooks();
     const bool had_failures = !m_workspace.failures().read().empty();
     if (const auto indexed = index_now(m_workspace, false, m_progress); !indexed)
@@ -87,12 +88,24 @@ class Mender {
   }
 
   void mend_state() {
-    const auto whole = m_workspace.open_state(state::Caller::reader).and_then([](auto database) {
-      return database.check_integrity();
-    });
-    if (whole || whole.error().fault != Fault::damaged) return;
-    const auto moved = state::set_aside(m_workspace.project().state_dir);
-    report(moved, "state.db starts afresh; the damaged one is kept as " + moved.value_or("").string());
+    if (const auto whole = verify_state(m_workspace); !whole && whole.error().fault == Fault::damaged) {
+      const auto salvaged = salvage_state(m_workspace);
+      report(salvaged, salvaged.value_or(""));
+    }
+    if (const auto done = complete_interrupted_change(m_workspace);
+        !done && done.error().fault == Fault::damaged) {
+      const auto kept = set_aside_interrupted_change(m_workspace);
+      report(kept,
+             "a change that was cut short cannot be read, and is kept as " + kept.value_or("").string());
+    }
+  }
+
+  void mend_losses() {
+    if (const auto restored = restore_lost_entries(m_workspace); restored != 0)
+      report(restored, fmt::format("lost journal entries: {} restored", restored.value_or(0)));
+    if (const auto reopened = reopen_lost_promotions(m_workspace); reopened != 0)
+      report(reopened,
+             fmt::format("approved pages that were lost: {} back in `bellek review`", reopened.value_or(0)));
   }
 
   void mend_hooks() {

@@ -63,6 +63,8 @@ clients::Reply on_session_start(HookCall& hook) {
     add_paragraph(reply.notice, "bellek: " + problems.front());
   if (const auto problem = translation_problem(hook.workspace))
     add_paragraph(reply.notice, "bellek: " + *problem);
+  if (hook.met_damage())
+    add_paragraph(reply.notice, "bellek: its state is damaged; run `bellek doctor --fix`.");
   start_indexing(hook, searcher, reply);
   hook.succeeded(renew_map_summary(hook.workspace), FailureKind::indexer);
   return reply;
@@ -82,7 +84,7 @@ void capture_markers(HookCall& hook) {
   const fs::path& transcript =
       event.kind == EventKind::subagent_stop ? event.agent_transcript : event.transcript;
   const bool has_transcript = util::exists(transcript);
-  const clients::AgentText answer{event.answer, event.session};
+  const clients::AgentText answer{event.answer, event.session, event.cwd};
   bool has_answer = false;
   if (hook.database() != nullptr) {
     Capture capture(hook.workspace, *hook.database());

@@ -1,5 +1,6 @@
 #include "app/goals.hpp"
 
+#include "app/plans.hpp"
 #include "util/clock.hpp"
 
 namespace bellek::app {
@@ -20,6 +21,8 @@ Result<Goal> changed_goal(const Workspace& workspace, std::optional<Goal> goal, 
   } else if (!steering::is_unfinished(*goal)) {
     // Or an agent could undo the limit that ended it.
     return fail(Fault::invalid, "the goal is over ({}); {}", steering::describe(*goal), k_how_to_set);
+  } else if (request.action == "clear") {
+    steering::change_status(*goal, ended, "it was cleared", now);
   } else if (request.action == "pause") {
     steering::change_status(*goal, paused, request.text, now);
   } else {
@@ -53,6 +56,7 @@ Json goal_data(const std::optional<Goal>& goal) {
 }
 
 Result<Output> run_goal(const Workspace& workspace, const GoalRequest& request) {
+  TRY(check_not_abbreviated(workspace, request.session));
   if (request.action == "show")
     return shown(
         TRY(workspace.read_state<Conversations>([&](auto& table) { return table.goal(request.session); })));

@@ -8,7 +8,7 @@ namespace bellek::app {
 
 struct GoalRequest {
   std::string session;
-  std::string action;  // set, done, pause, resume or show; only a person may set
+  std::string action;  // set, done, clear, pause, resume or show; only a person may set
   std::string text;    // the goal, or the reason for a pause
 };
 

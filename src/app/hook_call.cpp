@@ -1,5 +1,6 @@
 #include "app/hook_call.hpp"
 
+#include "store/secrets.hpp"
 #include "util/hash.hpp"
 
 namespace bellek::app {
@@ -10,6 +11,13 @@ util::Database* HookCall::database() {
     succeeded(*m_database, state::FailureKind::state);
   }
   return *m_database ? &**m_database : nullptr;
+}
+
+// Redacted, because a message may quote a path or a setting.
+void HookCall::count(const Error& error, state::FailureKind kind) {
+  m_met_damage = m_met_damage || (kind == state::FailureKind::state && error.fault == Fault::damaged);
+  workspace.failures().count(error.fault == Fault::busy ? state::FailureKind::busy : kind,
+                             store::redact(error.message));
 }
 
 bool HookCall::is_first(std::string_view what) {

@@ -45,17 +45,20 @@ class HookCall {
   bool is_first(std::string_view what);
 
   template <typename T>
-  bool succeeded(const Result<T>& result, state::FailureKind kind) const {
-    if (!result)
-      workspace.failures().count(result.error().fault == Fault::busy ? state::FailureKind::busy : kind,
-                                 result.error().message);
+  bool succeeded(const Result<T>& result, state::FailureKind kind) {
+    if (!result) count(result.error(), kind);
     return result.has_value();
   }
+  // Whether state.db turned out to be damaged.
+  bool met_damage() const { return m_met_damage; }
 
   // Starts the detached upkeep if it is due.
   void tidy_if_due();
 
  private:
+  void count(const Error& error, state::FailureKind kind);
+
+  bool m_met_damage = false;
   std::optional<Result<util::Database>> m_database;
 };
 

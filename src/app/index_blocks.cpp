@@ -8,6 +8,7 @@
 #include "store/wiki_index.hpp"
 #include "util/atomic_file.hpp"
 #include "util/environment.hpp"
+#include "util/hash.hpp"
 
 namespace bellek::app {
 namespace {
@@ -21,7 +22,8 @@ void compare(const store::Project& project, const fs::path& file, const Rewrite&
   if (!after)
     after.error().message =
         fmt::format("{} was left as it is: {}", project.display(file), after.error().message);
-  if (!after || *after != *before) changes.push_back({file, std::move(after)});
+  if (!after || *after != *before)
+    changes.push_back({file, std::move(after), util::hash(before.value_or(""))});
 }
 
 void compare_agents(const store::Project& project, const store::Listing& listing, const fs::path& base,
@@ -66,8 +68,9 @@ std::vector<BlockChange> outdated_blocks(const Workspace& workspace, std::span<c
 }
 
 Result<> write_block(const BlockChange& change) {
-  return change.contents.and_then(
-      [&](const std::string& text) { return util::write_file(change.file, text); });
+  return change.contents.and_then([&](const std::string& text) {
+    return util::write_file(change.file, text, {.hash_before = change.hash_before});
+  });
 }
 
 }  // namespace bellek::app

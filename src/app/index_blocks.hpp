@@ -10,6 +10,7 @@ namespace bellek::app {
 struct BlockChange {
   fs::path file;
   Result<std::string> contents;  // what it should hold, or why it cannot be edited
+  std::uint64_t hash_before = 0;
 };
 
 // An agent's definition gets its first block only when one of its pages is among the `touched` files.

@@ -85,15 +85,6 @@ void index_in_background(const Workspace& workspace) {
   }
 }
 
-void tidy_in_background(const Workspace& workspace) {
-  const auto lock = util::FileLock::try_acquire(workspace.project().state_dir / "tidy.lock");
-  if (!lock) return;
-  const auto tidied =
-      workspace.open_state(state::Caller::hook).and_then([](auto database) { return state::tidy(database); });
-  if (!tidied && tidied.error().fault != Fault::busy)
-    workspace.failures().count(state::FailureKind::state, tidied.error().message);
-}
-
 Result<Output> warm_model(const fs::path& folder, const util::Progress& progress) {
   const auto workspace = Workspace::find(folder);
   store::Config config = workspace ? store::load_config(workspace->project()) : store::load_user_config();

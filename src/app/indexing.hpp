@@ -11,8 +11,6 @@ Result<Output> index_now(const Workspace& workspace, bool words_only, const util
 
 // The detached indexer. Nobody sees its output, so a failure is counted.
 void index_in_background(const Workspace& workspace);
-// The detached upkeep of state.db.
-void tidy_in_background(const Workspace& workspace);
 
 // Downloads or converts the configured model if need be, and proves that it works.
 // `folder` need not be in a project.

@@ -78,7 +78,7 @@ std::vector<Problem> page_problems(const Workspace& workspace) {
 }
 
 void add_block_problems(const Workspace& workspace, std::vector<Problem>& problems) {
-  for (const auto& [file, contents] : outdated_blocks(workspace)) {
+  for (const auto& [file, contents, hash_before] : outdated_blocks(workspace)) {
     const auto now = util::read_file(file);
     if (!now) continue;  // which clients are installed is not the store's affair
     const std::string wanted = contents.value_or(*now);

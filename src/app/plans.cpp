@@ -1,5 +1,7 @@
 #include "app/plans.hpp"
 
+#include <algorithm>
+
 #include "app/rules.hpp"
 #include "clients/transcript.hpp"
 #include "state/conversations.hpp"
@@ -87,6 +89,21 @@ Result<std::string> session_named(std::string_view given) {
   return session;
 }
 
+Result<> check_not_abbreviated(const Workspace& workspace, std::string_view session) {
+  constexpr size_t shortest = 6;
+  constexpr size_t missing = 8;
+  const auto known = workspace.read_state<Conversations>([](auto& table) { return table.seen_since(0); });
+  if (!known || session.size() < shortest ||
+      std::ranges::count(*known, session, &state::Presence::session) > 0)
+    return {};
+  for (const auto& other : *known) {
+    if (other.session.size() >= session.size() + missing &&
+        (other.session.starts_with(session) || other.session.ends_with(session)))
+      return fail(Fault::misuse, "give the conversation's whole id, such as {}", other.session);
+  }
+  return {};
+}
+
 Json plan_data(const Plan& plan) {
   Json steps = Json::array();
   for (const auto& step : plan.steps())
@@ -98,6 +115,7 @@ Json plan_data(const Plan& plan) {
 }
 
 Result<Output> run_plan(const Workspace& workspace, const PlanRequest& request) {
+  TRY(check_not_abbreviated(workspace, request.session));
   if (request.action == "show") {
     return shown(Plan::parse(
         TRY(workspace.read_state<Conversations>([&](auto& table) { return table.plan(request.session); }))));

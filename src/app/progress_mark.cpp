@@ -66,10 +66,16 @@ std::uint64_t progress_mark(HookCall& hook, const steering::Plan& plan) {
   Files files;
   if (!checkout || !add_changed_files(repository, files))
     add_all_files(worktree, hook.workspace.project().state_dir, files);
+  const auto edited = [&](bool by_others) {
+    return hook.read<state::Activity>(
+        [&](auto& table) { return table.files_of(hook.context.session, by_others); });
+  };
   // git does not show what the agent does to ignored files, or in a submodule.
-  for (const auto& path :
-       hook.read<state::Activity>([&](auto& table) { return table.files_of(hook.context.session); }))
-    files.insert(path);
+  for (const auto& path : edited(false)) files.insert(path);
+  // Neither a neighbour's work nor a note about being stuck is progress.
+  for (const auto& path : edited(true)) files.erase(path);
+  const fs::path journal = worktree / hook.workspace.project().store_name / "journal";
+  std::erase_if(files, [&](const fs::path& file) { return file.native().starts_with(journal.native()); });
   const std::string where =
       fmt::format("{} {} {}", checkout ? repository.resolve("HEAD").value_or("") : "", plan.closed_count(),
                   plan.current() != nullptr ? plan.current()->text : "");

@@ -37,7 +37,9 @@ constexpr const char* k_halt_message =
 // Each hook entry makes this for itself, from nothing that another entry changes.
 class Reentry {
  public:
-  Reentry(HookCall& hook, std::string_view lead) : m_hook(hook), m_book(hook.workspace.project()) {
+  // `arriving` is how many of the parts will reach the model.
+  Reentry(HookCall& hook, std::string_view lead, size_t arriving = clients::k_reply_parts)
+      : m_hook(hook), m_book(hook.workspace.project()), m_arriving(arriving) {
     Course course = course_of(hook);
     // The first entry may halt the goal meanwhile, and the model reads this only once it goes on.
     if (course.goal && course.goal->status == state::Goal::Status::halted)
@@ -58,12 +60,11 @@ class Reentry {
   const std::string& part(size_t number) const { return m_parts.at(number - 1); }
 
   // The first `count` parts. The context holds the rules in them from now on, and no others.
-  std::string deliver(size_t count, size_t arriving) {
-    const Rules& lost = arriving > 1 ? m_left_of_all : m_left_of_first;
+  std::string deliver(size_t count) {
     if (!m_rules.empty() && !m_hook.context.session.empty()) {
       m_hook.write<OpenRules>([&](OpenRules& table) -> Result<> {
         for (const Anchor* rule : m_rules) {
-          const bool is_lost = std::ranges::count(lost, rule) > 0;
+          const bool is_lost = std::ranges::count(m_left, rule) > 0;
           TRY(table.set(m_hook.context, {std::string(rule->key), is_lost ? 0 : util::hash(rule->text)}));
         }
         return {};
@@ -82,13 +83,15 @@ class Reentry {
       if (const Anchor* rule = m_book.find(entry.key)) rules.push_back(rule);
     }
     m_rules = m_book.closure(rules);
-    const store::Project& project = m_hook.workspace.project();
-    const RuleText first = render_rules(project, m_rules, bytes, false);
-    const RuleText second = render_rules(project, first.left, k_further_rule_bytes);
-    add_paragraph(m_parts[0], first.text);
-    add_paragraph(m_parts[1], second.text);
-    m_left_of_first = first.left;
-    m_left_of_all = second.left;
+    m_left = m_rules;
+    for (size_t at = 0; at < m_arriving; ++at) {
+      const bool is_last = at + 1 == m_arriving;
+      // The last part leaves the cap room for what it could not fit before.
+      const size_t room = is_last ? k_further_rule_bytes - k_least_rule_bytes : k_further_rule_bytes;
+      RuleText given = render_rules(m_hook.workspace.project(), m_left, at == 0 ? bytes : room, is_last);
+      add_paragraph(m_parts.at(at), given.text);
+      m_left = std::move(given.left);
+    }
   }
 
   void add_cap() {
@@ -104,10 +107,10 @@ class Reentry {
 
   HookCall& m_hook;
   steering::Rulebook m_book;
+  size_t m_arriving;
   std::array<std::string, clients::k_reply_parts> m_parts;
   Rules m_rules;
-  Rules m_left_of_first;
-  Rules m_left_of_all;
+  Rules m_left;  // that no part has room for
 };
 
 std::optional<state::Presence> presence_of(HookCall& hook) {
@@ -159,14 +162,14 @@ clients::Reply after_compaction(HookCall& hook) {
   const bool halts_now = halts && clients::can_halt(hook.client, hook.event);
   if (halts_now && hook.event.kind != clients::EventKind::session_start && enter(hook, Phase::halted_bare))
     return {.halt = k_halt_message};
-  clients::Reply reply{Reentry(hook, "").deliver(parts_at_once(hook), clients::k_reply_parts)};
+  clients::Reply reply{Reentry(hook, "").deliver(parts_at_once(hook))};
   if (halts && enter(hook, halts_now ? Phase::waiting : Phase::to_be_halted) && halts_now)
     reply.halt = k_halt_message;
   return reply;
 }
 
 std::string reentry_after(HookCall& hook, std::string_view lead) {
-  return Reentry(hook, lead).deliver(parts_at_once(hook), parts_at_once(hook));
+  return Reentry(hook, lead, parts_at_once(hook)).deliver(parts_at_once(hook));
 }
 
 std::string halt_if_due(HookCall& hook) {

@@ -79,7 +79,7 @@ std::string render_anchor(const store::Project& project, const Anchor& anchor) {
                                      stale.empty() ? "" : " (stale: " + stale + ")", anchor.text));
 }
 
-RuleText render_rules(const store::Project& project, const Rules& rules, size_t bytes, bool may_cut) {
+RuleText render_rules(const store::Project& project, const Rules& rules, size_t bytes, bool is_last) {
   RuleText result;
   if (rules.empty()) return result;
   const size_t room = bytes - std::min(bytes, k_reserved_bytes + k_lead.size());
@@ -89,13 +89,14 @@ RuleText render_rules(const store::Project& project, const Rules& rules, size_t 
     const std::string text = may_fit ? "\n\n" + render_anchor(project, *rule) : "";
     if (may_fit && body.size() + text.size() <= room) {
       body += text;
-    } else if (body.empty() && may_cut) {
+    } else if (body.empty() && is_last) {
       body = cut_to(text, room, *rule);
     } else {
       result.left.push_back(rule);
     }
   }
-  result.text = framed(std::string(k_lead) + body + (result.left.empty() ? "" : names_line(result.left)));
+  if (is_last && !result.left.empty()) body += names_line(result.left);
+  if (!body.empty()) result.text = framed(std::string(k_lead) + body);
   return result;
 }
 

@@ -14,9 +14,10 @@ struct RuleText {
   steering::Rules left;  // those that did not fit, and are only named
 };
 
-// The first rule is shown even if it has to be cut, unless there is more room elsewhere.
+// The first rule is shown even if it has to be cut, and those left are named; but neither if a later part of
+// the reply will take them.
 RuleText render_rules(const store::Project& project, const steering::Rules& rules, size_t bytes,
-                      bool may_cut = true);
+                      bool is_last = true);
 
 // Those of `rules`, and of the rules that they cite, that the context does not hold as they are now.
 Result<steering::Rules> unseen_rules(util::Database& database, const state::Context& context,

@@ -6,6 +6,8 @@
 #include "state/review_log.hpp"
 #include "store/scaffold.hpp"
 #include "util/atomic_file.hpp"
+#include "util/byte_order_mark.hpp"
+#include "util/clock.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
 
@@ -35,6 +37,15 @@ Result<std::string> bytes_of(const fs::path& file) {
   return util::exists(file) ? util::read_file(file) : "";
 }
 
+// git and editors take no lock of ours.
+Result<> until_undisturbed(const std::function<Result<>()>& write) {
+  constexpr int attempts = 5;
+  Result<> written = write();
+  for (int attempt = 1; attempt < attempts && !written && written.error().fault == Fault::busy; ++attempt)
+    written = write();
+  return written;
+}
+
 // Carries out a change, or what is left of it.
 class Applier {
  public:
@@ -48,7 +59,7 @@ class Applier {
     for (const auto& entry : m_change.entries) TRY(append(entry));
     TRY(m_workspace.write_state(
         [this](util::Database& database) { return record(state::ReviewLog(database)); }));
-    if (!m_change.writes.empty()) TRY(refresh_blocks());
+    if (!m_change.writes.empty()) TRY(until_undisturbed([this] { return refresh_blocks(); }));
     if (std::remove(saved_path(m_workspace).c_str()) != 0)
       return util::fail_with_errno("remove", saved_path(m_workspace));
     return std::move(m_warnings);
@@ -72,7 +83,7 @@ class Applier {
     } else if (!is_done && write.removes) {
       if (std::remove(file.c_str()) != 0) return util::fail_with_errno("remove", file);
     } else if (!is_done) {
-      TRY(util::write_file(file, write.bytes));
+      TRY(util::write_file(file, write.bytes, {.hash_before = write.hash_before}));
     }
     m_has_begun = true;
     return {};
@@ -82,9 +93,12 @@ class Applier {
     const fs::path file = m_project.store() / entry.file;
     TRY(learning::check_writable(m_project, m_project.display(file)));
     util::remove_abandoned_temporaries(file.parent_path());
-    const std::string before = TRY(bytes_of(file));
-    TRY(util::as_text(before, file));
-    if (!store::holds_entry(before, entry.id)) TRY(util::write_file(file, store::with_entry(before, entry)));
+    TRY(until_undisturbed([&]() -> Result<> {
+      const std::string before = TRY(bytes_of(file));
+      TRY(util::as_text(before, file));
+      if (store::holds_entry(before, entry.id)) return {};
+      return util::write_file(file, store::with_entry(before, entry), {.hash_before = util::hash(before)});
+    }));
     m_has_begun = true;
     return {};
   }
@@ -138,6 +152,8 @@ Result<> complete_saved(const Workspace& workspace) {
     const auto json = nlohmann::json::parse(TRY(util::read_file(saved)));
     if (json.at("format") != k_format)
       return fail(Fault::invalid, "{} is from a newer bellek; upgrade it", saved.string());
+    if (json.at("checksum") != util::hash(json.at("root").dump() + json.at("change").dump()))
+      return fail(Fault::damaged, "{} is garbled; `bellek doctor --fix` sets it aside", saved.string());
     // It belongs to the worktree that began it, and is void if that is gone.
     const auto project = store::find_project(json.at("root").get<std::string>());
     if (project && project->root == json.at("root").get<std::string>() &&
@@ -145,7 +161,8 @@ Result<> complete_saved(const Workspace& workspace) {
       TRY(apply_saved(Workspace(*project, workspace.in_hook()), json.at("change").get<StoreChange>()));
     }
   } catch (const nlohmann::json::exception& error) {
-    return fail(Fault::damaged, "{} cannot be read ({}); delete it", saved.string(), error.what());
+    return fail(Fault::damaged, "{} cannot be read ({}); `bellek doctor --fix` sets it aside", saved.string(),
+                error.what());
   }
   std::remove(saved.c_str());
   return {};
@@ -155,7 +172,7 @@ Result<> complete_saved(const Workspace& workspace) {
 
 void StoreChange::write(const store::Project& project, const std::string& path, std::string_view text) {
   const std::string before = bytes_of(project.root / path).value_or("");
-  const std::string_view mark = before.starts_with("\xEF\xBB\xBF") ? "\xEF\xBB\xBF" : "";
+  const std::string_view mark = util::byte_order_mark_of(before);
   writes.push_back(
       {path, std::string(mark) + util::with_line_ends_of(before, text), false, util::hash(before)});
 }
@@ -174,10 +191,18 @@ Result<StoreWriter> StoreWriter::open(const Workspace& workspace) {
 }
 
 Result<std::vector<std::string>> StoreWriter::commit(const StoreChange& change) const {
-  const nlohmann::json saved{
+  nlohmann::json saved{
       {"format", k_format}, {"root", m_workspace->project().root.string()}, {"change", change}};
+  saved["checksum"] = util::hash(saved["root"].dump() + saved["change"].dump());
   TRY(util::write_file(saved_path(*m_workspace), saved.dump(), {.mode = 0600}));
   return apply_saved(*m_workspace, change);
+}
+
+Result<fs::path> set_aside_interrupted_change(const Workspace& workspace) {
+  const fs::path kept = workspace.project().state_dir / fmt::format("damaged-change-{}.json", util::now());
+  if (rename(saved_path(workspace).c_str(), kept.c_str()) != 0)
+    return util::fail_with_errno("move", saved_path(workspace));
+  return kept;
 }
 
 Result<> complete_interrupted_change(const Workspace& workspace) {

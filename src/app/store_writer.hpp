@@ -50,5 +50,7 @@ class StoreWriter {
 
 // Completes a change that was cut short, unless its writer is still at work. Costs one stat otherwise.
 Result<> complete_interrupted_change(const Workspace& workspace);
+// For one whose record is damaged. Returns where that is kept.
+Result<fs::path> set_aside_interrupted_change(const Workspace& workspace);
 
 }  // namespace bellek::app

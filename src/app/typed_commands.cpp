@@ -105,11 +105,12 @@ std::string_view unquoted(std::string_view text) {
 // A goal is prose, of any number of lines and with any quotes in it.
 std::optional<GoalRequest> parse_goal(std::string_view prompt) {
   static const util::Pattern start(
-      R"((?i)^bellek\s+goal\s+\K(?:set(?=\s|$)|pause(?=\s+(?:--|—)reason\b)|(?:done|pause|resume|show)(?=\.?$)))");
+      R"((?i)^bellek\s+goal\s+\K(?:set(?=\s|$)|pause(?=\s+(?:--|—)reason\b)|(?:done|clear|stop|cancel|pause|resume|show)(?=\.?$)))");
   prompt = unquoted(prompt);
   const auto action = util::ascii_lower(prompt.substr(0, 6)) == "bellek" ? start.find(prompt) : std::nullopt;
   if (!action) return std::nullopt;
   GoalRequest request{.action = util::ascii_lower(*action)};
+  if (request.action == "stop" || request.action == "cancel") request.action = "clear";
   std::string_view rest(action->end(), prompt.end());
   if (request.action != "set")
     rest = rest.substr(std::min(rest.size(), std::min(rest.find("reason"), rest.size()) + 7));

@@ -9,6 +9,7 @@
 #include "app/map.hpp"
 #include "app/plans.hpp"
 #include "app/setup.hpp"
+#include "app/state_health.hpp"
 #include "app/status_line.hpp"
 #include "app/translation.hpp"
 #include "cli/help.hpp"

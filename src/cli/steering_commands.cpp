@@ -65,6 +65,7 @@ std::vector<Command> course_commands() {
           goal("goal set", "Set it; only a person can, at a terminal or as a whole prompt",
                {{"TEXT", words, "What must be true in the end", {}, true}}),
           goal("goal done", "Say that it is met"),
+          goal("goal clear", "Drop it, unmet"),
           goal("goal pause", "Stop sending the agent on", {{"--reason", text, "What it waits for"}}),
           goal("goal resume", "Send the agent on again"),
           goal("goal show", "Print it, and how much of its budget is used")};

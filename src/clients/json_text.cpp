@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "util/byte_order_mark.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -93,7 +94,7 @@ bool JsonText::is_hollow(const JsonPath& path) const {
 
 Result<> JsonText::make(const JsonPath& container, Kind kind) {
   if (!m_tree.root) {
-    const size_t start = m_tree.extensions.byte_order_mark ? k_byte_order_mark.size() : 0;
+    const size_t start = m_tree.extensions.byte_order_mark ? util::k_byte_order_mark.size() : 0;
     TRY(become(std::string(m_text).insert(start, "{}" + line_end(m_text))));
   }
   for (JsonPath path; const std::string& key : container) {

@@ -1,4 +1,5 @@
 #include "clients/json_tree.hpp"
+#include "util/byte_order_mark.hpp"
 
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
@@ -110,9 +111,9 @@ Result<JsonTree> parse_json_tree(std::string_view text) {
     return fail(Fault::invalid, "line {}: The file is binary or UTF-16, not UTF-8.", line_number(text, zero));
   }
   JsonTree tree;
-  tree.extensions.byte_order_mark = text.starts_with(k_byte_order_mark);
+  tree.extensions.byte_order_mark = text.starts_with(util::k_byte_order_mark);
   rapidjson::MemoryStream stream(text.data(), text.size());
-  while (tree.extensions.byte_order_mark && stream.Tell() < k_byte_order_mark.size()) stream.Take();
+  while (tree.extensions.byte_order_mark && stream.Tell() < util::k_byte_order_mark.size()) stream.Take();
   if (skip_filler(text, stream.Tell()).end == text.size()) return tree;
 
   TreeBuilder builder(text, stream, tree);

@@ -43,7 +43,6 @@ struct JsonTree {
   JsonExtensions extensions;
 };
 
-inline constexpr std::string_view k_byte_order_mark = "\xEF\xBB\xBF";
 inline constexpr std::string_view k_json_space = " \t\r\n";
 
 // Takes all of JsonExtensions. A failure's message is "line N: cause".

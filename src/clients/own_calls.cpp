@@ -16,7 +16,11 @@ bool is_change(std::string_view subject, std::string_view action) {
          util::is_listed(action, "set next skip add clear adopt done pause resume");
 }
 
-bool is_change(const ShellCommand& command) {
+bool is_change(const ShellCommand& command, bool is_nested = false) {
+  if (!is_nested && command.words.size() > 2 && util::is_listed(command.words[1].text, "-c -lc")) {
+    return std::ranges::any_of(split_commands(command.words[2].text),
+                               [](const ShellCommand& inner) { return is_change(inner, true); });
+  }
   const auto program = std::ranges::find_if(
       command.words, [](const ShellWord& word) { return util::file_name_of(word.text) == k_program_name; });
   return std::adjacent_find(program, command.words.end(),

@@ -7,6 +7,7 @@
 
 #include "clients/dialect.hpp"
 #include "util/atomic_file.hpp"
+#include "util/hash.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -39,7 +40,8 @@ void Plan::write(const fs::path& file, std::string bytes, std::vector<std::strin
     std::error_code missing;
     if (fs::is_empty(m_folder / folder, missing)) keep(folder_entry(folder));
   }
-  m_steps.push_back({file, std::move(bytes), std::move(changes)});
+  m_steps.push_back({file, std::move(bytes), std::move(changes),
+                     util::hash(util::read_file(m_folder / file).value_or(""))});
 }
 
 void Plan::remove(const fs::path& file, std::vector<std::string> changes) {
@@ -115,8 +117,11 @@ Result<> Plan::take(const Step& step) const {
   if (m_options.dry_run) return {};
   // The clients go on to keep accounts and tokens in a user's settings.
   const bool is_private = m_options.scope == Scope::user && path.extension() != ".md";
+  util::remove_abandoned_temporaries(util::final_target(path).parent_path());
   if (step.bytes)
-    return util::write_file(path, *step.bytes, is_private ? util::WriteOptions{0600} : util::WriteOptions());
+    return util::write_file(
+        path, *step.bytes,
+        {.mode = static_cast<mode_t>(is_private ? 0600 : 0666), .hash_before = step.hash_before});
 
   if (unlink(path.c_str()) != 0) return util::fail_with_errno("remove", path);
   for (const fs::path& folder : folders_above(step.file)) {

@@ -51,6 +51,7 @@ class Plan {
     fs::path file;
     std::optional<std::string> bytes;  // none to remove it
     std::vector<std::string> changes;
+    std::uint64_t hash_before = 0;  // a running client rewrites its settings too
   };
 
   std::vector<fs::path> folders_above(const fs::path& file) const;

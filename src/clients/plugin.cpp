@@ -18,6 +18,10 @@ bool is_set_up_beside_plugin() {
   });
 }
 
+fs::path starting_folder(const Client& client) {
+  return &client.dialect() == &k_claude ? util::environment("CLAUDE_PROJECT_DIR").value_or("") : "";
+}
+
 Whereabouts read_whereabouts(std::string payload) {
   const auto record = Record::parse(payload);
   return record ? Whereabouts{record->root()["session_id"].text(), record->root()["cwd"].text()}

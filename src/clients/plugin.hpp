@@ -2,12 +2,17 @@
 
 #include <string>
 
-// What Claude Code runs besides the hooks of its settings: this repository's plugin, whose hooks and server
-// pass --plugin, and a status line.
+#include "clients/client.hpp"
+
+// How Claude Code runs bellek: from its settings, as this repository's plugin, whose hooks and server pass
+// --plugin, or for a status line.
 namespace bellek::clients {
 
 // Whether the settings that the running client loaded hold bellek's hooks too. The plugin then stands down.
 bool is_set_up_beside_plugin();
+
+// Where the client was started, for one whose events follow the agent's `cd`; otherwise empty.
+fs::path starting_folder(const Client& client);
 
 struct Whereabouts {
   std::string session;

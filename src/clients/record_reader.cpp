@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "clients/json_tree.hpp"
+#include "util/byte_order_mark.hpp"
 #include "util/hash.hpp"
 
 namespace bellek::clients {
@@ -63,7 +64,8 @@ std::string_view last_object(std::string_view line) {
 }
 
 bool visit_if_valid(std::string_view line, const RecordReader::Visitor& visit) {
-  std::string json(line.substr(line.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0));
+  std::string json(
+      line.substr(line.starts_with(util::k_byte_order_mark) ? util::k_byte_order_mark.size() : 0));
   const auto record = Record::parse(json);
   if (record) visit(record->root());
   return record.has_value();

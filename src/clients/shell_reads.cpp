@@ -1,5 +1,8 @@
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <array>
+#include <set>
 #include <span>
 
 #include "clients/shell.hpp"
@@ -118,12 +121,31 @@ class Reads {
 
   void add(Words operands) {
     for (const ShellWord& operand : operands) {
-      if (operand.expands || operand.text.empty() || m_files.size() == k_file_limit) continue;
-      fs::path file = locate(operand);
-      if (file.is_absolute() && std::ranges::count(m_files, file) == 0 && !util::is_directory(file)) {
-        m_files.push_back(std::move(file));
+      if (operand.expands) {
+        add_matches(locate(operand));
+      } else if (!operand.text.empty()) {
+        add_file(locate(operand));
       }
     }
+  }
+
+  // A wildcard in the file's own name; a variable matches nothing.
+  void add_matches(const fs::path& pattern) {
+    if (!pattern.is_absolute()) return;
+    std::error_code error;
+    std::set<fs::path> matches;
+    for (fs::directory_iterator entry(pattern.parent_path(), error);
+         !error && entry != fs::directory_iterator() && matches.size() < k_file_limit;
+         entry.increment(error)) {
+      if (fnmatch(pattern.filename().c_str(), entry->path().filename().c_str(), FNM_PERIOD) == 0)
+        matches.insert(entry->path());
+    }
+    for (const fs::path& file : matches) add_file(file);
+  }
+
+  void add_file(const fs::path& file) {
+    const bool is_new = m_files.size() < k_file_limit && std::ranges::count(m_files, file) == 0;
+    if (is_new && file.is_absolute() && !util::is_directory(file)) m_files.push_back(file);
   }
 
   fs::path m_folder;  // empty when it is not known

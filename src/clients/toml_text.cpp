@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "util/byte_order_mark.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -26,7 +27,7 @@ Result<toml::table> parse(std::string_view text, const fs::path& file) {
 
 // The text's size if it has no such line.
 size_t line_start(std::string_view text, size_t line) {
-  size_t at = line == 1 && text.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0;
+  size_t at = line == 1 && text.starts_with(util::k_byte_order_mark) ? util::k_byte_order_mark.size() : 0;
   for (; line > 1 && at < text.size(); --line) at = std::min(text.find('\n', at), text.size() - 1) + 1;
   return at;
 }

@@ -1,10 +1,13 @@
 #include "code/parse.hpp"
 
+#include <iconv.h>
+
 #include <algorithm>
 #include <functional>
 
 #include "code/arena.hpp"
 #include "code/reader.hpp"
+#include "util/byte_order_mark.hpp"
 #include "util/paths.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
@@ -79,23 +82,18 @@ bool says_it_is_generated(std::string_view source) {
   });
 }
 
-std::string from_utf16(std::string_view bytes, bool is_big_endian) {
-  std::string text;
-  const auto unit = [&](size_t at) {
-    const auto byte = [&](bool second) -> char32_t {
-      return static_cast<unsigned char>(bytes[at + (second ? 1 : 0)]);
-    };
-    return byte(!is_big_endian) << 8U | byte(is_big_endian);
-  };
-  for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    char32_t value = unit(at);
-    if (value >= 0xD800 && value < 0xDC00 && at + 3 < bytes.size()) {
-      at += 2;
-      value = 0x10000 + ((value - 0xD800) << 10U) + (unit(at) & 0x3FFU);
-    }
-    util::append_utf8(text, value);
-  }
-  return text;
+// Up to the first unit that is not text.
+std::string from_utf16(std::string bytes) {
+  std::string text(2 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  size_t unread = bytes.size();
+  size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return bytes;
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  return text.substr(0, text.size() - room);
 }
 
 // What formatters add and remove at will.
@@ -132,8 +130,8 @@ std::string tokens_of(Node root, std::string_view source, const Definition& defi
 
 std::string normalized(std::string source) {
   if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
-    source = from_utf16(source, source[0] == '\xFE');
-  if (source.starts_with("\xEF\xBB\xBF")) source.erase(0, 3);
+    source = from_utf16(std::move(source));
+  source.erase(0, util::byte_order_mark_of(source).size());
   if (util::contains(source, "\r"))
     source = util::replace_all(util::replace_all(source, "\r\n", "\n"), "\r", "\n");
   return source;

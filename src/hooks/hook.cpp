@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "app/events.hpp"
+#include "app/home_project.hpp"
 #include "app/translation.hpp"
 #include "clients/plugin.hpp"
 #include "util/environment.hpp"
@@ -64,7 +65,7 @@ void run(std::span<const std::string_view> arguments) {
     if (event ? !has_work(*event, part) : part != 1) return;
     if (std::ranges::count(arguments, "--plugin") > 0 && clients::is_set_up_beside_plugin()) return;
     const fs::path folder = option(arguments, "-C", ".");
-    project = store::find_project(event ? folder / event->cwd : folder);
+    project = event ? app::project_for(*client, *event, folder / event->cwd) : store::find_project(folder);
     if (!project || state::is_off(project->state_dir)) return;
     if (event) {
       respond(*project, *client, *event, part);

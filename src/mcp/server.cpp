@@ -4,39 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
 
-#include "clients/record.hpp"
-#include "mcp/tool.hpp"
-#include "util/text.hpp"
+#include "mcp/protocol.hpp"
 
 namespace bellek::mcp {
 namespace {
-
-using app::Json;
-
-constexpr size_t k_message_limit = size_t{8} << 20U;
-constexpr int k_depth_limit = 64;
-// Newest first.
-constexpr std::array k_protocols = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
-// Codex shows only 250 characters of it.
-constexpr const char* k_instructions =
-    "This project's memory. Search its notes with retrieve before you assert how something works. "
-    "Record what you learn with learnings, journal_add and propose; only a person approves. "
-    "Pass cwd once you work in another folder.";
-
-enum Code : std::int16_t {
-  parse_error = -32700,
-  invalid_request = -32600,
-  no_such_method = -32601,
-  invalid_params = -32602
-};
-
-Json error(const Json& id, Code code, const std::string& message) {
-  return {
-      {"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", static_cast<int>(code)}, {"message", message}}}};
-}
 
 // Nothing at the end of input. Of a line past the limit only the start is kept, which cannot parse.
 std::optional<std::string> read_line() {
@@ -48,97 +21,21 @@ std::optional<std::string> read_line() {
   return byte == EOF && line.empty() ? std::nullopt : std::optional(std::move(line));
 }
 
-Result<app::Output> run_tool(const Tool& tool, const Json& arguments) {
-  try {
-    return tool.run(TRY(tool.check(arguments)));
-  } catch (const std::exception& failure) {
-    return fail(Fault::system, "{}", failure.what());
-  }
+std::vector<Tool> all_tools() {
+  std::vector<Tool> tools;
+  for (auto more : {memory_tools(), map_tools(), steering_tools(), conversation_tools()})
+    std::ranges::move(more, std::back_inserter(tools));
+  return tools;
 }
-
-class Server {
- public:
-  Server(std::string_view version, bool has_tools) : m_version(version) {
-    if (!has_tools) return;
-    for (auto more : {memory_tools(), map_tools(), steering_tools(), conversation_tools()})
-      std::ranges::move(more, std::back_inserter(m_tools));
-  }
-
-  // Null where no answer is due.
-  Json answer_line(std::string line) const {
-    clients::replace_lone_surrogates(line);
-    bool too_deep = false;
-    const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) {
-      return !(too_deep = too_deep || depth > k_depth_limit);
-    };
-    const Json message = Json::parse(line, watch_depth, false);
-    if (message.is_discarded() || too_deep)
-      return error(nullptr, parse_error, "not JSON, or past the limit of 8 MB");
-    if (!message.is_array() || message.empty()) return answer(message);
-    Json answers;  // the 2025-03-26 protocol allows batches
-    for (const Json& one : message) {
-      if (Json reply = answer(one); !reply.is_null()) answers.push_back(std::move(reply));
-    }
-    return answers;
-  }
-
- private:
-  Json answer(const Json& message) const {
-    if (!message.is_object()) return error(nullptr, invalid_request, "a message is an object");
-    if (!message.contains("id") || message.contains("result") || message.contains("error")) return nullptr;
-    const Json& id = message["id"];
-    const Json method = message.value("method", Json());
-    const Json params =
-        message.contains("params") && message["params"].is_object() ? message["params"] : Json::object();
-    const auto result = [&](const Json& value) {
-      return Json{{"jsonrpc", "2.0"}, {"id", id}, {"result", value}};
-    };
-    if (!method.is_string()) return error(id, invalid_request, "a request needs a method");
-    if (method == "initialize") return result(initialize(params));
-    if (method == "ping") return result(Json::object());
-    if (method == "tools/list") return result(list_tools());
-    // Clients that ask for server/discover fall back to initialize on this.
-    if (method != "tools/call") return error(id, no_such_method, "no such method");
-    const auto tool = std::ranges::find_if(
-        m_tools, [&](const Tool& one) { return params.value("name", Json()) == one.name; });
-    if (tool == m_tools.end())
-      return error(id, invalid_params,
-                   "no such tool; approving, rejecting and expiring are a person's to do");
-    const auto out = run_tool(*tool, params.value("arguments", Json()));
-    const std::string text = util::printable(out ? out->text + out->aside : out.error().message);
-    return result({{"content", Json::array({{{"type", "text"}, {"text", text}}})}, {"isError", !out}});
-  }
-
-  Json initialize(const Json& params) const {
-    const auto* asked = std::ranges::find_if(
-        k_protocols, [&](const char* known) { return params.value("protocolVersion", Json()) == known; });
-    return {{"protocolVersion", asked != k_protocols.end() ? *asked : k_protocols.front()},
-            {"capabilities", {{"tools", Json::object()}}},
-            {"serverInfo", {{"name", "bellek"}, {"version", m_version}}},
-            {"instructions", m_tools.empty() ? "" : k_instructions}};
-  }
-
-  Json list_tools() const {
-    Json listed{{"tools", Json::array()}};
-    for (const Tool& tool : m_tools) listed["tools"].push_back(tool.listing());
-    return listed;
-  }
-
-  std::string m_version;
-  std::vector<Tool> m_tools;
-};
 
 }  // namespace
 
 Result<> serve(const fs::path& folder, std::string_view version, bool has_tools) {
   if (chdir(folder.c_str()) != 0) return util::fail_with_errno("enter", folder);
-  const Server server(version, has_tools);
+  const auto tools = has_tools ? all_tools() : std::vector<Tool>();
   for (auto line = read_line(); line; line = read_line()) {
-    if (util::trim(*line).empty()) continue;
-    const Json reply = server.answer_line(std::move(*line));
-    const std::string text =
-        reply.is_null() ? "" : reply.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-    if (!util::write_all(STDOUT_FILENO, "the client", text)) break;  // it has gone
+    if (!util::write_all(STDOUT_FILENO, "the client", answer(std::move(*line), tools, version)))
+      break;  // it has gone
     // Detached indexers are this process's children until someone waits for them.
     while (waitpid(-1, nullptr, WNOHANG) > 0) continue;
   }

@@ -22,6 +22,7 @@ constexpr int k_round_limit = 4;
 // About a second of work: the most that a kill loses, and that a foreground run waits.
 constexpr size_t k_batch_chunks = 16;
 constexpr size_t k_nearest_chores = 5;
+constexpr size_t k_spare_vectors = 2000;
 
 // A foreground run holds this to ask a background one to leave.
 fs::path foreground_lock_path(const Corpus& corpus) {
@@ -189,6 +190,24 @@ Result<IndexerReport> update_index(const Corpus& corpus, const IndexerOptions& o
 
 bool indexer_is_running(const Corpus& corpus) {
   return util::FileLock::is_held(corpus.lock_path());
+}
+
+Result<> prune_vectors(const Corpus& corpus) {
+  const fs::path path = corpus.model ? VectorStore::path_for(corpus.project.cache_dir(), *corpus.model) : "";
+  if (!util::exists(path)) return {};
+  const auto lock = TRY(util::FileLock::try_acquire(corpus.lock_path()));
+  std::unordered_set<std::uint64_t> used;
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(corpus.project.cache_dir(), error)) {
+    if (!entry.path().filename().string().starts_with("pages-")) continue;
+    const auto snapshot = Snapshot::open(entry.path());
+    if (!snapshot) continue;
+    for (const auto& chunk : snapshot->chunks) used.insert(chunk.key);
+  }
+  VectorStore vectors = TRY(VectorStore::open_to_write(path));
+  auto unused = TRY(vectors.keys());
+  std::erase_if(unused, [&](std::uint64_t key) { return used.contains(key); });
+  return used.empty() || unused.size() < used.size() + k_spare_vectors ? Result<>() : vectors.erase(unused);
 }
 
 Result<> purge_chunks(const Corpus& corpus, std::span<const std::uint64_t> keys) {

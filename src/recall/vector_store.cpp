@@ -79,9 +79,19 @@ Result<> VectorStore::add(std::span<const Record> records) {
   return m_database.log_size() > k_log_limit ? m_database.checkpoint() : Result<>();
 }
 
+Result<std::vector<std::uint64_t>> VectorStore::keys() {
+  std::vector<std::uint64_t> all;
+  for (const auto& row : TRY(m_database.run("SELECT key FROM vectors")))
+    all.push_back(static_cast<std::uint64_t>(row.integer(0)));
+  return all;
+}
+
 Result<> VectorStore::erase(std::span<const std::uint64_t> keys) {
-  for (const std::uint64_t key : keys)
-    TRY(m_database.execute("DELETE FROM vectors WHERE key = ?", {static_cast<std::int64_t>(key)}));
+  TRY(m_database.transaction(util::Database::Sync::no, [&]() -> Result<> {
+    for (const std::uint64_t key : keys)
+      TRY(m_database.execute("DELETE FROM vectors WHERE key = ?", {static_cast<std::int64_t>(key)}));
+    return {};
+  }));
   return m_database.scrub();
 }
 

@@ -37,6 +37,7 @@ class VectorStore {
 
   std::optional<StoredVector> find(std::uint64_t key);
   Result<> add(std::span<const Record> records);
+  Result<std::vector<std::uint64_t>> keys();
   // Leaves no trace of these in the file.
   Result<> erase(std::span<const std::uint64_t> keys);
 

@@ -23,25 +23,29 @@ Result<std::vector<Edit>> Activity::edits_of(std::string_view worktree, std::str
   return edits;
 }
 
-Result<std::vector<std::string>> Activity::pending_files(std::string_view session) {
+Result<std::vector<std::string>> Activity::pending_files(const Presence& by) {
   std::vector<std::string> files;
   for (const auto& row : TRY(m_database.run(
-           "SELECT DISTINCT path FROM edits WHERE session = ? AND pending ORDER BY path", {session}))) {
+           "SELECT DISTINCT iif(worktree = ?2, path, worktree || '/' || path) AS shown FROM edits "
+           "WHERE session = ?1 AND pending ORDER BY shown",
+           {by.session, by.worktree}))) {
     files.push_back(row.text(0));
   }
   return files;
 }
 
-Result<std::vector<std::string>> Activity::files_of(std::string_view session) {
+Result<std::vector<std::string>> Activity::files_of(std::string_view session, bool of_others) {
   std::vector<std::string> files;
-  for (const auto& row :
-       TRY(m_database.run("SELECT worktree || '/' || path FROM edits WHERE session = ?", {session})))
+  for (const auto& row : TRY(m_database.run(
+           "SELECT worktree || '/' || path FROM edits GROUP BY path, worktree HAVING max(session = ?) = ?",
+           {session, of_others ? 0 : 1}))) {
     files.push_back(row.text(0));
+  }
   return files;
 }
 
 Result<> Activity::end_turn(const Presence& by, std::string_view outcome) {
-  const std::string files = fmt::format("{}", fmt::join(TRY(pending_files(by.session)), "\n"));
+  const std::string files = fmt::format("{}", fmt::join(TRY(pending_files(by)), "\n"));
   if (files.empty() && outcome.empty()) return {};
   TRY(m_database.execute("UPDATE edits SET pending = 0 WHERE session = ? AND pending", {by.session}));
   return m_database.execute(

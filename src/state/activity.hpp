@@ -8,7 +8,7 @@ namespace bellek::state {
 // What an agent did between a prompt and its answer.
 struct Turn {
   Presence by;                     // `seen_at` is when it ended
-  std::vector<std::string> files;  // edited, relative to the worktree
+  std::vector<std::string> files;  // edited; relative to the worktree, if they lie in it
   std::string outcome;             // empty while it goes on
 };
 
@@ -26,10 +26,10 @@ class Activity {
   // The latest first, one for each conversation or subagent.
   Result<std::vector<Edit>> edits_of(std::string_view worktree, std::string_view path, std::int64_t since);
   // By the conversation and its subagents, since its last turn was recorded.
-  Result<std::vector<std::string>> pending_files(std::string_view session);
+  Result<std::vector<std::string>> pending_files(const Presence& by);
 
-  // All that they ever edited, as absolute paths.
-  Result<std::vector<std::string>> files_of(std::string_view session);
+  // As absolute paths: all that they ever edited, or else what only other conversations did.
+  Result<std::vector<std::string>> files_of(std::string_view session, bool of_others = false);
 
   // Records a turn with the pending files.
   Result<> end_turn(const Presence& by, std::string_view outcome);

@@ -55,6 +55,10 @@ Result<> Queue::acknowledge(std::string_view id) {
       "UPDATE learnings SET done = 1, payload = '', source = '', claimant = '' WHERE id = ?", {id});
 }
 
+Result<> Queue::remove(std::string_view id) {
+  return m_database.execute("DELETE FROM learnings WHERE id = ?", {id});
+}
+
 Result<TranscriptPosition> Queue::position(const fs::path& transcript) {
   const auto rows = TRY(
       m_database.run("SELECT position, fingerprint FROM transcripts WHERE path = ?", {transcript.native()}));

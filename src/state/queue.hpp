@@ -36,6 +36,8 @@ class Queue {
   Result<std::string> resolve(std::string_view prefix);
   // Drops the learning's words and keeps its id.
   Result<> acknowledge(std::string_view id);
+  // Keeps nothing, so that it can be queued again.
+  Result<> remove(std::string_view id);
 
   Result<TranscriptPosition> position(const fs::path& transcript);
   Result<> set_position(const fs::path& transcript, TranscriptPosition position);

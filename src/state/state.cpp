@@ -1,9 +1,11 @@
 #include "state/state.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "util/atomic_file.hpp"
 #include "util/clock.hpp"
+#include "util/text.hpp"
 
 namespace bellek::state {
 namespace {
@@ -67,6 +69,7 @@ bool needs_tidying(const util::Database& database) {
 
 Result<> tidy(util::Database& database) {
   const std::int64_t long_ago = util::now() - k_kept_seconds;
+  const std::int64_t last_year = util::now() - 12 * k_kept_seconds;
   TRY(database.transaction(util::Database::Sync::no, [&]() -> Result<> {
     for (const char* table : {"shown", "quiet_stretches", "compaction_cursors", "edits", "presence"})
       TRY(database.run(fmt::format("DELETE FROM {} WHERE at < ?", table), {long_ago}));
@@ -76,6 +79,8 @@ Result<> tidy(util::Database& database) {
           {long_ago}));
     }
     TRY(database.run("DELETE FROM recall_days WHERE day < date('now', '-1 year')"));
+    TRY(database.run("DELETE FROM candidates WHERE status != 'pending' AND at < ?", {last_year}));
+    TRY(database.run("DELETE FROM page_usage WHERE at < ?", {last_year}));
     TRY(database.run("DELETE FROM turns WHERE id <= (SELECT max(id) FROM turns) - ?", {k_kept_turns}));
     TRY(
         database.run("DELETE FROM prompts WHERE id <= (SELECT max(id) FROM prompts) - ? "
@@ -86,14 +91,29 @@ Result<> tidy(util::Database& database) {
   return database.checkpoint();
 }
 
-Result<fs::path> set_aside(const fs::path& state_dir) {
-  const std::string from = database_path(state_dir).string();
-  const std::string to = (state_dir / fmt::format("damaged-{}.db", util::now())).string();
-  for (const char* suffix : {"-wal", "-shm", ""}) {
-    if (rename((from + suffix).c_str(), (to + suffix).c_str()) != 0 && errno != ENOENT)
-      return util::fail_with_errno("move", from);
+Result<> forget_vanished_files(util::Database& database) {
+  for (const char* table : {"transcripts", "direct_edits"}) {
+    for (const auto& row : TRY(database.run(fmt::format("SELECT path FROM {}", table)))) {
+      if (util::exists(row.text(0))) continue;
+      TRY(database.transaction(util::Database::Sync::no, [&] {
+        return database.execute(fmt::format("DELETE FROM {} WHERE path = ?", table), {row.text(0)});
+      }));
+    }
   }
-  return fs::path(to);
+  return {};
+}
+
+Result<> check_whole(util::Database& database) {
+  TRY(database.check_integrity());
+  // A wrong letter in the schema is still a sound structure.
+  const std::string_view schema = k_migrations.back();
+  const auto rows = TRY(database.run("SELECT sql FROM sqlite_master WHERE sql NOT NULL"));
+  const auto is_ours = [&](const util::Row& row) { return util::contains(schema, row.text(0) + ';'); };
+  if (std::ssize(rows) != std::ranges::count(schema, ';') || !std::ranges::all_of(rows, is_ours) ||
+      TRY(database.run("PRAGMA journal_mode")).at(0).text(0) != "wal") {
+    return fail(Fault::damaged, "state.db does not have the layout that bellek gave it");
+  }
+  return {};
 }
 
 bool is_off(const fs::path& state_dir) {

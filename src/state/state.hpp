@@ -19,9 +19,11 @@ Result<util::Database> open(const fs::path& state_dir, Caller caller);
 bool needs_tidying(const util::Database& database);
 // Forgets old conversations and empties the log. It syncs, so keep it out of a prompt's wait.
 Result<> tidy(util::Database& database);
+// Drops what is kept about transcripts and pages that no longer exist.
+Result<> forget_vanished_files(util::Database& database);
 
-// Moves a damaged state.db out of the way, and returns where to.
-Result<fs::path> set_aside(const fs::path& state_dir);
+// Reads every page, and compares the schema: Fault::damaged.
+Result<> check_whole(util::Database& database);
 
 // A file of its own, so that it holds even when the database cannot be read.
 bool is_off(const fs::path& state_dir);

@@ -26,13 +26,18 @@ constexpr std::string_view k_fillers =
     "please ok okay yes now then just and so the with goal work working you can "
     "lutfen tamam evet hadi simdi et edin edelim edebilirsin hedefe kaldigin yerden";
 
-bool is_resume_clause(std::string_view clause) {
-  if (clause.size() > k_clause_bytes) return false;
+// Its words but the fillers, folded.
+std::string gist_of(std::string_view clause) {
   std::vector<std::string> words;
-  search::for_each_word(clause, [&](const search::Word& word) {
+  search::for_each_word(util::head(clause, k_clause_bytes), [&](const search::Word& word) {
     if (!util::is_listed(word.text, k_fillers)) words.emplace_back(word.text);
   });
-  return std::ranges::count(k_resume_phrases, fmt::format("{}", fmt::join(words, " "))) > 0;
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+bool is_resume_clause(std::string_view clause) {
+  return clause.size() <= k_clause_bytes && !util::contains(clause, "?") &&
+         std::ranges::count(k_resume_phrases, gist_of(clause)) > 0;
 }
 
 std::string clean(std::string_view text) {
@@ -90,15 +95,18 @@ void continue_or_end(Goal& goal, std::uint64_t progress, std::int64_t now) {
 }
 
 bool asks_to_resume(std::string_view prompt) {
-  constexpr std::string_view stops = ".,;:!\n";
   prompt = util::trim(prompt);
   prompt = prompt.substr(0, prompt.find_last_not_of(".! ") + 1);
-  const auto first = prompt.substr(0, prompt.find_first_of(stops));
-  const auto last = prompt.substr(prompt.find_last_of(stops) + 1);
-  const auto says_so = [](std::string_view clause) {
-    return !util::contains(clause, "?") && is_resume_clause(clause);
-  };
-  return !prompt.ends_with('?') && (says_so(first) || says_so(last));
+  if (prompt.ends_with('?')) return false;
+  const auto first = prompt.substr(0, prompt.find_first_of(".,;!\n"));
+  const auto last_sentence = prompt.substr(prompt.find_last_of(".;!\n") + 1);
+  const auto last_clause = prompt.substr(prompt.find_last_of(".,;!\n") + 1);
+  const std::string opening = util::ascii_lower(util::head(first, k_clause_bytes));
+  // After a comma, a bare `continue` is as often the keyword.
+  return is_resume_clause(first) ||
+         (util::contains(opening, " with ") && is_resume_clause(opening.substr(0, opening.find(" with ")))) ||
+         is_resume_clause(last_sentence) ||
+         (is_resume_clause(last_clause) && gist_of(last_clause) != "continue");
 }
 
 std::string_view name_of(Goal::Status status) {

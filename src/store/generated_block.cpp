@@ -4,6 +4,7 @@
 #include <span>
 
 #include "store/markdown.hpp"
+#include "util/byte_order_mark.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -49,7 +50,7 @@ Result<std::string> splice_block(std::string_view document, const GeneratedBlock
   const Rows visible = outside_code(document, rows);
   const auto holds = [](const std::string& marker) {
     return [&marker](std::string_view row) {
-      return util::ascii_lower(util::trim(row.substr(row.starts_with("\xEF\xBB\xBF") ? 3 : 0))) == marker;
+      return util::ascii_lower(util::trim(row.substr(util::byte_order_mark_of(row).size()))) == marker;
     };
   };
 

@@ -16,6 +16,7 @@ namespace bellek::store {
 namespace {
 
 constexpr int k_depth_limit = 64;
+constexpr size_t k_page_count_limit = 50'000;
 
 template <typename... Numbers>
 std::uint64_t hash_of(Numbers... numbers) {
@@ -76,6 +77,8 @@ void PageWalker::add(const Base& base, std::string_view glob, Kind kind) {
 }
 
 Listing PageWalker::finish() {
+  if (m_listing.pages.size() + m_links.size() >= k_page_count_limit)
+    m_listing.skipped.push_back(fmt::format("all past the limit of {} pages in a store", k_page_count_limit));
   for (auto& [page, identity] : m_links) {
     if (m_seen_files.insert(identity).second) m_listing.pages.push_back(std::move(page));
   }
@@ -103,6 +106,7 @@ void PageWalker::match(const Folder& folder, Parts parts) {
 }
 
 void PageWalker::visit(const Folder& folder, const std::string& name, Parts rest, bool is_wildcard) {
+  if (m_listing.pages.size() + m_links.size() >= k_page_count_limit) return;
   struct stat info{};
   if (fstatat(folder.file.descriptor(), name.c_str(), &info, AT_SYMLINK_NOFOLLOW) != 0) return;
   const bool is_link = S_ISLNK(info.st_mode);
@@ -115,7 +119,12 @@ void PageWalker::visit(const Folder& folder, const std::string& name, Parts rest
 }
 
 void PageWalker::descend(const Folder& folder, const std::string& name, Parts rest, bool is_link) {
-  if (folder.depth == k_depth_limit) return;
+  if (folder.depth == k_depth_limit) {
+    m_listing.skipped.push_back(fmt::format("{}{}{} lies past the limit of {} nested folders",
+                                            m_base->shown_as, util::shorten(folder.path, 100), name,
+                                            k_depth_limit));
+    return;
+  }
   util::File file(openat(folder.file.descriptor(), name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (file.descriptor() < 0) {
     m_listing.skipped.push_back(

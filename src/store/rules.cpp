@@ -1,6 +1,7 @@
 #include "store/rules.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "store/markdown.hpp"
 #include "store/secrets.hpp"
@@ -12,11 +13,23 @@ namespace {
 constexpr size_t k_block_limit = 2000;
 constexpr size_t k_when_limit = 100;
 
+constexpr auto k_separators = std::to_array<std::string_view>({"·", "|", "•", " - ", " – ", " — "});
+
+// One that stands between all the parts is the only one, so that the others may be in the text.
+std::span<const std::string_view> separators_of(std::string_view parts) {
+  constexpr size_t gaps = 3;
+  for (const std::string_view& separator : k_separators) {
+    const size_t count = (parts.size() - util::replace_all(parts, separator, "").size()) / separator.size();
+    if (count >= gaps && util::trim(parts).starts_with(util::trim(separator))) return {&separator, 1};
+  }
+  return k_separators;
+}
+
 // Takes the text up to the next separator. The last part may hold any.
-std::string take_part(std::string_view& rest) {
+std::string take_part(std::string_view& rest, std::span<const std::string_view> separators) {
   size_t end = rest.size();
   size_t size = 0;
-  for (const std::string_view separator : {"·", "|", " - ", " – ", " — ", "•"}) {
+  for (const std::string_view separator : separators) {
     if (const size_t at = rest.find(separator); at < end) {
       end = at;
       size = separator.size();
@@ -31,9 +44,10 @@ Rule parse_heading(std::string_view heading) {
   const size_t close = heading.find(']');
   Rule rule{std::string(util::trim(heading.substr(2, close - 2)))};
   auto rest = heading.substr(close + 1);
-  const bool separated = take_part(rest).empty();
-  rule.evidence = take_part(rest);
-  rule.importance = util::ascii_lower(take_part(rest));
+  const auto separators = separators_of(rest);
+  const bool separated = take_part(rest, separators).empty();
+  rule.evidence = take_part(rest, separators);
+  rule.importance = util::ascii_lower(take_part(rest, separators));
   rule.when = util::trim(rest);
   if (!separated || rule.key.empty() || rule.evidence.empty() || rule.when.empty()) {
     rule.problem = "a rule's heading has four parts: [#key] · evidence · importance · when";

@@ -30,6 +30,7 @@ constexpr std::string_view k_tokens = R"((?x)
 constexpr std::string_view k_passwords = R"((?xi)
     ://[^\s/:@"'`]{0,200}+:(?!\d++[/?\#])\K[^\s"'`]{1,200}(?=@[\w\[$<{])
   | \ (?:-u|--user)\ ++["']?(?!\d+:|\$)[^\s:"']++:\K[^\s"'`]{3,}+ | \bmysql\w*+\ [^\n]{0,120}?(?<=\ )(?-i:-p)["']?\K[^\s"'`]{3,}+
+  | \bsshpass\ ++-p\ *+["']?\K[^\s"'`]{3,}+
   | (?:_password|_passwd|(?<![^\n\ ])(?-i:password)):\ ++\K[^\s"'`]{6,}+(?=\ *+(?:\n|$))
   | (?:password|passwd|passphrase|_pass|_pwd|parola|şifre|Şifre|sifre)["']?
     (?: [\ \t]*+(?::=|=>|[:=])[\ \t]*+ (?: "\K[^"\n]{3,200}+(?=") | '\K[^'\n]{3,200}+(?=') )
@@ -44,6 +45,7 @@ constexpr std::string_view k_assignments = R"((?xi)
       | [\ \t]++ L?" )  # as after #define
     \K [^\s"'`&;,]{6,}+
   | \b(?:bearer|authorization:\ *(?:basic|token))\ ++ \K [\w.~+/=-]{12,}+
+  | (?:parola(?:m|mız|miz|sı|si)|(?:ş|Ş|s)ifre(?:m|miz|si))\ ++ ["'`]? \K [^\s"'`&;,]{6,}+
   | \ --(?:password|token|api-key)\ ++ ["']? \K [^\s"'`]{6,}+ )";
 
 constexpr std::array k_placeholder_words = {"example", "your",        "xxx",    "***",   "...",

@@ -9,6 +9,8 @@
 #include <chrono>
 #include <csignal>
 
+#include "util/hash.hpp"
+
 namespace bellek::util {
 namespace {
 
@@ -57,8 +59,12 @@ Result<> AtomicFile::write(std::string_view bytes) {
   return write_all(m_file.descriptor(), m_target, bytes);
 }
 
-Result<> AtomicFile::commit() {
+Result<> AtomicFile::commit(std::optional<std::uint64_t> hash_before) {
   if (m_durable && fsync(m_file.descriptor()) != 0) return fail_with_errno("write", m_target);
+  // After the sync, which is where the time goes.
+  if (hash_before && *hash_before != hash(util::exists(m_target) ? TRY(read_file(m_target)) : ""))
+    return fail(Fault::busy, "{} changed while it was being written, and was left as it is",
+                m_target.string());
   if (rename(m_temporary.c_str(), m_target.c_str()) != 0) return fail_with_errno("replace", m_target);
   m_temporary.clear();
   if (!m_durable) return {};
@@ -70,7 +76,7 @@ Result<> AtomicFile::commit() {
 Result<> write_file(const fs::path& path, std::string_view bytes, WriteOptions options) {
   AtomicFile file = TRY(AtomicFile::create(path, options));
   TRY(file.write(bytes));
-  return file.commit();
+  return file.commit(options.hash_before);
 }
 
 void remove_abandoned_temporaries(const fs::path& folder) {

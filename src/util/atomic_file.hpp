@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "util/files.hpp"
 
 namespace bellek::util {
@@ -7,6 +9,8 @@ namespace bellek::util {
 struct WriteOptions {
   mode_t mode = 0666;   // for a new file, less the umask; an existing file keeps its own
   bool durable = true;  // false skips the sync, for files that carry a checksum and can be made again
+  // For a file that others edit too: see AtomicFile::commit.
+  std::optional<std::uint64_t> hash_before;
 };
 
 // Replaces a file wholly or not at all: readers see the old bytes until commit(), and without a
@@ -20,7 +24,9 @@ class AtomicFile {
   ~AtomicFile();
 
   Result<> write(std::string_view bytes);
-  Result<> commit();
+  // With `hash_before`, it is Fault::busy unless the file still holds what has that util::hash. A missing
+  // file holds nothing.
+  Result<> commit(std::optional<std::uint64_t> hash_before = std::nullopt);
 
  private:
   AtomicFile(fs::path target, fs::path temporary, File file, bool durable);

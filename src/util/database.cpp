@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <map>
 #include <thread>
@@ -87,8 +88,38 @@ struct Database::Connection {
 Result<Database> Database::open(const fs::path& path, const DatabaseOptions& options) {
   if (!util::exists(path)) {
     if (!options.create) return fail(Fault::missing, "{} does not exist", path.string());
-    TRY(File::open(path, O_WRONLY | O_CREAT, 0600));  // the log and its index inherit this mode
+    TRY(create(path, options));
   }
+  // SQLite would take it for a new one, and delete its log.
+  if (std::error_code unknown; fs::is_empty(path, unknown))
+    return fail(Fault::damaged, "{} is empty", path.string());
+  Database database = TRY(connect(path, options));
+  TRY(database.migrate(options.migrations));
+  return database;
+}
+
+// It appears whole, and laid out as scrub() would leave it.
+Result<> Database::create(const fs::path& path, const DatabaseOptions& options) {
+  const FileLock lock = TRY(FileLock::acquire(path.string() + "-lock"));
+  if (util::exists(path)) return {};
+  const fs::path fresh = path.string() + "-new";
+  remove(path);
+  remove(fresh);
+  const File file =
+      TRY(File::open(fresh, O_WRONLY | O_CREAT, 0600));  // the log and its index inherit this mode
+  {
+    Database database = TRY(connect(fresh, options));
+    TRY(database.run_script("PRAGMA journal_mode = OFF"));
+    TRY(database.migrate(options.migrations));
+    TRY(database.run_script("VACUUM; PRAGMA journal_mode = WAL"));
+  }
+  if (fsync(file.descriptor()) != 0 || rename(fresh.c_str(), path.c_str()) != 0)
+    return fail_with_errno("create", path);
+  remove(fresh);
+  return {};
+}
+
+Result<Database> Database::connect(const fs::path& path, const DatabaseOptions& options) {
   auto connection = std::make_shared<Connection>();
   connection->path = path;
   connection->patience = options.patience;
@@ -100,9 +131,7 @@ Result<Database> Database::open(const fs::path& path, const DatabaseOptions& opt
   sqlite3_busy_handler(handle, Connection::wait_for_lock, connection.get());
   sqlite3_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   sqlite3_wal_autocheckpoint(handle, 0);
-  Database database(std::move(connection));
-  TRY(database.migrate(options.migrations));
-  return database;
+  return Database(std::move(connection));
 }
 
 void Database::remove(const fs::path& path) {
@@ -121,12 +150,8 @@ Result<> Database::migrate(std::span<const char* const> migrations) {
     return fail(Fault::invalid, "{} has format {}, and this program knows only up to {}; upgrade it",
                 m_connection->path.string(), found, migrations.size());
   }
-  // Two processes that switch to WAL at once can each be refused without the busy handler running.
-  const FileLock lock = TRY(FileLock::acquire(m_connection->path.string() + "-lock"));
-  if (TRY(version()) == migrations.size()) return {};
-  TRY(run_script("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL"));
   return transaction(Sync::no, [&]() -> Result<> {
-    const size_t first = TRY(version());
+    const size_t first = std::min(TRY(version()), migrations.size());
     for (const char* step : migrations.subspan(first)) TRY(run_script(step));
     return run_script(fmt::format("PRAGMA user_version = {}", migrations.size()).c_str());
   });

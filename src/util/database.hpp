@@ -71,6 +71,8 @@ class Database {
  private:
   struct Connection;
   explicit Database(std::shared_ptr<Connection> connection) : m_connection(std::move(connection)) {}
+  static Result<> create(const fs::path& path, const DatabaseOptions& options);
+  static Result<Database> connect(const fs::path& path, const DatabaseOptions& options);
   Result<> run_script(const char* sql);
   Result<> sync_log();
   Result<size_t> version();

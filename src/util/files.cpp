@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "util/byte_order_mark.hpp"
 #include "util/text.hpp"
 
 namespace bellek::util {
@@ -101,7 +102,7 @@ Result<std::string> as_text(std::string text, const fs::path& path) {
     return fail(Fault::invalid, "{} is binary or not UTF-8 (line {}); save it as UTF-8 text", path.string(),
                 line);
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  text.erase(0, byte_order_mark_of(text).size());
   if (contains(text, "\r")) text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
   return text;
 }

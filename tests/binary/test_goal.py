@@ -112,6 +112,10 @@ def test_it_ends_after_twelve_hours_not_counting_a_pause(agent):
         ("Devam!", True),
         ("DEVAM ET lütfen", True),
         ("Use Postgres. Go on.", True),
+        ("Continue with option B", True),
+        ("postgres olsun, devam", True),
+        ("what does this keyword do: continue", False),
+        ("In Python, continue", False),
         ("what time is it?", False),
         ("should I continue?", False),
         ("do not continue", False),
@@ -140,6 +144,34 @@ def test_it_waits_for_background_tasks_at_no_cost(agent):
     for _ in range(5):
         assert agent.stop(background_tasks=[{"id": "a", "type": "shell", "status": "running"}])["order"] == ""
     assert "1 of 200" in agent.stop(background_tasks=[])["order"]
+
+
+def test_neither_a_neighbours_edits_nor_the_journal_is_progress(agent):
+    neighbour, orders = Agent(agent.project), []
+    for turn in range(4):
+        agent.project.write("theirs.txt", str(turn))
+        neighbour.edit("theirs.txt")
+        agent.project.run("journal", "add", f"Still stuck, turn {turn}")
+        orders.append(bool(agent.stop()["order"]))
+    assert orders == [True, True, True, False]
+
+
+@pytest.mark.parametrize("has_store", [False, True])
+def test_it_follows_an_agent_that_has_left_the_project(agent, has_store):
+    project = agent.project
+    project.env["CLAUDE_PROJECT_DIR"] = str(project.root)
+    project.git("init", "-q", "vendor/lib")
+    agent.cwd = project.root / "vendor/lib"
+    if has_store:
+        project.run("init", "--no-hooks", "--no-model", cwd=agent.cwd)
+    assert GOAL in agent.start("compact")
+    assert f"goal done --session {agent.session} -C {project.root}`" in agent.stop()["order"]
+
+
+@pytest.mark.parametrize("word", ["clear", "stop"])
+def test_the_person_can_drop_it(agent, word):
+    agent.prompt(f"bellek goal {word}")
+    assert agent.stop()["order"] == "" and status(agent) == "ended"
 
 
 def test_it_yields_to_the_clients_own_goal(agent):

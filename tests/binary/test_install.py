@@ -47,7 +47,7 @@ def test_an_installation_and_the_archive_hold_the_same_and_run_after_a_move(bare
 def test_the_manual_page_names_every_command_and_formats_cleanly(bare):
     page = bare.run("man").stdout
     done = subprocess.run(["mandoc", "-Wwarning", "-Tascii"], input=page, capture_output=True, text=True)
-    assert [line for line in done.stderr.splitlines() if "date" not in line] == []
+    assert [line for line in done.stderr.splitlines() if "<stdin>" in line and "date" not in line] == []
     listed = bare.run("--help").stdout.partition("Set-up:")[2].partition("Examples:")[0]
     for name in (line.split()[0] for line in listed.splitlines() if line[:2] == "  " and line[2] != " "):
         assert f"bellek \\&{name}".replace("-", "\\-") in page

@@ -126,3 +126,16 @@ def test_when_the_person_moves_the_plan_the_next_hook_gives_the_agent_its_rules(
     agent.project.write(".bellek/rules/db.md", "## [#db:locks] · measured · high · never\nTake no lock.\n")
     agent.run("plan", "set", "clean up [#db:locks]")
     assert "Take no lock." in agent.prompt("hello")
+
+
+def test_a_plan_that_the_person_cancelled_is_not_shown_as_open(agent):
+    agent.prompt("why would we cancel the plan?")
+    assert stepper(agent) == HALF_DONE
+    agent.prompt("Cancel the plan.")
+    assert "callers" not in agent.start("compact")
+
+
+def test_a_piece_of_an_id_starts_no_conversation_of_its_own(agent):
+    agent.start()
+    done = agent.project.run("plan", "set", "x", "--session", agent.session[:8], code=2)
+    assert agent.session in done.stderr

@@ -1,5 +1,7 @@
 """Rule anchors: printed on request, and opened by the hooks once a context."""
 
+import json
+
 import pytest
 from agents import CLIENTS, Agent
 
@@ -211,3 +213,25 @@ def test_a_rule_leaks_no_secret_and_cannot_close_its_frame(ruled):
     context = Agent(ruled).read("a")
     assert context.count("</project-notes>") == 1 and "[redacted]" in context
     assert ruled.holders_of(token) == [ruled.root / ".bellek/rules/a.md"]
+
+
+def test_a_heading_with_one_separator_may_hold_another_in_its_text(project):
+    project.write(".bellek/rules/a.md", "## [#a] | measured - twice | low | before a - b\nBody.\n")
+    assert [rule["when"] for rule in project.json("rule", "a")] == ["before a - b"]
+
+
+def test_a_wildcard_in_a_shell_command_reads_its_files(ruled):
+    ruled.write(MIGRATION, "")
+    assert shown(Agent(ruled, "codex").use("Bash", {"command": "cat db/migrations/*.sql"})["context"]) == CLOSURE
+
+
+def test_after_a_compaction_the_open_rules_fill_all_three_parts_and_none_is_named_in_vain(project):
+    rule = "## [#r:{0}] · x · high · never\npaths: {0}.c\n{1} end{0}.\n\n"
+    project.write(".bellek/rules/a.md", "".join(rule.format(n, "word " * 200) for n in range(14)))
+    agent = Agent(project)
+    for number in range(14):
+        agent.read(f"{number}.c")
+    event = json.dumps({"hook_event_name": "SessionStart", "source": "compact", "session_id": agent.session})
+    parts = [project.run("hook", "--client", "claude", "--part", part, stdin=event).stdout for part in "312"]
+    assert ["".join(parts).count(f" end{n}.") for n in range(14)] == [1] * 14
+    assert "no room" not in "".join(parts) and agent.read("7.c") == ""

@@ -33,7 +33,7 @@ def test_help_is_grouped_and_has_examples(bare):
         (["plan", "nxet"], "(did you mean 'next'?); see `bellek plan --help`"),
         (["map", "--bugdet", "9"], "'--bugdet' is not an option (did you mean '--budget'?)"),
         (["xylophone"], "'xylophone' is not a command; see `bellek --help`"),
-        (["goal"], "goal needs one of set, done, pause, resume, show"),
+        (["goal"], "goal needs one of set, done, clear, pause, resume, show"),
     ],
 )
 def test_a_mistake_gets_a_suggestion_if_one_is_near(bare, words, message):

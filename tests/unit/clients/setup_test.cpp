@@ -70,7 +70,7 @@ TEST_F(Installer, PrefersTheNameOnPathAndAllowsOnlyTheAgentsCommands) {
 
 TEST_F(Installer, InstallsEverySkillOfTheRepository) {
   install(claude());
-  for (const auto& skill : fs::directory_iterator(fs::path(TEST_DATA) / "../../skills")) {
+  for (const auto& skill : fs::directory_iterator(fs::path(TEST_DATA) / "../../plugin/skills")) {
     EXPECT_TRUE(fs::exists(root() / "home/.claude/skills" / skill.path().filename() / "SKILL.md")) << skill;
   }
 }

@@ -20,13 +20,26 @@ TEST(Secrets, ProviderTokensAreRedacted) {
 }
 
 TEST(Secrets, PasswordsAreRedactedInTheirPlace) {
-  for (const char* form :
-       {"postgres://app:@S@db:5432/shop", "redis://:@S@cache", "DB_PASSWORD=@S", "password: @S",
-        R"({"api_key": "@S"})", "export TOKEN='@S'", "şifre: @S", "**Password**: `@S`",
-        "Authorization: Bearer @S", "https://x.test/?token=@S&page=2", "mysql --password @S -h db",
-        "curl -u admin:@S x.test", "mysql -u root -p@S db", "const apiKey: string = '@S';",
-        R"(pub const API_KEY: &'static str = "@S";)", R"(const Password string = "@S")",
-        R"(#define API_KEY "@S")", R"(const char password[] = "@S";)"}) {
+  for (const char* form : {"postgres://app:@S@db:5432/shop",
+                           "redis://:@S@cache",
+                           "DB_PASSWORD=@S",
+                           "password: @S",
+                           R"({"api_key": "@S"})",
+                           "export TOKEN='@S'",
+                           "şifre: @S",
+                           "**Password**: `@S`",
+                           "Authorization: Bearer @S",
+                           "https://x.test/?token=@S&page=2",
+                           "mysql --password @S -h db",
+                           "sshpass -p @S ssh host",
+                           "parolam @S",
+                           "curl -u admin:@S x.test",
+                           "mysql -u root -p@S db",
+                           "const apiKey: string = '@S';",
+                           R"(pub const API_KEY: &'static str = "@S";)",
+                           R"(const Password string = "@S")",
+                           R"(#define API_KEY "@S")",
+                           R"(const char password[] = "@S";)"}) {
     EXPECT_EQ(redact(util::replace_all(form, "@S", "hunter2Tr0ub4dor")),
               util::replace_all(form, "@S", "[redacted]"));
   }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/workspace.hpp"
+
+namespace bellek::app {
+
+// Reads all of state.db. SQLite checks only its structure, so learnings and candidates are also checked
+// against their ids, which are hashes of them. Fault::missing if there is none yet.
+Result<> verify_state(const Workspace& workspace);
+
+// For a state.db that is damaged. Says what was saved, and where the damaged one is.
+Result<std::string> salvage_state(const Workspace& workspace);
+
+// The detached upkeep: forgets what is old, so that years of use neither slow a hook nor fill the disk.
+void tidy_in_background(const Workspace& workspace);
+
+}  // namespace bellek::app
