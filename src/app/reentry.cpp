@@ -100,7 +100,8 @@ class Reentry {
     std::ranges::transform(m_parts, budgets.begin(), [](const std::string& part) {
       return clients::k_context_limit - std::min(clients::k_context_limit, part.size() + k_gap);
     });
-    const auto cap = cap_for_hook(m_hook.workspace, m_hook.event.transcript, budgets);
+    const auto cap =
+        cap_for_hook(m_hook.workspace, m_hook.event.transcript, std::span(budgets).first(m_arriving));
     if (!m_hook.succeeded(cap, state::FailureKind::capture)) return;
     for (size_t at = 0; at < cap->size(); ++at) add_paragraph(m_parts.at(at), (*cap)[at]);
   }

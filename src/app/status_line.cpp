@@ -12,7 +12,7 @@ constexpr size_t k_step_bytes = 40;
 
 Result<> add_parts(util::Database& database, std::string_view session, std::vector<std::string>& parts) {
   state::Conversations conversations(database);
-  const auto [goal, plan] = TRY(load_course(conversations, session));
+  const auto [goal, plan, home] = TRY(load_course(conversations, session));
   if (plan.current() != nullptr) {
     parts.push_back(fmt::format("[{}/{}] ▶ {}", plan.closed_count(), plan.steps().size(),
                                 util::shorten(plan.current()->text, k_step_bytes)));

@@ -26,22 +26,24 @@ Cap make_cap(const Digest& digest, const CapRequest& request) {
   Selection selection(digest, request.plain_messages);
   const size_t most = digest.messages.size() + digest.lost_messages;
   const size_t closing_size = closing(most, most, request.turn_command).size();
+  const auto has_closing = [&](size_t budget) { return budget >= 2 * closing_size; };
   Cap cap;
   for (const size_t budget : request.budgets) {
     const bool is_first = cap.parts.empty();
     std::string_view opening = is_first ? k_opening : k_next_opening;
     // In a small budget the words themselves come first.
     if (budget < 3 * (opening.size() + closing_size)) opening = k_brief_opening;
-    const bool has_closing = budget >= 2 * closing_size;
-    Sheet sheet(budget - std::min(budget, opening.size() + (has_closing ? closing_size : 0)));
+    Sheet sheet(budget - std::min(budget, opening.size() + (has_closing(budget) ? closing_size : 0)));
     is_first ? selection.fill_first(sheet) : selection.fill_next(sheet);
-    cap.clipped = selection.clipped();
-    cap.left_out = selection.left_out();
-    std::string text = sheet.text();
-    if (!text.empty())
-      text.insert(0, opening)
-          .append(has_closing ? closing(cap.clipped, cap.left_out, request.turn_command) : "");
-    cap.parts.push_back(std::move(text));
+    const std::string text = sheet.text();
+    cap.parts.push_back(text.empty() ? "" : std::string(opening) + text);
+  }
+  // Only now is it known what no part holds.
+  cap.clipped = selection.clipped();
+  cap.left_out = selection.left_out();
+  for (size_t at = 0; at < cap.parts.size(); ++at) {
+    if (!cap.parts[at].empty() && has_closing(request.budgets[at]))
+      cap.parts[at] += closing(cap.clipped, cap.left_out, request.turn_command);
   }
   return cap;
 }
