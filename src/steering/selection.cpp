@@ -20,7 +20,7 @@ constexpr size_t k_usual_label_size = 14;
 // A shorter message means little without what it answers.
 constexpr size_t k_short_reply = 80;
 // Less than this would be little but the note that it was clipped.
-constexpr size_t k_least_clip = 100;
+constexpr size_t k_least_excerpt = 100;
 constexpr size_t k_recent_count = 12;
 constexpr size_t k_name_count = 200;
 constexpr size_t k_command_count = 60;
@@ -107,7 +107,7 @@ bool Selection::put_message(Sheet& sheet, size_t at, size_t limit) {
 // As much of it as there is room for, if that is enough to be of use.
 void Selection::put_longest(Sheet& sheet, size_t at) {
   const size_t room = sheet.rationed_room();
-  if (put_message(sheet, at, k_all) || room < k_label_size + k_least_clip) return;
+  if (put_message(sheet, at, k_all) || room < k_label_size + k_least_excerpt) return;
   if (!put_message(sheet, at, m_shown[at] + room - k_label_size)) put_message(sheet, at, room - k_label_size);
 }
 
