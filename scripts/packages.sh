@@ -19,6 +19,7 @@ debian_packages() {
     python) python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
     clients) echo iproute2 util-linux ;;
+    stress) echo clang-19 libclang-rt-19-dev ;;
     bench) echo time ;;
     arm) echo g++-aarch64-linux-gnu qemu-user cmake ninja-build curl "$(unless_found npm npm)" ;;
   esac

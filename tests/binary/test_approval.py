@@ -1,12 +1,9 @@
 """Only a person makes something true, and then wholly."""
 
-import os
-import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import BELLEK
 
 FACT = "The quokka exporter listens on port 9101 and flushes its gauges every minute."
 QUESTION = "which port does the quokka exporter listen on?"
@@ -127,32 +124,6 @@ def test_fifteen_promotions_at_once_give_fifteen_lines(project):
         list(pool.map(lambda id_: project.at_terminal("approve", id_), ids))
     assert project.read("AGENTS.md").count("](.bellek/wiki/topic-") == 15
     assert project.journal().count("Promoted") == 15
-
-
-@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
-@pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])
-@pytest.mark.parametrize("call", ["rename,renameat,renameat2", "fsync,fdatasync"])
-def test_a_promotion_cut_short_at_any_step_is_all_or_nothing(project, fault, call):
-    project.without_model()
-    definition = project.write(".claude/agents/reviewer/agent.md", "Review.\n")
-    seen = set()
-    for step in range(1, 13):
-        id_ = project.propose(f"Fact {step}.", type="agent", target=f"reviewer/step-{step}")["id"]
-        payload = f'{{"hook_event_name": "UserPromptSubmit", "prompt": "bellek approve {id_}"}}'
-        inject = ["-o", os.devnull, "-e", f"inject={call}:{fault}:when={step}"]
-        project.call(
-            shutil.which("strace"), *inject, BELLEK, "hook", "--client", "claude", stdin=payload, code=None
-        )
-        parts = {
-            id_ not in [candidate["id"] for candidate in project.json("candidates")],
-            (definition.parent / f"children/step-{step}.md").exists(),
-            f"[step-{step}]" in definition.read_text(),
-            project.journal().count(id_) == 1,
-        }
-        assert len(parts) == 1, step
-        seen |= parts
-    assert seen == {True, False}
-    assert list(project.root.rglob("*.partial")) == []
 
 
 def edit(project, path, session="s"):

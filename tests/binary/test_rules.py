@@ -222,7 +222,9 @@ def test_a_heading_with_one_separator_may_hold_another_in_its_text(project):
 
 def test_a_wildcard_in_a_shell_command_reads_its_files(ruled):
     ruled.write(MIGRATION, "")
-    assert shown(Agent(ruled, "codex").use("Bash", {"command": "cat db/migrations/*.sql"})["context"]) == CLOSURE
+    assert (
+        shown(Agent(ruled, "codex").use("Bash", {"command": "cat db/migrations/*.sql"})["context"]) == CLOSURE
+    )
 
 
 def test_after_a_compaction_the_open_rules_fill_all_three_parts_and_none_is_named_in_vain(project):

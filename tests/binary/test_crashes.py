@@ -1,0 +1,189 @@
+"""Each operation is killed, or refused with ENOSPC or EIO, at each write, sync, rename and removal. It must
+then have happened wholly or not at all, and the next call must go on without help."""
+
+import json
+import re
+import shutil
+from collections import Counter
+
+import pytest
+from conftest import BELLEK, ROOT
+from stress import sample
+
+STRACE = shutil.which("strace")
+CALLS = "write,pwrite64,fsync,fdatasync,ftruncate,?rename,?renameat,renameat2,?unlink,unlinkat,?mkdir,mkdirat"
+FAULTS = "signal=KILL", "error=ENOSPC", "error=EIO"
+pytestmark = pytest.mark.skipif(not STRACE, reason="needs strace")
+
+
+def with_each_fault(project, *argv, stdin="", count=24):
+    """Runs a command from the same start with one fault each time, and then yields the fault's name."""
+    start, log = project.scratch / "start", project.scratch / "strace.log"
+    folders = {project.root: start / "project", project.home: start / "home"}
+
+    def run(*options):
+        for folder, copy in folders.items():
+            shutil.rmtree(folder)
+            shutil.copytree(copy, folder, symlinks=True)
+        trace = [STRACE, "-f", "--seccomp-bpf", "-o", log, "-e", f"trace={CALLS}", *options]
+        return project.call(*trace, *argv, stdin=stdin, code=None)
+
+    for folder, copy in folders.items():
+        shutil.copytree(folder, copy, symlinks=True)
+    assert run().returncode == 0
+    made = Counter(re.findall(r"^(\d+) +(\w+)\(", log.read_text(), re.MULTILINE))  # by each thread
+    steps = sorted({(call, n + 1) for (_, call), total in made.items() for n in range(total)})
+    cases = sample(((*step, fault) for step in steps for fault in FAULTS), count)
+    for call, number, fault in cases:
+        name = f"{call}:{fault}:when={number}"
+        done = run("-e", f"inject={name}")
+        assert done.returncode in (0, 1, -9), f"{name}: {done.stderr}"
+        yield name
+    print(f"{len(cases)} faults injected")
+
+
+def hook_call(project, event, **fields):
+    payload = {"hook_event_name": event, "session_id": "s", "cwd": str(project.root), **fields}
+    return {"stdin": json.dumps(payload)}, (BELLEK, "hook", "--client", "claude")
+
+
+def assert_sound(project, fault):
+    assert "problem" not in project.check("state"), fault
+    assert list(project.root.glob(".bellek/**/*.partial")) == [], fault
+
+
+@pytest.fixture
+def quiet(project):
+    project.without_model()
+    return project
+
+
+@pytest.mark.parametrize("is_first", [True, False], ids=["into a new state", "into an old one"])
+def test_capture(quiet, is_first):
+    if is_first:
+        shutil.rmtree(quiet.state)
+    else:
+        quiet.prompt("hello")
+    facts = [f"Fact {n} holds." for n in range(3)]
+    records = ({"type": "assistant", "message": {"content": f"<!-- learning: {fact} -->"}} for fact in facts)
+    transcript = quiet.write(
+        quiet.scratch / "t.jsonl", "".join(json.dumps(record) + "\n" for record in records)
+    )
+    options, argv = hook_call(quiet, "Stop", transcript_path=str(transcript))
+    for fault in with_each_fault(quiet, *argv, **options):
+        assert quiet.queued() in ([], facts), fault
+        quiet.call(*argv, **options)
+        assert quiet.queued() == facts, fault
+        assert_sound(quiet, fault)
+
+
+def test_promotion(quiet):
+    definition = quiet.write(".claude/agents/reviewer/agent.md", "Review.\n")
+    id_ = quiet.propose("A fact.", type="agent", target="reviewer/style")["id"]
+    options, argv = hook_call(quiet, "UserPromptSubmit", prompt=f"bellek approve {id_}")
+
+    def parts():
+        return {
+            quiet.json("candidates") == [],
+            (definition.parent / "children/style.md").exists(),
+            "[style]" in definition.read_text(),
+            quiet.journal().count(id_) == 1,
+        }
+
+    seen = set()
+    for fault in with_each_fault(quiet, *argv, **options):
+        assert len(done := parts()) == 1, fault
+        seen |= done
+        quiet.call(*argv, **options)
+        assert parts() == {True}, fault
+        assert_sound(quiet, fault)
+    assert seen == {True, False}
+
+
+def test_expiry(quiet):
+    page, retired = quiet.root / quiet.promote("A fact.\n"), quiet.root / ".bellek/expired/quokka.md"
+    options, argv = hook_call(quiet, "UserPromptSubmit", prompt="bellek expire quokka --reason replaced")
+
+    def parts():
+        quiet.run("learnings", "status")
+        listed = "wiki/quokka.md" in quiet.read("AGENTS.md")
+        return {
+            not page.exists(),
+            retired.exists(),
+            not listed,
+            quiet.journal().count("outcome=expired") == 1,
+        }
+
+    seen = set()
+    for fault in with_each_fault(quiet, *argv, **options):
+        assert len(done := parts()) == 1, fault
+        seen |= done
+        quiet.call(*argv, **options)
+        assert parts() == {True} and "A fact." in retired.read_text(), fault
+        assert_sound(quiet, fault)
+    assert seen == {True, False}
+
+
+def test_a_journal_entry(quiet):
+    quiet.run("journal", "add", "The first.")
+    for fault in with_each_fault(quiet, BELLEK, "journal", "add", "The second.", count=12):
+        quiet.run("journal", "add", "The third.")
+        assert re.findall(r"The (\w+)\.", quiet.journal()) in (
+            ["first", "third"],
+            ["first", "second", "third"],
+        )
+        assert_sound(quiet, fault)
+
+
+def home_files(project):
+    return {path: data for path, data in project.files().items() if path.is_relative_to(project.home)}
+
+
+@pytest.mark.parametrize("removes", [False, True], ids=["setup", "removal"])
+def test_setup_hooks(bare, removes):
+    """It spans several files: each is whole, and running it again gives what one run would have."""
+    bare.write(bare.home / ".claude/settings.json", '{\n  "hooks": {},\n  "model": "opus"\n}\n')
+    bare.write(bare.home / ".claude.json", '{"numStartups": 3}')
+    bare.write(bare.home / ".codex/config.toml", 'model = "gpt"\n')
+    bare.write(bare.home / ".gemini/settings.json", "{ /* mine */ }")
+    without = home_files(bare)
+    bare.run("setup-hooks")
+    installed = home_files(bare)
+    if not removes:
+        bare.run("setup-hooks", "--remove")
+    argv = [BELLEK, "setup-hooks", *(["--remove"] if removes else [])]
+    for fault in with_each_fault(bare, *argv):
+        for path, data in home_files(bare).items():
+            assert data in (without.get(path), installed.get(path)) or path.suffix == ".partial", fault
+        bare.call(*argv)
+        assert home_files(bare) == (without if removes else installed), fault
+
+
+def test_download(bare):
+    installer, hub = BELLEK.parent / "tests/faults/install_tiny_model", bare.scratch / "hub"
+    models = bare.home / "models"
+    bare.env |= {"BELLEK_MODEL_DIR": str(models), "HF_ENDPOINT": hub.as_uri(), "HF_HUB_OFFLINE": "0"}
+    bare.call(installer, hub)
+    whole = (models / "tiny-1.model").read_bytes()
+    shutil.rmtree(models)
+    for fault in with_each_fault(bare, installer, hub, count=12):
+        assert not (models / "tiny-1.model").exists() or (models / "tiny-1.model").read_bytes() == whole, (
+            fault
+        )
+        bare.call(installer, hub)
+        left = {path.name: path.read_bytes() for path in models.rglob("*") if path.suffix != ".lock"}
+        assert left == {"tiny-1.model": whole}, fault
+
+
+def test_indexing(bare):
+    question = "müşteriden iki kez ödeme alınmış"
+    bare.write(".bellek/wiki/backups.md", (ROOT / "examples/shop/.bellek/wiki/backups.md").read_text())
+    bare.run("init", "--no-hooks")
+    shutil.copy(ROOT / "examples/shop/.bellek/wiki/payment-webhooks.md", bare.root / ".bellek/wiki")
+    shutil.copytree(bare.root, bare.scratch / "twin")
+    bare.run("retrieve", "index", cwd=bare.scratch / "twin")
+    clean = bare.hits(question, cwd=bare.scratch / "twin")
+    for fault in with_each_fault(bare, BELLEK, "retrieve", "index", count=12):
+        assert ".bellek/wiki/payment-webhooks.md" in bare.paths(question), fault
+        bare.run("retrieve", "index")
+        assert bare.hits(question) == clean and not list(bare.state.rglob("*.partial")), fault
