@@ -76,6 +76,8 @@ SetupReport Plan::carry_out() && {
     plan_receipt(fmt::format("{}\n{}\n{}\n", k_own_mark, k_receipt_heading, fmt::join(m_kept, "\n")));
     std::ranges::rotate(m_steps, m_steps.begin() + others);
   }
+  // Likewise the hooks and skills, by which a later run knows the rest for bellek's.
+  if (m_options.remove) std::ranges::reverse(m_steps);
   take_steps();
   if ((m_options.remove || m_kept.empty()) && m_report.errors.empty()) {
     plan_receipt(std::nullopt);
@@ -102,6 +104,8 @@ void Plan::take_steps() {
   for (const Step& step : std::exchange(m_steps, {})) {
     if (const auto taken = take(step); !taken) {
       refuse(taken.error());
+      if (taken.error().fault != Fault::invalid)
+        return;  // later steps count on it; a new run will take them all
       continue;
     }
     for (const std::string& change : step.changes) m_report.changes.push_back({m_folder / step.file, change});

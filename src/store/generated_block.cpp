@@ -59,7 +59,11 @@ Result<std::string> splice_block(std::string_view document, const GeneratedBlock
     std::string result(document);
     if (block.lines.empty()) return result;
     if (!result.empty()) result += result.ends_with('\n') ? eol : eol + eol;
-    return result + start + eol + block_body({}, block, eol) + end + eol;
+    result += start + eol + block_body({}, block, eol) + end + eol;
+    // It would be appended again at every run.
+    if (outside_code(result, util::lines(result)).back().empty())
+      return fail(Fault::invalid, "it ends inside a code fence that is not closed");
+    return result;
   }
   const auto body = rows.begin() + (first - visible.begin()) + 1;
   const auto last = std::find_if(body, rows.end(), holds(end));

@@ -92,7 +92,8 @@ def test_promotion(quiet):
 
     seen = set()
     for fault in with_each_fault(quiet, *argv, **options):
-        assert len(done := parts()) == 1, fault
+        done = parts()
+        assert len(done) == 1, fault
         seen |= done
         quiet.call(*argv, **options)
         assert parts() == {True}, fault
@@ -116,7 +117,8 @@ def test_expiry(quiet):
 
     seen = set()
     for fault in with_each_fault(quiet, *argv, **options):
-        assert len(done := parts()) == 1, fault
+        done = parts()
+        assert len(done) == 1, fault
         seen |= done
         quiet.call(*argv, **options)
         assert parts() == {True} and "A fact." in retired.read_text(), fault
@@ -136,7 +138,9 @@ def test_a_journal_entry(quiet):
 
 
 def home_files(project):
-    return {path: data for path, data in project.files().items() if path.is_relative_to(project.home)}
+    """A folder that an interrupted run left empty is taken for the person's, and noted in a receipt."""
+    files = project.files().items()
+    return {p: data for p, data in files if p.is_relative_to(project.home) and p.name != "bellek-receipt.txt"}
 
 
 @pytest.mark.parametrize("removes", [False, True], ids=["setup", "removal"])
