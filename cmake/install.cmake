@@ -2,6 +2,7 @@
 include(GNUInstallDirs)
 install(TARGETS bellek)
 install(FILES README.md LICENSE THIRD_PARTY_NOTICES.md TYPE DOC)
+install(FILES data/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/data)
 install(DIRECTORY docs TYPE DOC)
 
 # The libraries' notices, as dependency() and add_grammars() found them.

@@ -43,7 +43,8 @@ constexpr std::string_view k_how_to_record =
     "it "
     "stand alone. Leave out routine work and secrets.\n";
 constexpr std::string_view k_compute =
-    "Compute, do not read: `bellek map --for TASK`, `slice SYMBOL`, `blast FILE` or a one-line script beats "
+    "Compute, do not read: `bellek map --for TASK`, `slice SYMBOL`, `blast FILE` (also MCP tools) or a "
+    "one-line script beats "
     "opening twenty files.\n";
 
 std::string stale_line(const Workspace& workspace, const recall::Index& index) {

@@ -4,6 +4,7 @@
 
 #include "app/cap.hpp"
 #include "app/caveats.hpp"
+#include "app/conflicts.hpp"
 #include "app/events.hpp"
 #include "app/index_blocks.hpp"
 #include "app/lost_entries.hpp"
@@ -18,6 +19,7 @@
 #include "state/queue.hpp"
 #include "state/recall_log.hpp"
 #include "util/clock.hpp"
+#include "util/process.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {
@@ -78,6 +80,8 @@ class Checker {
     for (const auto& page : health.flawed)
       add("page", note, page, "edit that line; the page is still recalled");
     if (!m_thorough) return;
+    for (const auto& [path, joined] : conflicts(m_workspace))
+      add("page", problem, path + " has a merge conflict", joined ? k_fix : "edit that file");
     for (const auto& [file, contents, hash_before] : outdated_blocks(m_workspace)) {
       if (contents) {
         add("block", note, "the list of pages in " + project.display(file) + " is out of date", k_fix);
@@ -191,6 +195,9 @@ class Checker {
         add(client->name(), ok, "hooks bound, " + firing);
       }
     }
+    if (found && !util::find_program("bellek"))
+      add("path", note, "bellek is not on PATH, where agents and their instructions look for it",
+          "put it on the PATH of your login shell");
     if (!found) add("hooks", note, "no client was found", "install one, then bellek setup-hooks");
   }
 

@@ -5,6 +5,7 @@
 
 #include "app/activity.hpp"
 #include "app/checks.hpp"
+#include "app/conflicts.hpp"
 #include "app/index_blocks.hpp"
 #include "app/indexing.hpp"
 #include "app/lost_entries.hpp"
@@ -52,6 +53,11 @@ class Mender {
       : m_workspace(workspace), m_progress(progress), m_out(out) {}
 
   void run() {
+    for (const auto& conflict : conflicts(m_workspace)) {
+      if (conflict.joined)
+        report(join_additions(m_workspace, conflict),
+               conflict.path + " keeps what both branches added; git add it");
+    }
     for (const auto& change : outdated_blocks(m_workspace)) {
       if (change.contents)
         report(write_block(change), "the list of pages in " + m_workspace.project().display(change.file));

@@ -52,7 +52,7 @@ class MapWriter {
   MapWriter(const map::Atlas& atlas, const std::vector<map::RankedFile>& ranked)
       : m_atlas(atlas), m_ranked(ranked), m_view(atlas), m_notes(atlas.scope()) {}
 
-  std::string text(size_t budget) {
+  std::string text(size_t budget, bool lists_folders) {
     const std::string last_lines = footer(budget / 6);
     const size_t room = budget - last_lines.size();
     std::vector<std::string> entries;
@@ -69,7 +69,7 @@ class MapWriter {
       entries.push_back(std::move(entry));
       is_shown[file.file] = true;
     }
-    const std::string folders = folder_lines(is_shown, room - used);
+    const std::string folders = lists_folders ? folder_lines(is_shown, room - used) : "";
     used += folders.size();
     // A small project leaves room to say more of each file.
     for (size_t at = 0; entries.size() == m_ranked.size() && at < entries.size(); ++at) {
@@ -238,7 +238,7 @@ Result<Output> code_map(const CodeRequest& request, std::string_view task) {
   if (request.as_data) {
     out.data = writer.data();
   } else {
-    out.text = writer.text(request.budget);
+    out.text = writer.text(request.budget, request.limit == SIZE_MAX);
     for (const auto& skipped : atlas.skipped()) {
       if (!util::contains(out.text, shown_path(skipped))) out.warn("skipped " + shown_path(skipped));
     }

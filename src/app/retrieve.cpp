@@ -123,6 +123,8 @@ Result<Output> retrieve(const Workspace& workspace, const RetrieveRequest& reque
   if (workspace.config().translation && recall::needs_translation(query, ranking)) {
     const auto english = translate(workspace, query);
     if (!english) out.warn("the query was not translated: " + english.error().message);
+    if (english && english->empty())
+      out.warn("the translator's reply was not one line of English, and was dropped");
     if (auto again = rank(english.value_or("")); english && !english->empty() && !again.hits.empty()) {
       ranking = std::move(again);
       out.data["translated"] = *english;

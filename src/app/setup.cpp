@@ -1,10 +1,12 @@
 #include "app/setup.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "app/import.hpp"
 #include "app/index_blocks.hpp"
 #include "app/indexing.hpp"
+#include "app/map.hpp"
 #include "git/checkout.hpp"
 #include "store/scaffold.hpp"
 #include "util/environment.hpp"
@@ -57,10 +59,17 @@ void add_report(Output& out, const clients::Client& client, const clients::Setup
                 const SetupRequest& request) {
   const char* unchanged = request.remove ? ": nothing to remove" : ": already set up";
   const char* changed = request.dry_run ? " (dry run; nothing was written):" : ":";
-  out.line("{}{}", client.title(), report.changes.empty() && report.errors.empty() ? unchanged : changed);
+  std::string summary = report.changes.empty() && report.errors.empty() ? unchanged : changed;
+  std::set<std::string> files;
+  for (const auto& change : report.changes) {
+    const fs::path& file = change.file;
+    files.insert(util::abbreviate_home(file.extension() == ".md" ? file.parent_path().parent_path() : file));
+  }
+  if (request.is_brief && !files.empty()) summary += fmt::format(" connected in {}", fmt::join(files, ", "));
+  out.line("{}{}", client.title(), summary);
   for (const auto& [file, what] : report.changes) {
     out.data["changes"].push_back({{"client", client.name()}, {"file", file.string()}, {"what", what}});
-    out.line("  {}: {}", util::abbreviate_home(file), what);
+    if (!request.is_brief) out.line("  {}: {}", util::abbreviate_home(file), what);
   }
   for (const auto& note : report.notes) {
     out.data["notes"].push_back(note);
@@ -69,15 +78,38 @@ void add_report(Output& out, const clients::Client& client, const clients::Setup
   for (const auto& error : report.errors) out.add_finding(error.message);
 }
 
+// A client that the project's own settings or the plugin connect would otherwise run each hook twice.
+Result<Output> connect_clients(const store::Project& project) {
+  using enum clients::Binding::State;
+  Output out{.data = {{"changes", Json::array()}, {"notes", Json::array()}}};
+  SetupRequest request{.is_brief = true};
+  for (const auto* client : clients::all_clients()) {
+    const auto binding = clients::inspect(*client, project.root);
+    if (binding.state == bound && clients::inspect(*client, {}).state == unbound) {
+      out.line("{}: already connected by {}", client->title(), util::abbreviate_home(binding.file));
+    } else if (client->is_present()) {
+      request.clients.push_back(client);
+    }
+  }
+  if (request.clients.empty() && !out.text.empty()) return out;
+  Output done = TRY(setup_hooks(project.root, request));
+  done.text.insert(0, out.text);
+  if (!request.clients.empty() && !util::find_program("bellek"))
+    done.line("Agents run `bellek` by name, so put {} on your login shell's PATH.",
+              util::own_program().parent_path().string());
+  return done;
+}
+
 }  // namespace
 
 Result<Output> init(const fs::path& folder, const InitRequest& request, const util::Progress& progress) {
   const Workspace workspace(TRY(project_for_init(folder)));
   Output out;
   add_step(out, "store", TRY(make_store(workspace)));
-  if (request.hooks) add_step(out, "clients", setup_hooks(folder, {}));
+  if (request.hooks) add_step(out, "clients", connect_clients(workspace.project()));
   if (request.download) add_step(out, "model", warm_model(workspace.project().root, progress));
   add_step(out, "index", index_now(workspace, false, progress));
+  std::ignore = renew_map_summary(workspace);  // for the first briefing
   add_step(out, "import", offer_import(workspace));
   if (out.data.contains("index") && out.data["index"]["pages"] == 0) {
     out.line("Next: write notes as Markdown pages in {}/wiki/, or ask your agent to use the bootstrap skill.",

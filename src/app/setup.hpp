@@ -20,6 +20,7 @@ struct SetupRequest {
   clients::Scope scope = clients::Scope::user;
   bool remove = false;
   bool dry_run = false;
+  bool is_brief = false;  // a line for each client, not for each change
 };
 
 Result<Output> setup_hooks(const fs::path& folder, const SetupRequest& request);

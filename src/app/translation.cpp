@@ -104,20 +104,32 @@ void prune(const fs::path& folder) {
   }
 }
 
+// One useless reply is chance. Says what is wrong if there were several in a row.
+std::string note_reply(const Workspace& workspace, const Translator& translator, bool is_query) {
+  constexpr size_t several = 3;
+  const fs::path tally = file_of(workspace, "last", "dropped");
+  const size_t dropped =
+      is_query ? 0 : util::load_block(tally, translator.identity()).value_or(util::Block()).bytes.size() + 1;
+  util::save_block(tally, translator.identity(), std::string(dropped, '.'));
+  return dropped < several ? ""
+                           : fmt::format("the last {} replies of {} were not one line of English", dropped,
+                                         translator.name);
+}
+
 Result<std::string> translate_text(const Workspace& workspace, const std::string& text) {
   const std::string key = key_of(workspace, text);
   if (auto query = cached(workspace, key)) return std::move(*query);
   const Translator translator = TRY(configured_translator(workspace));
   const auto reply = ask(translator, text);
-  const bool can_save = store::prepare_state_dir(workspace.project()).has_value();
-  if (can_save) {
+  std::string query = store::redact(recall::query_in(reply.value_or(""), text).value_or(""));
+  if (store::prepare_state_dir(workspace.project())) {
     prune(folder_of(workspace));
-    util::save_block(file_of(workspace, "last", "failure"), translator.identity(),
-                     reply ? "" : reply.error().message);
+    const std::string failure =
+        reply ? note_reply(workspace, translator, !query.empty()) : reply.error().message;
+    util::save_block(file_of(workspace, "last", "failure"), translator.identity(), failure);
+    if (reply) util::save_block(file_of(workspace, key, "query"), k_format, query);
   }
   if (!reply) return tl::unexpected(reply.error());
-  const std::string query = store::redact(recall::query_in(*reply, text).value_or(""));
-  if (can_save) util::save_block(file_of(workspace, key, "query"), k_format, query);
   return query;
 }
 

@@ -118,25 +118,30 @@ std::optional<GoalRequest> parse_goal(std::string_view prompt) {
   return request;
 }
 
-clients::Reply reply_to(std::string_view command, const Result<Output>& result) {
+clients::Reply reply_to(const HookCall& hook, std::string_view command, const Result<Output>& result) {
   std::string shown(util::trim(result ? result->text + result->aside : "bellek: " + result.error().message));
   if (shown.size() > k_result_bytes)
     shown = util::shorten(shown, k_result_bytes) +
             "\nThere is more; run `bellek review` at a terminal, or `bellek audit ID`.";
   const bool failed = !result || result->has_findings;
-  return {fmt::format(
-              "The person's prompt was the command `bellek {}`. {} Do not run it yourself, and do not "
-              "edit the notes to the same end. The person has seen this result, so answer in a line:\n{}",
-              command, failed ? "bellek ran it, and it failed." : "bellek has carried it out, so it is done.",
-              framed(shown)),
-          shown};
+  const char* outcome =
+      failed ? "bellek ran it, and it failed." : "bellek has carried it out, so it is done.";
+  const char* answer = clients::is_headless(hook.client, hook.event)
+                           ? "Pass this result on to the person"
+                           : "The person has seen this result, so answer in a line";
+  return {
+      fmt::format(
+          "The person's prompt was the command `bellek {}`. {} Do not run it yourself, and do not edit the "
+          "notes to the same end. {}:\n{}",
+          command, outcome, answer, framed(shown)),
+      shown};
 }
 
 clients::Reply run_typed_goal(HookCall& hook, GoalRequest request) {
   request.session = hook.context.session;
   const auto result = hook.is_main_agent() ? run_goal(hook.workspace, request)
                                            : fail(Fault::invalid, "the client named no conversation");
-  clients::Reply reply = reply_to("goal " + request.action, result);
+  clients::Reply reply = reply_to(hook, "goal " + request.action, result);
   if (!result || (request.action != "set" && request.action != "resume")) return reply;
   reply.context = fmt::format(
       "The person's prompt was the command `bellek goal {}`. bellek has carried it out, so it is done; do "
@@ -157,7 +162,7 @@ std::optional<clients::Reply> run_typed_command(HookCall& hook) {
   const auto result =
       typed && prompt.size() <= 2 * k_longest_command ? run(hook.workspace, *typed) : std::nullopt;
   if (!result) return std::nullopt;
-  return reply_to(typed->command, *result);
+  return reply_to(hook, typed->command, *result);
 }
 
 }  // namespace bellek::app

@@ -80,7 +80,7 @@ void add_options(const std::string& path, const std::vector<Option>& options, Ta
 
 // From a path such as "/plan/set" or "/setup-hooks/--scope" to the words that may follow it.
 Table table_of(const std::vector<CommandGroup>& groups) {
-  Table table{{"", {"--help", "--version"}}};
+  Table table{{"", {"help", "--help", "--version"}}};
   add_options("", common_options(), table);
   for (const auto& [title, commands] : groups) {
     if (*title == '\0') continue;

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "util/paths.hpp"
+
 namespace bellek::cli {
 namespace {
 
@@ -62,6 +64,15 @@ std::string closing_help(std::string_view name, std::string_view footer) {
   }
   if (examples.empty()) return std::string(footer);
   return fmt::format("{}{}Examples:{}", footer, footer.empty() ? "" : "\n\n", examples);
+}
+
+std::string_view hint_for(std::string_view word) {
+  if (util::is_listed(word, "drain bootstrap curate consult"))
+    return "it is a skill, so ask your agent for it";
+  if (util::is_listed(word, "search query recall")) return "use `bellek retrieve QUERY`";
+  if (util::is_listed(word, "uninstall remove"))
+    return "`bellek setup-hooks --remove` disconnects the clients";
+  return word == "version" ? "use `bellek --version`" : "";
 }
 
 std::vector<Option> common_options() {

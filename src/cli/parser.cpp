@@ -20,7 +20,7 @@ void add_option(CLI::App& parser, const Option& option) {
   }
   CLI::Option* added =
       parser.add_option(option.name, CLI::callback_t(), option.help)->required(option.required);
-  added->type_name(option.type == Option::Type::number ? "N" : "TEXT");
+  if (option.name[0] == '-') added->type_name(option.type == Option::Type::number ? "N" : "TEXT");
   if (option.type == Option::Type::words) added->expected(option.required ? 1 : 0, -1)->allow_extra_args();
   if (option.name[0] == '-' || option.type == Option::Type::words) added->take_all();
   if (option.type == Option::Type::number)
@@ -81,6 +81,8 @@ std::string complaint(const CLI::App& parser, const CLI::ParseError& error) {
     return fmt::format("{} needs one of {}", parser.get_name(), fmt::join(names, ", "));
   if (typed.empty() || names.empty()) return error.what();
   const std::string word = util::shorten(typed.substr(0, typed.find('=')), k_word_bytes);
+  if (const auto hint = parser.get_parent() == nullptr ? hint_for(word) : ""; !hint.empty())
+    return fmt::format("'{}' is not a command: {}", word, hint);
   const std::vector<std::string_view> known(names.begin(), names.end());
   const auto nearest = util::nearest(word, known);
   const bool is_near = util::edit_distance(util::ascii_lower(word), nearest) <= 1 + word.size() / 4 ||
@@ -121,6 +123,8 @@ Result<std::variant<Invocation, std::string>> parse(const std::vector<CommandGro
   try {
     root.parse(reversed_words(arguments));
   } catch (const CLI::Success& request) {
+    if (root.get_subcommands().empty() && !root.remaining().empty())
+      return fail(Fault::misuse, "{}; see `bellek --help`", complaint(root, request));
     std::ostringstream text;
     root.exit(request, text);
     return text.str();

@@ -2,6 +2,7 @@
 #include "clients/dialect.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
+#include "util/uri.hpp"
 
 namespace bellek::clients {
 namespace {
@@ -32,7 +33,8 @@ std::string command_of(Value command) {
 void read_execution(Value item, ActSink& sink) {
   if (!item["exit_code"].exists() || item["status"].is("declined")) return;
   const std::string cwd = item["cwd"].text();
-  sink.add_command(command_of(item["command"]), cwd.starts_with("file://") ? text_after(cwd, "//") : cwd,
+  sink.add_command(command_of(item["command"]),
+                   cwd.starts_with("file://") ? util::percent_decoded(text_after(cwd, "//")) : cwd,
                    item["exit_code"].integer() == 0 ? State::passed : State::failed,
                    item["aggregated_output"].text());
 }

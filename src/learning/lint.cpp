@@ -1,13 +1,13 @@
 #include "learning/lint.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "learning/terse.hpp"
 #include "store/history.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"
 #include "util/text.hpp"
+#include "util/uri.hpp"
 
 namespace bellek::learning {
 namespace {
@@ -17,19 +17,6 @@ constexpr std::array k_provenance_keys = {"type",        "tags",        "source"
 
 size_t line_at(std::string_view text, std::string_view part) {
   return 1 + static_cast<size_t>(std::count(text.begin(), part.begin(), '\n'));
-}
-
-std::string percent_decoded(std::string_view target) {
-  std::string path;
-  for (size_t at = 0; at < target.size(); ++at) {
-    unsigned byte = 0;
-    const char* digits = target.data() + at + 1;
-    const bool escaped = target[at] == '%' && at + 2 < target.size() &&
-                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    path += escaped ? static_cast<char>(byte) : target[at];
-    at += escaped ? 2 : 0;
-  }
-  return path;
 }
 
 class PageLinter {
@@ -68,7 +55,7 @@ class PageLinter {
   void check_links() {
     for (const auto& [target, line] : store::parse_links(m_text)) {
       const std::string path =
-          percent_decoded(std::string_view(target).substr(0, target.find_first_of("#?")));
+          util::percent_decoded(std::string_view(target).substr(0, target.find_first_of("#?")));
       if (path.empty() || path.starts_with("//") || path.find(':') < path.find('/')) continue;
       const fs::path from_root = m_project.root / fs::path(path).relative_path();
       if (!util::exists(from_root) &&

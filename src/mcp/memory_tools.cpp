@@ -32,7 +32,8 @@ Result<Output> learnings(const Workspace& workspace, const Call& call) {
   Output out = TRY(app::peek_queue(
       workspace, call.has("session") ? call.text("session") : fmt::format("server {}", getpid()),
       std::nullopt));
-  out.text = out.data.dump(-1, ' ', false, app::Json::error_handler_t::replace);
+  // Gemini CLI refuses a result whose text is JSON but no object.
+  out.text = app::Json{{"learnings", out.data}}.dump(-1, ' ', false, app::Json::error_handler_t::replace);
   return out;
 }
 

@@ -93,7 +93,7 @@ Html summary_tiles(const Json& data) {
   const size_t candidates = data["candidates"].size();
   const size_t stale = data["stale"].size();
   Html tiles = tile("pages", rounded(data["pages"]), "pages");
-  tiles += tile("modules", rounded(data["rules"]), "rules");
+  tiles += tile("modules", rounded(data["rules"]), data["rules"] == 1 ? "rule" : "rules");
   tiles += tile("candidates", rounded(data["queued"]), "to drain");
   tiles += tile("candidates", rounded(candidates), "to review", candidates > 0);
   tiles += tile("pages", rounded(stale), "stale", stale > 0);

@@ -130,9 +130,7 @@ def test_the_state_is_salvaged_and_doctor_tells_the_truth(shop):
             assert [copy.read_bytes() for copy in shop.state.glob("damaged-*.db")] == [broken], round_
             found, kept = found + 1, kept + len(clean & holdings(shop))
     assert kept > found * len(clean) / 2
-    print(
-        f"{rounds} damaged states, {found} noticed, {100 * kept / found / len(clean):.0f}% of their items kept"
-    )
+    print(f"{rounds} damaged states, {found} noticed, {kept / found / len(clean):.0%} of their items kept")
 
 
 @pytest.mark.parametrize("size", [0, 50, 5000])

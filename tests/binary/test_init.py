@@ -1,6 +1,7 @@
 """`init` makes the store and the index block, and harms nothing that was there."""
 
 import pytest
+from conftest import BELLEK
 
 PAGE = "---\nsummary: Ships on Tuesdays\n---\n# Release\n\nTag, then promote the canary.\n"
 LINE = "- [release](.bellek/wiki/release.md) — Ships on Tuesdays"
@@ -151,3 +152,30 @@ def test_in_a_worktree_it_does_not_hide_the_main_store(shop):
 
 def test_the_home_folder_is_no_project(bare):
     assert "home folder" in init(bare, cwd=bare.home, code=1).stderr
+
+
+def test_it_is_brief_and_leaves_alone_a_client_that_the_project_connects(bare):
+    (bare.bin / "bellek").symlink_to(BELLEK)
+    (bare.home / ".codex").mkdir()
+    (bare.home / ".claude").mkdir()
+    bare.run("setup-hooks", "--client", "claude", "--scope", "project")
+    text = bare.run("init", "--no-model").stdout
+    assert "Claude Code: already connected by" in text and len(text.splitlines()) < 15
+    assert (bare.home / ".codex/hooks.json").exists() and not (bare.home / ".claude/settings.json").exists()
+
+
+def test_what_two_branches_added_to_memory_and_rules_is_joined_and_another_conflict_is_named(project):
+    project.write(".bellek/wiki/a.md", "Base.\n")
+    project.commit()
+    for branch in "one", "two":
+        project.git("checkout", "-qb", branch, "main")
+        project.promote(f"- Never {branch}.\n", type="invariant", target=None)
+        project.promote(f"## [#{branch}] · seen · low · never\nMind {branch}.\n", type="rule", target="all")
+        project.write(".bellek/wiki/a.md", f"{branch}\n")
+        project.commit()
+    project.git("merge", "one", code=1)
+    assert project.check("page").count("has a merge conflict") == 3
+    project.run("doctor", "--fix", code=1)
+    assert project.check("page") == "problem: .bellek/wiki/a.md has a merge conflict -> edit that file"
+    assert [rule["key"] for rule in project.json("rule")] == ["two", "one"]
+    assert "- Never two.\n- Never one.\n" in project.run("dump").stdout

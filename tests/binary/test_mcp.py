@@ -45,7 +45,7 @@ def test_the_sdk_drains_proposes_and_sees_file_changes_at_once(project):
             assert "Wombats dig." in await ask("retrieve", query="wombat")
 
             await ask("learnings", action="add", text="quokkas smile")
-            [item] = json.loads(await ask("learnings", action="peek"))
+            [item] = json.loads(await ask("learnings", action="peek"))["learnings"]
             await ask("journal_add", text=item["payload"], learning=item["id"])
             fields = {"source": "me", "evidence": ["AGENTS.md"], "tags": "a", "expires_when": "never"}
             assert "awaits a person" in await ask(

@@ -33,6 +33,8 @@ def test_help_is_grouped_and_has_examples(bare):
         (["plan", "nxet"], "(did you mean 'next'?); see `bellek plan --help`"),
         (["map", "--bugdet", "9"], "'--bugdet' is not an option (did you mean '--budget'?)"),
         (["xylophone"], "'xylophone' is not a command; see `bellek --help`"),
+        (["drain"], "it is a skill, so ask your agent"),
+        (["help", "nope"], "'nope' is not a command"),
         (["goal"], "goal needs one of set, done, clear, pause, resume, show"),
     ],
 )

@@ -119,6 +119,14 @@ def test_a_reply_that_is_no_query_is_dropped(project, translator, reply):
     assert "translated" not in project.json("retrieve", FINNISH) and len(translator.calls()) == 1
 
 
+def test_several_useless_replies_in_a_row_are_reported(project, translator):
+    translator.answer("Thinking...\n\nbackups")
+    for number in range(3):
+        assert project.check("translate").startswith("ok")
+        assert "was dropped" in project.run("retrieve", f"{FINNISH} {number}").stderr
+    assert "the last 3 replies" in project.check("translate")
+
+
 def test_the_users_own_command_needs_and_gets_no_token(project, translator):
     del project.env["ANTHROPIC_API_KEY"]
     project.write(project.home / ".config/bellek/claude-token", "from-the-file")

@@ -25,13 +25,14 @@ def test_a_marker_becomes_a_page_that_a_new_conversation_recalls(ready):
     }
     proposal |= {"source": item["source"], "evidence": [".bellek/memory.md"], "tags": ["billing"]}
     proposal |= {"expires_when": "after 2099-01-01", "learning": item["id"]}
-    *_, drained = ready.ask(
+    _, peeked, *_, drained = ready.ask(
         "Drain the queue.",
         ready.tool("learnings", action="peek"),
         ready.tool("journal_add", text=LEARNED, learning=item["id"]),
         ready.tool("propose", **proposal),
         ready.tool("learnings", action="ack", id=item["id"]),
     )
+    assert item["enqueued_at"] in peeked
     candidate = re.search(r"bellek approve (\w+)", drained)[1]
     assert json.loads(ready.bellek("learnings", "status", "--json")) == {"learning": 0}
 
