@@ -18,7 +18,7 @@ def repeat(action: Callable[[], Run], count: int = REPEATS) -> str:
 def run(options: argparse.Namespace) -> None:
     scratch = Scratch(options.bellek)
     shutil.rmtree(scratch.root / ".git")
-    source = options.repository or Path(__file__).resolve().parents[1]
+    source = (options.repository or [Path(__file__).resolve().parents[1]])[0]
     scratch.call("git", "clone", "-q", "--shared", source, ".")
     # Git reads again every file that is as new as its index, as all are just after a clone.
     time.sleep(1)

@@ -22,6 +22,7 @@ class Run:
     ms: float
     output: str
     code: int
+    mb: float = 0
 
 
 class Scratch:
@@ -57,19 +58,28 @@ class Scratch:
     def json(self, *args: Argument, stdin: str = "") -> Any:  # noqa: ANN401
         return json.loads(self.run(*args, "--json", stdin=stdin).output)
 
-    def peak_mb(self, *args: Argument, stdin: str = "") -> float:
-        """By GNU or BSD time, since a child of Python is charged with Python's own memory."""
+    def measure(self, *argv: Argument, stdin: str = "") -> Run:
+        """With peak memory, by GNU or BSD time, since a child of Python is charged with Python's own."""
         report = self.home / "time.txt"
         if os.uname().sysname == "Darwin":
-            self.call("/usr/bin/time", "-l", "-o", report, self.program, *args, stdin=stdin)
-            return (
-                next(
-                    int(line.split()[0]) for line in report.read_text().splitlines() if "maximum res" in line
-                )
-                / 2**20
-            )
-        self.call("/usr/bin/time", "-f", "%M", "-o", report, self.program, *args, stdin=stdin)
-        return int(report.read_text()) / 1024
+            run = self.call("/usr/bin/time", "-l", "-o", report, *argv, stdin=stdin)
+            peak = next(line for line in report.read_text().splitlines() if "maximum res" in line)
+            run.mb = int(peak.split()[0]) / 2**20
+        else:
+            run = self.call("/usr/bin/time", "-f", "%M", "-o", report, *argv, stdin=stdin)
+            run.mb = int(report.read_text()) / 1024
+        return run
+
+    def peak_mb(self, *args: Argument, stdin: str = "") -> float:
+        return self.measure(self.program, *args, stdin=stdin).mb
+
+    def tool(self, name: str, /, **arguments: object) -> Run:
+        """One MCP call as a whole process: start, handshake, call and exit."""
+        start = time.perf_counter()
+        with Server(self) as server:
+            run = server.tool(name, **arguments)
+        run.ms = 1000 * (time.perf_counter() - start)
+        return run
 
     def payload(self, event: str, **fields: object) -> str:
         """A Claude Code event, by default from a new conversation."""
@@ -81,6 +91,45 @@ class Scratch:
 
     def add_pages(self, pages: Path, store: str = ".bellek") -> None:
         shutil.copytree(pages, self.root / store / "wiki", dirs_exist_ok=True, copy_function=shutil.copyfile)
+
+
+class Server:
+    """A running `bellek mcp`, for use in a `with` statement."""
+
+    def __init__(self, scratch: Scratch) -> None:
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(
+            [scratch.program, "mcp"], stdin=pipe, stdout=pipe, cwd=scratch.root, env=scratch.env
+        )
+        client = {"name": "bench", "version": "1"}
+        self._ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+
+    def __enter__(self) -> "Server":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.communicate()
+
+    def tool(self, name: str, /, **arguments: object) -> Run:
+        start = time.perf_counter()
+        line = self._ask("tools/call", name=name, arguments=arguments)
+        ms = 1000 * (time.perf_counter() - start)
+        result = json.loads(line).get("result")
+        if not result or result.get("isError"):
+            raise SystemExit(f"the tool {name} failed: {line.decode()}")
+        return Run(ms, result["content"][0]["text"], 0)
+
+    def _ask(self, method: str, **params: object) -> bytes:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        requests.write(json.dumps(message).encode() + b"\n")
+        requests.flush()
+        return replies.readline()
+
+
+def disk_mb(folder: Path) -> float:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 2**20
 
 
 def median_ms(runs: Sequence[Run]) -> float:
