@@ -1,4 +1,4 @@
-"""Times the code map on a clone of a repository: by default, of this one."""
+"""Times the code map and its peers on clones of repositories: by default, of this one."""
 
 import argparse
 import shutil
@@ -6,49 +6,157 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import Run, Scratch, row, timing
+import map_tools
+from harness import Run, Scratch, Server, disk_mb, median_ms, row
+from map_tools import Subject, Tool
 
-REPEATS = 21
+MOST_RUNS = 11
+# No run of a job is started once it has had this long.
+MS_A_JOB = 400
+SOURCES = set(".c .cc .cpp .cs .go .h .hpp .java .js .kt .php .py .rb .rs .sh .swift .ts .tsx".split())  # noqa: SIM905
 
 
-def repeat(action: Callable[[], Run], count: int = REPEATS) -> str:
-    return timing([action() for _ in range(count)])
+def repeat(action: Callable[[], Run]) -> float:
+    runs = [action()]
+    while len(runs) < MOST_RUNS and sum(run.ms for run in runs) < MS_A_JOB:
+        runs.append(action())
+    return median_ms(runs)
 
 
-def run(options: argparse.Namespace) -> None:
-    scratch = Scratch(options.bellek)
-    shutil.rmtree(scratch.root / ".git")
-    source = (options.repository or [Path(__file__).resolve().parents[1]])[0]
-    scratch.call("git", "clone", "-q", "--shared", source, ".")
-    # Git reads again every file that is as new as its index, as all are just after a clone.
+def sources_in(scratch: Scratch) -> list[Path]:
+    paths = (scratch.root / name for name in scratch.call("git", "ls-files", "-z").output.split("\0"))
+    return [path for path in paths if path.suffix in SOURCES and path.is_file() and not path.is_symlink()]
+
+
+def commit_all(scratch: Scratch) -> None:
+    # One pack is written much sooner than thousands of loose objects.
+    scratch.call("git", "-c", "core.bigFileThreshold=1", "add", "-f", ".")
+    settings = ("-c", "user.name=bench", "-c", "user.email=bench@invalid", "-c", "gc.auto=0")
+    scratch.call("git", *settings, "commit", "-qm", "Read the configuration file only once")
+    settle(scratch)
+
+
+def settle(scratch: Scratch) -> None:
+    """Git reads again every file that is as new as its index, as all are just after a clone."""
     time.sleep(1)
     scratch.call("git", "status")
 
-    def cold() -> Run:
-        shutil.rmtree(scratch.root / ".git/bellek", ignore_errors=True)
-        return scratch.run("map")
 
-    row("first map", repeat(cold, 3))
-    if ctags := shutil.which("ctags"):
-        row("ctags -R", repeat(lambda: scratch.call(ctags, "-R", "-f", scratch.home / "tags"), 3))
-    shutil.rmtree(scratch.root / ".git/bellek")
-    row("peak memory, first map", f"{scratch.peak_mb('map'):.0f} MB")
+def clone(program: Path, repository: Path) -> Scratch:
+    scratch = Scratch(program)
+    shutil.rmtree(scratch.root / ".git")
+    scratch.call("git", "clone", "-q", "--shared", repository, ".")
+    settle(scratch)
+    return scratch
 
-    top = scratch.json("map", "--limit", "1")["files"][0]
-    symbol = f"{top['path']}#{top['symbols'][0]['name']}"
-    task = scratch.call("git", "log", "-1", "--no-merges", "--format=%B").output
-    row("first map --for", f"{scratch.run('map', f'--for={task}').ms:.0f} ms")
-    shutil.rmtree(scratch.root / ".git/bellek")
-    row("peak memory, map --for with no cache", f"{scratch.peak_mb('map', f'--for={task}'):.0f} MB")
-    row("nothing changed: map", repeat(lambda: scratch.run("map")))
-    row("nothing changed: map --for", repeat(lambda: scratch.run("map", f"--for={task}")))
-    row("nothing changed: blast of the first file", repeat(lambda: scratch.run("blast", top["path"])))
-    row("nothing changed: blast of its first symbol", repeat(lambda: scratch.run("blast", symbol)))
 
-    def edited(*args: str) -> Run:
-        with (scratch.root / top["path"]).open("a") as file:
+def report(label: str, ours: Run, theirs: dict[str, Run]) -> None:
+    figures = [f"{ours.ms:7.1f} ms {ours.mb:4.0f} MB"]
+    for name, run in theirs.items():
+        figures.append(f"{name} {run.ms / ours.ms:.1f}x the time, {run.mb / ours.mb:.1f}x the memory")
+    row(label, "; ".join(figures))
+
+
+class Race:
+    """bellek and its peers in one clone. The subject is the top of bellek's map, the costliest to follow."""
+
+    def __init__(self, scratch: Scratch) -> None:
+        self.scratch = scratch
+        self.first_map = scratch.measure(scratch.program, "map")
+        top = scratch.json("map", "--limit=1")["files"][0]
+        symbol = top["symbols"][0]
+        task = scratch.call("git", "log", "-1", "--no-merges", "--format=%B").output
+        self.subject = Subject(task, top["path"], symbol["name"].split(".")[-1], symbol["line"])
+        self.bellek = map_tools.bellek(scratch.program, scratch.root, self.subject)
+
+    def once(self, tool: Tool, job: str) -> Run:
+        tool.cache.mkdir(exist_ok=True)
+        return self.scratch.measure(*tool.jobs[job])
+
+    def unchanged(self, tool: Tool, job: str) -> Run:
+        run = self.once(tool, job)
+        # `time` adds about a millisecond, which matters only to a quick job.
+        if run.ms < 1000:
+            run.ms = repeat(lambda: self.scratch.call(*tool.jobs[job]))
+        return run
+
+    def edited(self, tool: Tool, job: str) -> Run:
+        with (self.scratch.root / self.subject.file).open("a") as file:
             file.write("\n")
-        return scratch.run(*args)
+        return self.once(tool, job)
 
-    row("after an edit of that file: map", repeat(lambda: edited("map")))
-    row("after an edit of that file: map --for", repeat(lambda: edited("map", f"--for={task}")))
+    def compare(self, label: str, job: str, way: Callable[[Tool, str], Run], peers: list[Tool]) -> None:
+        ours = way(self.bellek, job)
+        report(f"{label}: {job}", ours, {peer.name: way(peer, job) for peer in peers if job in peer.jobs})
+
+    def run(self, peers: list[Tool]) -> None:
+        report("no cache: map", self.first_map, {peer.name: self.once(peer, "map") for peer in peers})
+        peers = [peer for peer in peers if peer.keeps_cache]
+        self.compare("the first after that", "map --for", self.once, peers)
+        row("cache", ", ".join(f"{tool.name} {disk_mb(tool.cache):.1f} MB" for tool in [self.bellek, *peers]))
+        for job in self.bellek.jobs:
+            self.compare("nothing changed", job, self.unchanged, peers)
+        self.through_mcp()
+        for job in ("map", "map --for"):
+            self.compare("one file edited", job, self.edited, peers)
+
+    def through_mcp(self) -> None:
+        with Server(self.scratch) as server:
+            for job, (name, arguments) in map_tools.mcp_calls(self.subject).items():
+                row(f"MCP: {job}", self.time_tool(server, name, arguments))
+
+    def time_tool(self, server: Server, name: str, arguments: dict[str, str]) -> str:
+        running = repeat(lambda: server.tool(name, **arguments))
+        whole = repeat(lambda: self.scratch.tool(name, **arguments))
+        return f"{whole:7.1f} ms as a process, {running:.1f} ms in a running server"
+
+
+def with_notes(race: Race, sources: list[Path]) -> None:
+    """Each page names a source file, so all of them are about the code."""
+    wiki = race.scratch.root / ".bellek/wiki"
+    wiki.mkdir(parents=True, exist_ok=True)
+    prose = "The queue is drained in order, and a failed item is tried again later.\n" * 40
+    for count in (1000, 10_000):
+        for number in range(count):
+            source = sources[number % len(sources)].relative_to(race.scratch.root)
+            (wiki / f"page-{number}.md").write_text(f"# Page {number}\n\nSee `{source}`.\n\n{prose}")
+        commit_all(race.scratch)
+        for job in ("map", "blast FILE"):
+            race.compare(f"{count} pages", job, race.unchanged, [])
+
+
+def copies(original: Scratch, count: int) -> Race:
+    """One repository of several copies, whose sources differ so that none is served from another's cache."""
+    scratch = Scratch(original.program)
+    sources = [path.relative_to(original.root) for path in sources_in(original)]
+    for number in range(count):
+        copy = scratch.root / f"copy{number}"
+        shutil.copytree(original.root, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        for path in sources:
+            with (copy / path).open("a") as file:
+                file.write("\n" * (number + 1))
+    commit_all(scratch)
+    return Race(scratch)
+
+
+def tenfold(original: Scratch) -> None:
+    one, ten = copies(original, 1), copies(original, 10)
+    report("one copy, no cache: map", one.first_map, {"ten copies": ten.first_map})
+    for job in one.bellek.jobs:
+        report(
+            f"one copy: {job}", one.unchanged(one.bellek, job), {"ten copies": ten.unchanged(ten.bellek, job)}
+        )
+
+
+def run(options: argparse.Namespace) -> None:
+    for number, repository in enumerate(options.repository or [Path(__file__).resolve().parents[1]]):
+        scratch = clone(options.bellek, repository)
+        sources = sources_in(scratch)
+        megabytes = sum(path.stat().st_size for path in sources) / 2**20
+        print(f"\n {repository.name}: {len(sources)} source files, {megabytes:.1f} MB")
+        race = Race(scratch)
+        race.run(map_tools.peers(options, scratch.home, race.subject, len(sources)))
+        row("first map, for each MB of source", f"{race.first_map.ms / megabytes:7.1f} ms")
+        if number == 0:
+            tenfold(scratch)
+            with_notes(race, sources)
