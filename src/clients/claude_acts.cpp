@@ -102,6 +102,14 @@ bool is_bare_command(Value record, std::string_view words) {
          record["message"]["content"].text().starts_with("<command-name>");
 }
 
+// The client wrote the rest of the message, and the agent the plan in it.
+std::string feedback_on(std::string_view plan, std::string_view message) {
+  const std::string_view said =
+      text_after(text_after(message, util::trim(plan)), "\n\nUser feedback on this plan: ");
+  return std::string(
+      said.substr(0, said.find("\n\nIf you need specific details from before exiting plan mode")));
+}
+
 void read_message(Value record, ActSink& sink) {
   const Value origin = record["origin"]["kind"];
   const Value content = record["message"]["content"];
@@ -111,8 +119,9 @@ void read_message(Value record, ActSink& sink) {
   if (record["isMeta"].is_true() || record["isCompactSummary"].is_true()) return;
   std::string words = typed_words(content);
   if (record["planContent"].exists()) {  // approved with "clear context": it opens a new conversation
-    sink.add({Kind::plan, record["planContent"].text()});
-    sink.add_words(std::string(text_after(words, "\nUser feedback on this plan: ")));
+    const std::string plan = record["planContent"].text();
+    sink.add({Kind::plan, plan});
+    sink.add_words(feedback_on(plan, words));
   } else if ((!origin.exists() || origin.is("human")) && !is_bare_command(record, words)) {
     sink.add_words(std::move(words));
   }

@@ -13,6 +13,7 @@ using Value = Record::Value;
 
 constexpr const char* k_proposal = "proposal";  // a plan that the next message approves or not
 constexpr const char* k_goal = "goal";
+constexpr std::string_view k_note = "user_note: ";  // leads what the person typed beside their choice
 
 // Some fields are JSON inside a string.
 template <typename Visit>
@@ -85,8 +86,10 @@ void read_call(Value call, Value arguments, ActSink& sink) {
   if (call["name"].is("update_plan")) {
     sink.add_todo_list(arguments["plan"], "step");
   } else if (call["name"].is("request_user_input")) {
-    for (const Value question : arguments["questions"].items())
-      sink.hold(id + " " + question["id"].text(), {Kind::agent, question["question"].text()});
+    for (const Value question : arguments["questions"].items()) {
+      if (!question["isSecret"].is_true())
+        sink.hold(id + " " + question["id"].text(), {Kind::agent, question["question"].text()});
+    }
     sink.hold(id, {Kind::person});
   } else if (call["name"].is("write_stdin")) {
     if (auto running = sink.release(fmt::format("process {}", arguments["session_id"].integer())))
@@ -100,10 +103,15 @@ void read_call(Value call, Value arguments, ActSink& sink) {
 
 void read_choices(const std::string& id, Value outcome, ActSink& sink) {
   for (const Value answer : outcome["answers"].members()) {
-    if (auto question = sink.release(id + " " + answer.key())) sink.add(std::move(*question));
+    auto question = sink.release(id + " " + answer.key());
+    if (!question) continue;  // it asked for a secret
+    sink.add(std::move(*question));
     std::string words;
-    for (const Value choice : answer["answers"].items())
-      words.append(words.empty() ? "" : "\n").append(choice.text());
+    for (const Value choice : answer["answers"].items()) {
+      const std::string text = choice.text();
+      words.append(words.empty() ? "" : "\n")
+          .append(text.substr(text.starts_with(k_note) ? k_note.size() : 0));
+    }
     sink.add_words(std::move(words), k_answering);
   }
 }
@@ -118,7 +126,7 @@ void read_command_output(Act command, std::string_view output, ActSink& sink) {
     sink.hold(fmt::format("process {}", process.substr(0, process.find('\n'))), std::move(command));
     return;
   }
-  for (const char* mark : {"Process exited with code ", "Exit code: ", R"("exit_code":)"}) {
+  for (const char* mark : {"Process exited with code ", "Exit code: "}) {
     const std::string_view code = text_after(head, mark);
     if (code.empty()) continue;
     sink.add_command(command.text, command.detail, code.starts_with('0') ? State::passed : State::failed,
@@ -144,6 +152,13 @@ void read_output(Value payload, ActSink& sink) {
     with_json(output, [&](Value outcome) { read_choices(id, outcome, sink); });
   } else if (act->kind == Kind::edit) {
     read_patch_output(output, sink);
+  } else if (output.starts_with('{')) {  // the oldest tool, `shell`, answers in JSON
+    with_json(output, [&](Value outcome) {
+      const Value code = outcome["metadata"]["exit_code"];
+      if (code.exists())
+        sink.add_command(act->text, act->detail, code.integer() == 0 ? State::passed : State::failed,
+                         outcome["output"].text());
+    });
   } else {
     read_command_output(std::move(*act), output, sink);
   }

@@ -3,6 +3,7 @@
 
 #include "clients/act_sink.hpp"
 #include "clients/dialect.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -37,18 +38,29 @@ std::string output_of(Value call) {
     output.append(response["output"].text()).append(response["error"].text());
   }
   output = output.substr(0, output.find("\n\n<hook_context>"));
-  return util::replace_all(util::replace_all(output, "<untrusted_context>", ""), "</untrusted_context>", "");
+  if (output.starts_with("<untrusted_context"))
+    output.erase(0, output.find('>') + 1);  // it may name a source
+  return std::string(util::trim(util::replace_all(output, "</untrusted_context>", "")));
+}
+
+// The status is "success" whenever the tool itself worked. The command's fate is in the lines that the
+// client adds below its output, or in a sentence that takes their place.
+Act::State fate_of(std::string_view output) {
+  static const util::Pattern failure(
+      R"((?:^|\n)(?:Exit Code: (?!0|\(none)|Signal: (?!\(none)).*(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*$)");
+  if (output.starts_with("Command was automatically cancelled") || failure.find(output))
+    return Act::State::failed;
+  const bool is_unfinished =
+      output.starts_with("Command was cancelled") || output.starts_with("Command moved to background");
+  return is_unfinished ? Act::State::unknown : Act::State::passed;
 }
 
 void read_command(Value call, ActSink& sink) {
   const std::string output = output_of(call);
-  const size_t last_code = output.rfind("\nExit Code: ");
-  const std::string_view code =
-      last_code == std::string::npos ? "0" : text_after(std::string_view(output).substr(last_code), ": ");
-  const bool has_failed = !code.starts_with('0') && !code.starts_with("(none)");
-  if (!has_failed && !call["status"].is("success")) return;  // it never ran
-  sink.add_command(call["args"]["command"].text(), call["args"][k_gemini.shell_folder_field].text(),
-                   has_failed ? Act::State::failed : Act::State::passed, output);
+  const Act::State fate = fate_of(output);
+  if (fate != Act::State::failed && !call["status"].is("success")) return;  // it never ran
+  sink.add_command(call["args"]["command"].text(), call["args"][k_gemini.shell_folder_field].text(), fate,
+                   output);
 }
 
 // A plan is written to a file of the client's own, which the request for approval only names.
@@ -67,7 +79,9 @@ void read_verdict(Value call, ActSink& sink) {
   const std::string output = output_of(call);
   const std::string_view feedback = text_after(output, "User feedback: ");
   if (output.starts_with("Plan approved")) {
-    if (auto plan = sink.release("plan " + call["args"]["plan_filename"].text())) sink.add(std::move(*plan));
+    if (auto plan =
+            sink.release("plan " + fs::path(call["args"]["plan_filename"].text()).filename().string()))
+      sink.add(std::move(*plan));
   } else {
     sink.add_words(std::string(feedback.substr(0, feedback.find("\n\nThe plan is stored at"))),
                    k_declining_plan);

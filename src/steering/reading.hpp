@@ -8,7 +8,7 @@ namespace bellek::steering {
 using clients::Act;
 
 // Raise it when acts are read, cleaned or numbered differently: saved caps and the history depend on it.
-inline constexpr std::uint64_t k_reading_format = 1;
+inline constexpr std::uint64_t k_reading_format = 2;
 
 // A place in a conversation. It holds no secret, so it may be saved.
 //
