@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/frame.hpp"
 #include "app/goals.hpp"
 #include "app/plans.hpp"
 #include "state/activity.hpp"
@@ -140,7 +141,7 @@ std::string warn_of_others(HookCall& hook, const std::vector<Place>& files) {
       "bellek: another agent in this worktree edited {} {}, and may still be at work there. Read what is "
       "there "
       "now before you change it, and keep its changes.",
-      util::shorten(files_line(edited), 3 * k_line_bytes), util::ago(latest));
+      util::shorten(disarmed(files_line(edited)), 3 * k_line_bytes), util::ago(latest));
 }
 
 Result<Output> activity_log(const Workspace& workspace, std::string_view session, size_t limit) {

@@ -144,9 +144,9 @@ Result<Briefed> briefed(const Workspace& workspace, std::string_view session) {
 
 std::string session_briefing(const Workspace& workspace, const recall::Index& index, const Briefed& agent) {
   const std::string course = course_lines(agent, k_short);
-  const std::string advice =
-      fmt::format("{}{}{}{}{}", k_how_to_record, k_compute, util::shorten(stale_line(workspace, index), 300),
-                  agent.headless ? "" : waiting_lines(workspace), id_line(agent.session));
+  const std::string advice = fmt::format(
+      "{}{}{}{}{}", k_how_to_record, k_compute, util::shorten(disarmed(stale_line(workspace, index)), 300),
+      agent.headless ? "" : waiting_lines(workspace), id_line(agent.session));
   Sheet sheet(room_beside(course + advice, k_session_bytes));
   add_notes(sheet, workspace.project(), index, k_short);
   sheet.add("The code, by weight:", map_summary(workspace.project()));

@@ -4,10 +4,12 @@
 #include <set>
 
 #include "app/caveats.hpp"
+#include "learning/dates.hpp"
 #include "learning/lint.hpp"
 #include "learning/targets.hpp"
 #include "store/history.hpp"
 #include "store/secrets.hpp"
+#include "util/paths.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -43,22 +45,35 @@ std::string gist_of(std::string_view text, const store::Entry& entry, size_t byt
       bytes);
 }
 
-std::set<std::string_view, std::greater<>> journal_files(const recall::Index& index) {
-  std::set<std::string_view, std::greater<>> paths;
+// As YYYY-MM-DD if the file's name spells a date in any way.
+std::string day_of(std::string_view path) {
+  const std::string_view name = util::stem_of(path);
+  const std::string as_named(util::head(name, 10));
+  if (name.size() >= 10 && name[4] == '-' && name[7] == '-') return as_named;
+  return learning::parse_date(util::replace_all(name, ".local", ""))
+      .value_or(std::nullopt)
+      .value_or(as_named);
+}
+
+using Days = std::set<std::pair<std::string, std::string_view>, std::greater<>>;
+
+// The latest days, each with its path.
+Days journal_files(const recall::Index& index) {
+  Days files;
   for (const auto& [snapshot, is_current, has_vectors] : index.parts()) {
     for (std::uint32_t id = 0; id < snapshot.pages.size(); ++id) {
       const auto path = snapshot.paths[id];
       const bool is_dated = is_current[id] && snapshot.pages[id].kind == store::Kind::journal &&
                             !snapshot.pages[id].expired && std::isdigit(path[path.rfind('/') + 1]) != 0;
-      if (is_dated) paths.insert(path);
-      if (paths.size() > k_journal_files) paths.erase(std::prev(paths.end()));
+      if (is_dated) files.emplace(day_of(path), path);
+      if (files.size() > k_journal_files) files.erase(std::prev(files.end()));
     }
   }
-  return paths;
+  return files;
 }
 
 bool is_ticked(std::string_view line) {
-  static const util::Pattern ticked(R"(^\s*(?:[-*+]|\d+\.) (?:\[[xX]\]|~~))");
+  static const util::Pattern ticked(R"(^\s*(?:[-*+]|\d+\.)\s+(?:\[[xX]\]|~~))");
   return ticked.find(line).has_value();
 }
 
@@ -93,14 +108,14 @@ Lines recent_decisions(const store::Project& project, size_t count, size_t bytes
 Lines recent_journal(const store::Project& project, const recall::Index& index, size_t count, size_t bytes) {
   Lines lines;
   const recall::Outcomes outcomes(index);
-  for (const auto path : journal_files(index)) {
+  for (const auto& [day, path] : journal_files(index)) {
     const std::string text = tail_of(store::read_page(project, path, store::Kind::journal).value_or(""));
     auto entries = store::entries_of(store::parse_page(path, text, store::Kind::journal), text);
     std::ranges::reverse(entries);
     for (const auto& entry : entries) {
       const std::string gist = gist_of(text, entry, bytes);
       if (!outcomes.of(entry.marks).empty() || store::is_redaction_stub(gist)) continue;
-      lines.push_back(fmt::format("- {}: {}", util::head(store::topic_of(path), 10), gist));
+      lines.push_back(fmt::format("- {}: {}", day, gist));
       if (lines.size() == count) return lines;
     }
   }

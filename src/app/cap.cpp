@@ -146,8 +146,10 @@ Result<Output> cap(const fs::path& folder, const fs::path& transcript, size_t bu
   const fs::path path = util::resolved(transcript);
   const steering::Digest digest = TRY(current_digest(workspace ? &*workspace : nullptr, path));
   const clients::ActCursor& cursor = digest.reading.cursor;
-  if (cursor.client.empty() && cursor.position.offset > 0)
+  if (cursor.client.empty() && cursor.position.offset > 0) {
+    TRY(util::read_text(path));  // its error may name the cause
     return fail(Fault::invalid, "{} is in no transcript format that bellek knows", path.string());
+  }
   const steering::Cap made = framed_cap(digest, path, std::span(&budget, 1), true, 1);
   Output out;
   if (!made.parts[0].empty()) out.line("{}", made.parts[0]);

@@ -27,6 +27,13 @@ std::vector<state::Learning> learnings_in(const clients::AgentText& text) {
   return learnings;
 }
 
+// Lines that are no records are passed over, so a file in another encoding would only seem empty.
+Result<> check_start(const fs::path& transcript) {
+  const auto mapped = util::MappedFile::open(transcript).value_or(util::MappedFile());
+  TRY(util::as_text(std::string(util::head(mapped.bytes(), 4)), transcript));
+  return {};
+}
+
 fs::path reader_lock(const Workspace& workspace, const fs::path& file) {
   return workspace.project().cache_dir() / fmt::format("capture-{}.lock", util::hash(file.native()) % 16);
 }
@@ -138,6 +145,7 @@ Result<Output> tick(const Workspace& workspace, const std::optional<fs::path>& f
     files = clients::find_transcripts(belongs, roots);
   }
   Output out;
+  if (const auto text = file ? check_start(*file) : Result<>(); !text) out.add_finding(text.error().message);
   for (const auto& transcript : files) {
     const auto read = capture.from_transcript(transcript);
     if (read) continue;

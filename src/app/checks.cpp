@@ -15,6 +15,7 @@
 #include "app/translation.hpp"
 #include "clients/setup.hpp"
 #include "encoder/install.hpp"
+#include "git/checkout.hpp"
 #include "recall/indexer.hpp"
 #include "state/queue.hpp"
 #include "state/recall_log.hpp"
@@ -130,6 +131,12 @@ class Checker {
   void check_state() {
     const fs::path& folder = m_workspace.project().state_dir;
     if (state::is_off(folder)) add("hooks", note, "turned off in this project", "bellek on");
+    if (const fs::path usual = m_workspace.project().store() / "local";
+        folder != usual && util::exists(usual) && !git::find_checkout(m_workspace.project().root)) {
+      add("state", note,
+          fmt::format("{} came from elsewhere, so the state is kept in {}", usual.string(), folder.string()),
+          "delete it; if it is your own copy, first move its state.db* there");
+    }
     if (util::exists(folder) && access(folder.c_str(), W_OK) != 0) {
       add("state", note, folder.string() + " cannot be written from here, as under a client's sandbox",
           "otherwise make it writable");

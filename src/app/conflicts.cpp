@@ -4,6 +4,7 @@
 
 #include "app/store_writer.hpp"
 #include "store/generated_block.hpp"
+#include "util/conflict.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {
@@ -47,7 +48,7 @@ std::vector<Conflict> conflicts(const Workspace& workspace) {
   for (const auto& page : workspace.list_pages().pages) {
     if (!page.path.starts_with(project.store_name + "/")) continue;
     const std::string text = "\n" + store::read_page(project, page.path, page.kind).value_or("");
-    if (!util::contains(text, "\n<<<<<<< ") || !util::contains(text, "\n>>>>>>> ")) continue;
+    if (util::conflict_line(text) == 0) continue;
     const bool is_list = page.kind == store::Kind::memory || page.kind == store::Kind::rule;
     found.push_back({page.path, is_list ? both_additions(workspace, page, text) : std::nullopt});
   }

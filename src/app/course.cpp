@@ -1,5 +1,6 @@
 #include "app/course.hpp"
 
+#include "app/frame.hpp"
 #include "app/progress_mark.hpp"
 #include "app/rules.hpp"
 #include "steering/goal.hpp"
@@ -57,7 +58,7 @@ std::string Course::text(std::string_view session, size_t goal_bytes, size_t ste
   if (plan.current() != nullptr || (goal && !plan.steps().empty()))
     lines.push_back("Your plan: " + plan.stepper(stepper_bytes));
   if (goal) lines.push_back(goal_advice(*goal, session, home));
-  return fmt::format("{}", fmt::join(lines, "\n"));
+  return disarmed(fmt::format("{}", fmt::join(lines, "\n")));
 }
 
 Result<Course> load_course(Conversations& conversations, std::string_view session) {

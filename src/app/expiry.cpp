@@ -7,6 +7,7 @@
 #include "learning/edits.hpp"
 #include "learning/targets.hpp"
 #include "store/secrets.hpp"
+#include "util/byte_order_mark.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"
 
@@ -17,10 +18,12 @@ using learning::field;
 
 constexpr std::int64_t k_half_year = std::int64_t{183} * 24 * 3600;
 
-// Moves a page, in its own line ends.
+// Moves a page, with its own line ends and byte order mark.
 void add_move(StoreChange& change, const store::Project& project, const std::string& from,
               const std::string& to, std::string_view text) {
-  change.write(project, to, util::with_line_ends_of(util::read_file(project.root / from).value_or(""), text));
+  const std::string before = util::read_file(project.root / from).value_or("");
+  change.write(project, to,
+               std::string(util::byte_order_mark_of(before)) + util::with_line_ends_of(before, text));
   change.remove(project, from);
 }
 

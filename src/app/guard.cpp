@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/caveats.hpp"
+#include "app/frame.hpp"
 #include "learning/targets.hpp"
 #include "state/review_log.hpp"
 
@@ -33,7 +34,7 @@ std::string guard_edit(HookCall& hook, const std::vector<fs::path>& files) {
         "(or `bellek propose`) with the whole new text. If the person asked for this very edit, repeat it "
         "and it will go "
         "through; the page then counts as unreviewed until it is committed.",
-        fmt::join(unwarned, ", "));
+        disarmed(fmt::format("{}", fmt::join(unwarned, ", "))));
   }
   for (const auto& path : pages) {
     if (hook.database() == nullptr) break;

@@ -31,9 +31,7 @@ void compare_agents(const store::Project& project, const store::Listing& listing
   for (const auto& agent : store::list_agents(base)) {
     const bool is_touched = std::ranges::any_of(
         touched, [&](const fs::path& file) { return util::is_within(file, agent.children); });
-    const bool is_ours =
-        base == project.root ? util::is_within(util::resolved(agent.file), base) : is_touched;
-    if (!is_ours) continue;
+    if (base != project.root && !is_touched) continue;
     compare(
         project, agent.file,
         [&](const std::string& text) -> Result<std::string> {

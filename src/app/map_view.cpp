@@ -1,5 +1,6 @@
 #include "app/map_view.hpp"
 
+#include "map/secrets.hpp"
 #include "store/secrets.hpp"
 #include "util/text.hpp"
 
@@ -52,7 +53,7 @@ std::string CodeView::path(map::Id file) const {
 }
 
 std::string CodeView::signature(map::Symbol symbol) const {
-  return brief(store::redact(m_atlas.facts(symbol.file)[m_atlas.definition(symbol).signature]));
+  return brief(map::as_redacted(m_atlas.facts(symbol.file)[m_atlas.definition(symbol).signature]));
 }
 
 std::string CodeView::name(map::Symbol symbol) const {

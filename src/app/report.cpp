@@ -12,6 +12,7 @@
 #include "store/secrets.hpp"
 #include "util/atomic_file.hpp"
 #include "util/clock.hpp"
+#include "util/confinement.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
 
@@ -98,7 +99,7 @@ Result<> check_target(const store::Project& project, const fs::path& file) {
   std::error_code ignored;
   const fs::file_status status = fs::symlink_status(file, ignored);
   if (fs::is_symlink(status) ||
-      (util::is_within(file, project.root) && !util::is_within(util::resolved(file), project.root)))
+      (util::is_within(file, project.root) && !util::target_inside(file, project.root)))
     return fail(Fault::invalid, "{} leads through a link; give --output another path", file.string());
   if (fs::exists(status) && !fs::is_regular_file(status))
     return fail(Fault::invalid, "{} is not a plain file; give --output another path", file.string());

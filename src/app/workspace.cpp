@@ -3,6 +3,7 @@
 #include "app/store_writer.hpp"
 #include "clients/transcript.hpp"
 #include "git/checkout.hpp"
+#include "store/secrets.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
 
@@ -12,7 +13,7 @@ std::optional<encoder::Model> configured_model(store::Config& config) {
   if (util::ascii_lower(config.model) == "none") return std::nullopt;
   auto model = encoder::choose_model(config.model);
   if (model) return std::move(*model);
-  config.problems.push_back("config.toml: " + model.error().message);
+  config.problems.push_back("config.toml: " + store::redact(model.error().message));
   return std::nullopt;
 }
 

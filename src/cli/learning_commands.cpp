@@ -27,7 +27,8 @@ Result<std::string> piped_text() {
 }
 
 Result<std::string> text_or_pipe(const Arguments& given) {
-  return given.has("TEXT") && given.text("TEXT") != "-" ? given.text("TEXT") : piped_text();
+  if (given.has("TEXT") && given.text("TEXT") != "-") return given.text("TEXT");
+  return util::as_text(TRY(piped_text()), "the text");
 }
 
 std::string session_of(const Arguments& given) {

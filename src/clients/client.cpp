@@ -5,6 +5,7 @@
 
 #include "clients/dialect.hpp"
 #include "clients/transcript.hpp"
+#include "util/confinement.hpp"
 #include "util/environment.hpp"
 #include "util/process.hpp"
 
@@ -74,11 +75,7 @@ std::vector<fs::path> settings_files(const Dialect& dialect, const fs::path& pro
 }
 
 bool stays_in_project(const fs::path& path, const fs::path& project_root) {
-  std::error_code ignored;
-  for (fs::path part = path; part.has_relative_path() && !util::exists(part); part = part.parent_path()) {
-    if (fs::is_symlink(part, ignored)) return false;
-  }
-  return util::is_within(util::resolved(path), util::resolved(project_root));
+  return util::target_inside(path, project_root).has_value();
 }
 
 }  // namespace bellek::clients

@@ -46,8 +46,8 @@ std::string output_of(Value call) {
 // The status is "success" whenever the tool itself worked. The command's fate is in the lines that the
 // client adds below its output, or in a sentence that takes their place.
 Act::State fate_of(std::string_view output) {
-  static const util::Pattern failure(
-      R"((?:^|\n)(?:Exit Code: (?!0|\(none)|Signal: (?!\(none)).*(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*$)");
+  static const util::Pattern failure(R"((?:^|\n)(?:Exit Code: (?!0|\(none)|Signal: (?!\(none)).*)"
+                                     R"((?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*$)");
   if (output.starts_with("Command was automatically cancelled") || failure.find(output))
     return Act::State::failed;
   const bool is_unfinished =

@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "clients/dialect.hpp"
+#include "util/confinement.hpp"
+#include "util/paths.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -58,12 +60,22 @@ void add_carrier(std::vector<Carrier>& carriers, const fs::path& path, bool impo
   if (!fs::is_symlink(path, ignored)) same->path = path;
 }
 
+// A link must not lead the block into a script, or any other file that is not prose. Some editors'
+// instructions are named like `.cursorrules`.
+bool leads_to_prose(const fs::path& path, const fs::path& project_root) {
+  const auto target = util::target_inside(path, project_root);
+  const std::string name = target ? util::ascii_lower(target->filename().native()) : "";
+  return util::is_listed(util::extension_of(name), ".md .markdown .mdx .mdc .txt") ||
+         (name.starts_with('.') && name.ends_with("rules")) ||
+         (target && target->filename() == path.filename());
+}
+
 std::vector<Carrier> find_carriers(const fs::path& project_root) {
   std::vector<Carrier> carriers;
   const auto consider = [&](const fs::path& name, bool may_create, bool import_will_do) {
     const fs::path path = project_root / name;
     if ((may_create || util::exists(path)) && !util::is_directory(path) &&
-        stays_in_project(path, project_root)) {
+        leads_to_prose(path, project_root)) {
       add_carrier(carriers, path, import_will_do);
     }
   };

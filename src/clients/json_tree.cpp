@@ -1,5 +1,6 @@
 #include "clients/json_tree.hpp"
 #include "util/byte_order_mark.hpp"
+#include "util/conflict.hpp"
 
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
@@ -120,6 +121,8 @@ Result<JsonTree> parse_json_tree(std::string_view text) {
   constexpr unsigned flags = rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
   if (!result.IsError()) return tree;
+  if (const size_t line = util::conflict_line(text))
+    return fail(Fault::invalid, "line {}: {}.", line, util::k_conflict);
   const bool too_deep = result.Code() == rapidjson::kParseErrorTermination;
   return fail(Fault::invalid, "line {}: {}", line_number(text, result.Offset()),
               too_deep ? "Nested too deeply." : rapidjson::GetParseError_En(result.Code()));

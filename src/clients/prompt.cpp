@@ -52,7 +52,11 @@ bool drop_context_element(std::string_view& text) {
   for (const std::string_view element : k_context_elements) {
     const std::string open = opening_tag(element);
     const std::string close = closing_tag(element);
-    if (const size_t end = text.starts_with(open) ? text.find(close) : k_nowhere; end != k_nowhere) {
+    // An editor's element comes once, and holds a file's text or name, which may fake its end.
+    const auto find_close = [&] {
+      return element.starts_with("ide_") ? text.rfind(close) : text.find(close);
+    };
+    if (const size_t end = text.starts_with(open) ? find_close() : k_nowhere; end != k_nowhere) {
       text = util::trim(text.substr(end + close.size()));
       return true;
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "util/byte_order_mark.hpp"
+#include "util/conflict.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -17,11 +18,12 @@ struct Lines {
 };
 
 Result<toml::table> parse(std::string_view text, const fs::path& file) {
+  TRY(util::as_text(std::string(text), file));
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
     return fail(Fault::invalid, "{}, line {}: {}.", file.string(), error.source().begin.line,
-                error.description());
+                util::conflict_line(text) > 0 ? util::k_conflict : error.description());
   }
 }
 

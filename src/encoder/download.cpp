@@ -6,8 +6,9 @@
 #include <cstdlib>
 
 #include "util/environment.hpp"
+#include "util/filter.hpp"
 #include "util/hash.hpp"
-#include "util/process.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::encoder {
@@ -35,6 +36,12 @@ std::string address_of(const Model& model, const HubFile& file) {
   return fmt::format("{}/{}/resolve/{}/{}", endpoint, model.repository, model.commit, file.name);
 }
 
+std::string without_credentials(std::string_view address) {
+  static const util::Pattern credentials(R"(://\K[^/]*@)");
+  const auto found = credentials.find(address);
+  return found ? util::replace_all(address, *found, "") : std::string(address);
+}
+
 std::string stall_seconds() {
   const long chosen =
       std::strtol(util::environment("HF_HUB_DOWNLOAD_TIMEOUT").value_or("").c_str(), nullptr, 10);
@@ -44,11 +51,15 @@ std::string stall_seconds() {
 Result<util::Finished> run_curl(const std::string& address, const fs::path& path, std::uint64_t size,
                                 const std::function<void()>& while_waiting) {
   const std::string stall = stall_seconds();
+  // A mirror's address may hold a password.
+  const std::string config = fmt::format(
+      "url = \"{}\"\n", util::replace_all(util::replace_all(address, "\\", "\\\\"), "\"", "\\\""));
   // clang-format off
-  auto finished = util::run({"curl", "--silent", "--show-error", "--fail", "--location", "--globoff",
-                             "--connect-timeout", stall, "--speed-time", stall, "--speed-limit", "100",
-                             "--max-filesize", std::to_string(size), "--continue-at", "-",
-                             "--output", path.string(), "--url", address}, while_waiting);
+  auto finished = util::run_with_input(
+      {"curl", "--silent", "--show-error", "--fail", "--location", "--globoff",
+       "--connect-timeout", stall, "--speed-time", stall, "--speed-limit", "100",
+       "--max-filesize", std::to_string(size), "--continue-at", "-",
+       "--output", path.string(), "--config", "-"}, config, while_waiting);
   // clang-format on
   if (!finished && finished.error().fault == Fault::missing) {
     return fail(Fault::system, "downloading the model needs curl; install it");
@@ -75,8 +86,8 @@ Result<> fetch(const std::string& address, const HubFile& file, const fs::path& 
       break;
     }
   }
-  return fail(Fault::system, "cannot download {}: {}; try again, or set HF_ENDPOINT to a mirror", address,
-              problem);
+  return fail(Fault::system, "cannot download {}: {}; try again, or set HF_ENDPOINT to a mirror",
+              without_credentials(address), problem);
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ std::optional<Checkout> checkout_at(const fs::path& root) {
   const fs::path git_dir = follow(dot_git, "gitdir:").value_or(dot_git);
   if (!util::exists(git_dir / "HEAD")) return std::nullopt;
   const auto shared = follow(git_dir / "commondir", "");
+  if (shared && !util::is_directory(*shared / "objects")) return std::nullopt;  // as git does
   const bool is_submodule = git_dir != dot_git && !shared && std::ranges::count(git_dir, "modules") > 0;
   return Checkout{root, shared.value_or(git_dir), is_submodule, git_dir};
 }

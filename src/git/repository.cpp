@@ -1,8 +1,10 @@
 #include "git/repository.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "git/output.hpp"
+#include "util/environment.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
 
@@ -12,26 +14,28 @@ namespace {
 // Keeps a command line well inside every system's limit.
 constexpr size_t k_ids_at_once = 1500;
 
+// Inside one of git's own hooks the first four name some other repository. The rest outrank options.
+constexpr std::array k_unwanted_variables = {
+    "GIT_DIR",       "GIT_WORK_TREE",      "GIT_INDEX_FILE",       "GIT_COMMON_DIR",
+    "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"};
+// The first three keep git from running a program, or from taking a project's own files for a repository.
+// The rest undo what a person may have set, and would change the output.
+constexpr std::array k_settings = {
+    "core.fsmonitor=",   "core.hooksPath=/dev/null", "safe.bareRepository=explicit",
+    "log.showRoot=true", "log.follow=false",         "log.diffMerges=separate"};
+
 }  // namespace
 
 Result<std::string> Repository::ask(const Words& arguments, const Words& variables) const {
-  // Inside one of git's own hooks the first four name some other repository.
-  Words command{"/usr/bin/env",
-                "-u",
-                "GIT_DIR",
-                "-u",
-                "GIT_WORK_TREE",
-                "-u",
-                "GIT_INDEX_FILE",
-                "-u",
-                "GIT_COMMON_DIR",
-                "GIT_OPTIONAL_LOCKS=0",
-                "GIT_NO_LAZY_FETCH=1",
-                "GIT_ALLOW_PROTOCOL=none"};
+  const auto program = util::find_program("git");
+  if (!program) return fail(Fault::system, "git is not on PATH");
+  Words command{"/usr/bin/env"};
+  for (const char* name : k_unwanted_variables) command.insert(command.end(), {"-u", name});
+  command.insert(command.end(), {"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"});
   command.insert(command.end(), variables.begin(), variables.end());
-  command.insert(command.end(),
-                 {"git", "-C", m_root.string(), "--work-tree=.", "--no-pager", "-c", "core.fsmonitor=", "-c",
-                  "core.hooksPath=/dev/null", "-c", "log.showRoot=true"});
+  command.insert(command.end(), {program->string(), "-C", m_root.string(), "--work-tree=.", "--no-pager",
+                                 "--literal-pathspecs"});
+  for (const char* setting : k_settings) command.insert(command.end(), {"-c", setting});
   command.insert(command.end(), arguments.begin(), arguments.end());
   util::Finished finished = TRY(util::run(command));
   if (finished.status == 0) return std::move(finished.output);
@@ -45,7 +49,8 @@ Result<Repository::Words> Repository::without_filters() const {
   if (!keys && keys.error().fault != Fault::missing) return tl::unexpected(keys.error());
   const std::string listed = keys.value_or("");
   Words variables;
-  size_t count = 0;
+  // Settings that the environment gives already, such as safe.directory, must stay.
+  size_t count = std::strtoul(util::environment("GIT_CONFIG_COUNT").value_or("0").c_str(), nullptr, 10);
   for (const auto key : fields(listed)) {
     variables.push_back(fmt::format("GIT_CONFIG_KEY_{}={}", count, key));
     variables.push_back(fmt::format("GIT_CONFIG_VALUE_{}=", count++));
@@ -62,6 +67,7 @@ Result<std::vector<ListedFile>> Repository::files() const {
 Result<std::string> Repository::resolve(std::string_view revision) const {
   const auto id =
       ask({"rev-parse", "--quiet", "--verify", "--end-of-options", fmt::format("{}^{{commit}}", revision)});
+  if (!id && id.error().fault != Fault::missing) return id;
   if (!id) return fail(Fault::missing, "{} names no commit in {}", revision, m_root.string());
   return std::string(util::trim(*id));
 }

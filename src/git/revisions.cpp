@@ -24,6 +24,7 @@ Result<std::string> Repository::patches(std::span<const std::string> refs, const
                   "-p",
                   "-U0",
                   "--format=",
+                  "--text",
                   "--full-history",
                   "--no-ext-diff",
                   "--no-textconv",

@@ -7,6 +7,7 @@
 #include "store/secrets.hpp"
 #include "store/sources.hpp"
 #include "util/hash.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::learning {
@@ -19,8 +20,17 @@ namespace {
 constexpr size_t k_id_digits = 10;
 constexpr size_t k_field_limit = 2000;
 
+// Only an approval writes provenance. An update may well have copied the old one, so it is no fault.
+std::string without_provenance(std::string text) {
+  static const util::Pattern comment(R"( ?<!-- provenance (?=[^\n]*\} -->)[^\n]*?-->)");
+  while (const auto found = comment.find(text))
+    text.erase(static_cast<size_t>(found->data() - text.data()), found->size());
+  return text;
+}
+
 std::string cleaned(std::string_view value) {
-  return util::shorten(util::one_line(util::printable(store::redact(value))), k_field_limit);
+  return util::shorten(without_provenance(util::one_line(store::redact(util::printable(value)))),
+                       k_field_limit);
 }
 
 void settle(std::string& value, const store::FrontMatter& matter, std::string_view key) {
@@ -85,7 +95,8 @@ Result<Candidate> Candidate::parse(std::string_view json) {
 Result<Candidate> complete(Proposal proposal) {
   if (proposal.text.size() > store::k_page_limit / 2)
     return fail(Fault::invalid, "the text is larger than the limit of {} KB", store::k_page_limit / 2048);
-  proposal.text = store::redact(util::printable(TRY(util::as_text(std::move(proposal.text), "the text"))));
+  proposal.text = without_provenance(
+      store::redact(util::printable(TRY(util::as_text(std::move(proposal.text), "the text")))));
   const auto matter = store::parse_front_matter(proposal.text);
   if (!matter.problem.empty())
     return fail(Fault::invalid, "line {} of the text: {}", matter.problem_line, matter.problem);

@@ -4,6 +4,7 @@
 
 #include "learning/dates.hpp"
 #include "util/clock.hpp"
+#include "util/confinement.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
 
@@ -62,11 +63,10 @@ Result<Condition> Condition::parse(std::string_view text) {
 const Result<std::string>& ConditionChecker::contents(const std::string& path) {
   const auto [found, is_new] = m_contents.try_emplace(path);
   if (!is_new) return found->second;
-  const fs::path file = util::resolved(m_root / path);
-  if (!util::is_within(file, m_root))
-    return found->second = fail(Fault::invalid, "{} leads outside the project", path);
+  const auto file = util::target_inside(m_root / path, m_root);
+  if (!file) return found->second = fail(Fault::invalid, "{} leads outside the project", path);
   // A checkout on another system may have other line ends.
-  return found->second = util::read_file(file).map(
+  return found->second = util::read_file(*file).map(
              [](const std::string& bytes) { return util::replace_all(bytes, "\r\n", "\n"); });
 }
 
@@ -88,7 +88,8 @@ Result<std::string> ConditionChecker::fingerprint(std::string_view expires_when)
 }
 
 std::string ConditionChecker::watched_staleness(const Condition& condition, std::string_view fingerprint) {
-  if (!util::exists(m_root / condition.subject)) return condition.subject + " is gone";
+  const auto file = util::target_inside(m_root / condition.subject, m_root);
+  if (!file || !util::exists(*file)) return condition.subject + " is gone";
   if (condition.type == gone && condition.symbol.empty()) return {};
   const auto& text = contents(condition.subject);
   if (!text || fingerprint.starts_with(hash_of(*text))) return {};

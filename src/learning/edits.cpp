@@ -5,6 +5,7 @@
 #include "store/provenance.hpp"
 #include "store/rules.hpp"
 #include "store/wiki_index.hpp"
+#include "util/accents.hpp"
 #include "util/hash.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
@@ -41,7 +42,8 @@ Result<Edit> edit_page(const std::string& before, const Candidate& candidate, co
   // One that was only the page's opening words would go on saying what the old text did.
   if (summary.empty() || summary == store::summary_line(candidate.path, old_body))
     summary = store::summary_line(candidate.path, body);
-  std::vector fields{field("summary", summary), field("superseded_by", "")};
+  std::vector fields{field("summary", summary), field("superseded_by", ""), field("confirmed_by", ""),
+                     field("confirmed_on", "")};
   if (candidate.kind == Type::agent) fields.push_back(field("knowledge-base-summary", summary));
   if (!candidate.asks.empty()) fields.push_back({"asks", candidate.asks, true});
   std::ranges::move(provenance_of(candidate, approval), std::back_inserter(fields));
@@ -74,9 +76,9 @@ Result<Edit> edit_invariants(std::string before, const Candidate& candidate, con
   if (candidate.replaces.empty()) return Edit{before, appended(before, "", lines)};
   auto matches = store::parse_blocks(before);
   std::erase_if(matches, [&](const store::Block& block) {
-    return !util::contains(
-        util::one_line(store::without_comments(before.substr(block.begin, block.end - block.begin))),
-        candidate.replaces);
+    return !util::contains(util::composed(util::one_line(
+                               store::without_comments(before.substr(block.begin, block.end - block.begin)))),
+                           util::composed(candidate.replaces));
   });
   if (matches.size() != 1)
     return fail(Fault::invalid, "{} of {} hold '{}'; one must", util::counted(matches.size(), "line"),
@@ -130,6 +132,13 @@ Result<std::string> with_fields(std::string_view path, std::string_view page,
   for (const auto& one : fields) editor.set(one);
   std::string result = editor.above(body);
   TRY(check_front_matter(path, result));
+  // YAML has other ways to write a key, and a value written so would stand beside the new one.
+  const auto matter = store::parse_front_matter(result);
+  for (const auto& [key, values, is_list] : fields) {
+    if (matter.list(key).size() > values.size())
+      return fail(Fault::invalid, "{}: write the front matter's key as a plain `{}:`, or leave it out", path,
+                  key);
+  }
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "util/confinement.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -23,8 +24,7 @@ Reference split_reference(std::string_view word) {
 
 std::optional<fs::path> locate(std::string_view path, const std::vector<fs::path>& bases) {
   for (const auto& base : bases) {
-    fs::path file = util::resolved(base / path);
-    if (util::is_within(file, base) && util::exists(file)) return file;
+    if (auto file = util::target_inside(base / path, base); file && util::exists(*file)) return file;
   }
   return std::nullopt;
 }

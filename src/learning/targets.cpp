@@ -6,6 +6,8 @@
 #include "store/agents.hpp"
 #include "store/page.hpp"
 #include "store/rules.hpp"
+#include "util/accents.hpp"
+#include "util/confinement.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
 
@@ -52,6 +54,22 @@ Result<> check_plain(std::string_view target) {
   return {};
 }
 
+std::string comparable(std::string_view name) {
+  return util::ascii_lower(util::composed(name));
+}
+
+// The name of the page at `file`, however its case, accents and extension were saved.
+std::optional<fs::path> existing_name(const fs::path& file) {
+  if (util::exists(file)) return file.filename();
+  std::error_code error;
+  for (const fs::path& other : fs::directory_iterator(file.parent_path(), error)) {
+    if (store::is_markdown(other.native()) &&
+        comparable(other.stem().native()) == comparable(file.stem().native()))
+      return other.filename();
+  }
+  return std::nullopt;
+}
+
 // A page that exists keeps its name; a new one is named in kebab case.
 Result<std::string> page_in(const store::Project& project, const fs::path& folder, std::string_view target) {
   const std::string shown = project.display(folder) + "/";
@@ -66,7 +84,12 @@ Result<std::string> page_in(const store::Project& project, const fs::path& folde
       return fail(Fault::misuse, "the target '{}' cannot name a page", target);
     name /= word;
   }
-  return shown + (util::exists(folder / given) ? given.string() : name.string() + ".md");
+  name += ".md";
+  for (const fs::path& wanted : {given, name}) {
+    if (const auto existing = existing_name(folder / wanted))
+      return shown + (wanted.parent_path() / *existing).string();
+  }
+  return shown + name.string();
 }
 
 Result<std::string> agent_page(const store::Project& project, const fs::path& base, std::string_view target) {
@@ -177,10 +200,8 @@ Result<std::string> target_path(const store::Project& project, const store::List
 
 Result<> check_writable(const store::Project& project, std::string_view path) {
   if (path.starts_with('/')) return {};  // one of the user's own, which may well be a link
-  const fs::path target = util::final_target(project.root / path);
-  if (util::is_within(target, project.root) && store::is_markdown(target.string()) &&
-      std::ranges::count(target.lexically_relative(project.root), ".git") == 0)
-    return {};
+  const auto target = util::target_inside(project.root / path, project.root);
+  if (target && store::is_markdown(target->string())) return {};
   return fail(Fault::invalid,
               "{} is refused: a link leads from it to something other than the project's pages", path);
 }
@@ -210,9 +231,10 @@ Result<std::string> page_named(std::string_view name, const std::vector<std::str
   std::vector<std::string> matches;
   for (const auto& path : paths) {
     if (path == name) return path;
-    const std::string lower = util::ascii_lower(path);
-    const std::string ending = "/" + util::ascii_lower(name);
-    if (lower.ends_with(ending) || lower.ends_with(ending + ".md")) matches.push_back(path);
+    const std::string whole = comparable("/" + path);
+    const std::string ending = comparable("/" + std::string(name));
+    if (whole.ends_with(ending) || whole.substr(0, whole.rfind('.')).ends_with(ending))
+      matches.push_back(path);
   }
   if (matches.size() == 1) return matches.front();
   if (matches.empty()) return fail(Fault::missing, "no page is named '{}'; give its path or its topic", name);

@@ -1,9 +1,13 @@
 #include "map/atlas.hpp"
 
 #include <future>
+#include <mutex>
+#include <set>
 
 #include "code/parse.hpp"
 #include "git/repository.hpp"
+#include "map/secrets.hpp"
+#include "util/conflict.hpp"
 #include "util/hash.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
@@ -79,7 +83,7 @@ void Atlas::load_facts(std::uint32_t root) {
       const ListedFile& listed = file(ids[item]);
       const std::string text = source(ids[item]);
       if (key_of(*listed.language, text) != listed.key) m_is_torn = true;
-      writer.add(code::read_facts(*listed.language, text));
+      writer.add(facts_with_secrets_blanked(code::read_facts(*listed.language, text)));
     }
     return !m_is_torn;
   };
@@ -108,18 +112,30 @@ void Atlas::load_graph(std::uint64_t key) {
   const fs::path saved_at = m_scope.roots.front().own_file("graph-" + util::hex(util::hash(roots)));
   // Facts that are not those of the listed contents must neither use a saved graph nor leave one.
   if (m_is_torn) key = ~key;
+  const fs::path conflicts_at = saved_at.string() + "-conflicts";
   if (auto saved = m_is_torn ? std::nullopt : util::load_block(saved_at, key)) {
     m_graph = Graph(std::move(*saved));
+    const Block conflicts = util::load_block(conflicts_at, key).value_or(Block{});
+    for (const auto line : util::lines(conflicts.bytes)) m_listing.skipped.emplace_back(line);
     return;
   }
-  code::Tree tree([this](std::string_view name) -> std::optional<std::string> {
+  std::set<std::string> conflicts;
+  std::mutex conflicts_mutex;
+  code::Tree tree([&](std::string_view name) -> std::optional<std::string> {
     auto text = find(name) == k_none ? fail(Fault::missing, "")
                                      : util::read_file(m_scope.base / name, k_manifest_limit);
-    return text ? std::optional(code::normalized(std::move(*text))) : std::nullopt;
+    if (!text) return std::nullopt;
+    if (util::conflict_line(*text) > 0) {
+      const std::scoped_lock lock(conflicts_mutex);
+      conflicts.insert(fmt::format("{}: {}", name, util::k_conflict));
+    }
+    return code::normalized(std::move(*text));
   });
   for (const Root& root : m_scope.roots) tree.roots.emplace_back(root.prefix, root.folder.string());
   for (Id id = 0; id < size(); ++id) tree.add({path(id), file(id).language, facts(id)});
   m_graph = Graph(util::save_block(saved_at, key, Graph::build(tree)));
+  if (!conflicts.empty()) util::save_block(conflicts_at, key, fmt::format("{}", fmt::join(conflicts, "\n")));
+  std::ranges::copy(conflicts, std::back_inserter(m_listing.skipped));
 }
 
 void Atlas::load_changes(std::uint32_t root) {

@@ -2,13 +2,14 @@
 
 #include <numeric>
 
+#include "map/secrets.hpp"
 #include "util/hash.hpp"
 
 namespace bellek::map {
 namespace {
 
 // Raise it when the chunks or the fields change.
-constexpr std::uint64_t k_format = 1;
+constexpr std::uint64_t k_format = 2;
 constexpr std::uint32_t k_long_variable_lines = 5;
 constexpr auto k_english = search::Language::english;
 
@@ -97,9 +98,9 @@ void CodeIndex::add_root(const Atlas& atlas, std::uint32_t root) {
     bool is_current = true;
     for (std::uint32_t document = 0; document < batch.size(); ++document) {
       const Id id = ids[batch[document]];
-      const std::string source = atlas.source(id);
+      std::string source = atlas.source(id);
       is_current = is_current && key_of(*atlas.file(id).language, source) == atlas.file(id).key;
-      builders.add(document, atlas.path(id), atlas.facts(id), source);
+      builders.add(document, atlas.path(id), atlas.facts(id), with_secrets_blanked(std::move(source)));
     }
     for (const auto* builder : {&builders.contents, &builders.paths, &builders.names}) builder->write(writer);
     return is_current;

@@ -155,10 +155,12 @@ Result<Subject> subject_of_diff(const Atlas& atlas, std::string_view revision) {
   std::vector<bool> is_all_new(roots.size());
   for (size_t number = 0; number < roots.size(); ++number) {
     const Root& root = roots[number];
-    is_all_new[number] = root.git_dir && revision == "HEAD" && atlas.histories()[number].head().empty();
-    if (!root.git_dir || is_all_new[number]) continue;
+    if (!root.git_dir) continue;
     const git::Repository repository(root.folder);
-    const std::string commit = TRY(repository.resolve(revision));
+    auto resolved = repository.resolve(revision);
+    is_all_new[number] = revision == "HEAD" && !resolved && resolved.error().fault == Fault::missing;
+    if (is_all_new[number]) continue;
+    const std::string commit = TRY(std::move(resolved));
     const auto changes = TRY(repository.changes_since(commit));
     for (const auto& change : changes) reader.add(root, commit, change);
   }

@@ -2,13 +2,14 @@
 
 #include "git/repository.hpp"
 #include "map/rows.hpp"
+#include "map/secrets.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
 
 namespace bellek::map {
 namespace {
 
-constexpr std::uint64_t k_format = 1;
+constexpr std::uint64_t k_format = 2;
 constexpr size_t k_commit_limit = 3000;
 constexpr size_t k_message_bytes = 4000;
 // Reading a commit takes about as long as parsing this much source.
@@ -35,7 +36,8 @@ bool write_commits(const Root& root, const std::vector<std::string>& ids, util::
   std::vector<std::vector<std::uint32_t>> changed;
   search::TextIndexBuilder messages;
   for (const git::Commit& commit : *commits) {
-    messages.add_chunk(static_cast<std::uint32_t>(times.size()), util::head(commit.message, k_message_bytes),
+    messages.add_chunk(static_cast<std::uint32_t>(times.size()),
+                       util::head(with_secrets_blanked(commit.message), k_message_bytes),
                        search::guess_language(commit.message));
     times.push_back(commit.time);
     auto& row = changed.emplace_back();

@@ -9,6 +9,7 @@
 #include "git/repository.hpp"
 #include "map/roles.hpp"
 #include "map/segments.hpp"
+#include "util/confinement.hpp"
 #include "util/hash.hpp"
 #include "util/parallel.hpp"
 #include "util/paths.hpp"
@@ -32,8 +33,9 @@ struct Remembered {
 // Lists a folder as git would, passing over hidden folders, links and repositories.
 void walk(const fs::path& root, const std::string& folder, PathRules ignored,
           std::vector<git::ListedFile>& files) {
-  ignored.add_ignore_file(folder, util::read_text(root / folder / ".gitignore").value_or(""));
   std::error_code error;
+  if (const fs::path rules = root / folder / ".gitignore"; !fs::is_symlink(rules, error))
+    ignored.add_ignore_file(folder, util::read_text(rules).value_or(""));
   for (fs::directory_iterator entry(root / folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const std::string name = entry->path().filename().string();
@@ -155,7 +157,7 @@ class RootLister {
     for (const auto name : code::k_compile_commands) {
       struct stat info{};
       const fs::path path = m_root.folder / name;
-      if (stat(path.c_str(), &info) != 0 || !util::is_within(util::resolved(path), m_root.folder)) continue;
+      if (stat(path.c_str(), &info) != 0 || !util::target_inside(path, m_root.folder)) continue;
       listing.files.push_back({.path = util::join_path(m_root.prefix, name),
                                .key = changing_key(info),
                                .root = m_number,

@@ -6,6 +6,7 @@
 #include "store/code_paths.hpp"
 #include "store/front_matter.hpp"
 #include "store/sources.hpp"
+#include "util/accents.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -61,7 +62,7 @@ void Notes::add_store(const store::Project& project, const std::string& prefix) 
 void Notes::add_page(const std::string& page, const std::string& prefix, std::string_view text,
                      store::Kind kind) {
   const auto claim = [&](std::string_view pattern) {
-    const std::string glob = util::join_path(prefix, pattern);
+    const std::string glob = util::composed(util::join_path(prefix, pattern));
     m_claims.push_back({glob, glob.substr(0, glob.find_first_of("*?[")), page});
   };
   for (const auto& glob : globs_in(text, kind)) claim(glob);
@@ -72,10 +73,11 @@ void Notes::add_page(const std::string& page, const std::string& prefix, std::st
 }
 
 std::vector<std::string> Notes::about(std::string_view path) const {
+  const std::string name = util::composed(path);
   std::vector<std::string> pages;
   for (const auto& [glob, start, page] : m_claims) {
-    if (!util::is_under(path, util::folder_of(start)) ||
-        (glob == start ? glob != path : !util::path_matches(glob, path)))
+    if (!util::is_under(name, util::folder_of(start)) ||
+        (glob == start ? glob != name : !util::path_matches(glob, name)))
       continue;
     if (pages.empty() || pages.back() != page) pages.push_back(page);
   }

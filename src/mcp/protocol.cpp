@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/frame.hpp"
 #include "clients/record.hpp"
 #include "util/text.hpp"
 
@@ -67,6 +68,8 @@ class Server {
     if (!message.is_object()) return error(nullptr, invalid_request, "a message is an object");
     if (!message.contains("id") || message.contains("result") || message.contains("error")) return nullptr;
     const Json& id = message["id"];
+    if (!id.is_string() && !id.is_number_integer())
+      return error(nullptr, invalid_request, "a request's id is a string or an integer");
     const Json method = message.value("method", Json());
     const Json params =
         message.contains("params") && message["params"].is_object() ? message["params"] : Json::object();
@@ -85,7 +88,7 @@ class Server {
       return error(id, invalid_params,
                    "no such tool; approving, rejecting and expiring are a person's to do");
     const auto out = run_tool(*tool, params.value("arguments", Json()));
-    const std::string text = util::printable(out ? out->text + out->aside : out.error().message);
+    const std::string text = app::without_client_tags(out ? out->text + out->aside : out.error().message);
     return result({{"content", Json::array({{{"type", "text"}, {"text", text}}})}, {"isError", !out}});
   }
 

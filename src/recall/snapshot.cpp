@@ -9,7 +9,7 @@ namespace bellek::recall {
 namespace {
 
 // Raise it when the layout, the chunks, the terms or the redaction change.
-constexpr std::uint64_t k_format = 1;
+constexpr std::uint64_t k_format = 2;
 
 // The file ends with a checksum of all before it.
 using Checksum = std::uint64_t;

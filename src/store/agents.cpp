@@ -4,6 +4,8 @@
 
 #include "store/page.hpp"
 #include "store/wiki_index.hpp"
+#include "util/confinement.hpp"
+#include "util/environment.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -12,13 +14,20 @@ namespace {
 constexpr std::string_view k_heading = "Knowledge Base";
 constexpr std::string_view k_block = "knowledge:index";
 
+// The user's own links may lead anywhere; a project's, only to its own pages.
+bool is_definition(const fs::path& file, const fs::path& base) {
+  if (!is_markdown(file.string())) return false;
+  const auto target = base == util::home_directory() ? file : util::target_inside(file, base);
+  return target && is_markdown(target->string());
+}
+
 void add_agents(const fs::path& base, const char* folder, std::vector<Agent>& agents) {
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(base / folder, error)) {
     const bool is_folder = entry.is_directory(error);
     const fs::path file = is_folder ? entry.path() / "agent.md" : entry.path();
     const auto text =
-        is_markdown(file.string()) ? util::read_text(file, k_page_limit) : fail(Fault::missing, "");
+        is_definition(file, base) ? util::read_text(file, k_page_limit) : fail(Fault::missing, "");
     const std::string stem = (is_folder ? entry.path().filename() : entry.path().stem()).string();
     if (!text || util::ascii_lower(stem) == "readme") continue;
     const auto matter = parse_front_matter(*text);

@@ -1,5 +1,6 @@
 #include "store/code_paths.hpp"
 
+#include "util/accents.hpp"
 #include "util/paths.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
@@ -50,22 +51,23 @@ std::vector<std::string> path_globs(const std::vector<std::string>& lists) {
   for (const auto& list : lists) {
     for (auto item : items_of(list)) {
       item = item.substr(0, item.find('#'));  // a symbol
-      if (!item.empty() && item.size() <= k_item_bytes) add_glob(item, globs);
+      if (!item.empty() && item.size() <= k_item_bytes) add_glob(util::composed(item), globs);
     }
   }
   return globs;
 }
 
 std::vector<std::string> path_lines(std::string_view body) {
-  static const util::Pattern label(R"((?i)^ {0,3}(?:[-*] )?(?:\*\*)?paths?(?:\*\*:|:\*\*(?= )|:)\K)");
+  static const util::Pattern label(R"((?i)^ {0,3}(?:[-*]\s)?(?:\*\*)?paths?(?:\*\*:|:\*\*(?=\s)|:)\K)");
+  static const util::Pattern item(R"(^\s*[-*+]\s)");
   std::vector<std::string> lists;
   bool takes_items = false;
   for (const auto line : util::lines(body)) {
     if (const auto found = label.find(line)) {
       lists.emplace_back(found->begin(), line.end());
       takes_items = util::trim(lists.back()).empty();
-    } else if (takes_items && (util::trim(line).starts_with("- ") || util::trim(line).starts_with("* "))) {
-      lists.emplace_back(util::trim(line).substr(2));
+    } else if (const auto bullet = takes_items ? item.find(line) : std::nullopt) {
+      lists.emplace_back(bullet->end(), line.end());
     } else {
       takes_items = false;
     }
@@ -75,7 +77,8 @@ std::vector<std::string> path_lines(std::string_view body) {
 
 bool glob_covers(std::string_view glob, std::string_view path) {
   const std::string_view start = util::folder_of(glob.substr(0, glob.find_first_of("*?[")));
-  return util::is_under(path, start) && util::path_matches(glob, path);
+  const std::string name = util::composed(path);
+  return util::is_under(name, start) && util::path_matches(glob, name);
 }
 
 }  // namespace bellek::store

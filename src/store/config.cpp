@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "store/secrets.hpp"
+#include "util/confinement.hpp"
+#include "util/conflict.hpp"
 #include "util/environment.hpp"
 #include "util/spelling.hpp"
 #include "util/text.hpp"
@@ -31,7 +34,7 @@ class ConfigReader {
     try {
       for (const auto& [key, value] : toml::parse(*text)) read_setting(key.str(), value);
     } catch (const toml::parse_error& error) {
-      report(error.source(), error.description());
+      report(error.source(), util::conflict_line(*text) > 0 ? util::k_conflict : error.description());
     }
     // Prompts that were meant for the user's own program must not go to the default one.
     if (m_has_bad_command) m_config.translation = false;
@@ -135,6 +138,8 @@ class ConfigReader {
     const std::string glob = value.value_or(std::string());
     if (glob.empty()) {
       report(value.source(), R"(sources must be a list of globs, such as ["docs/**/*.md"])");
+    } else if (glob != util::printable(glob)) {  // the system would end a name at a NUL
+      report(value.source(), "a source has control characters");
     } else if (glob.starts_with('/') || glob.starts_with('~') ||
                std::ranges::count(util::split(glob, '/'), "..") > 0) {
       report(value.source(), fmt::format("source '{}' reaches outside the project", glob));
@@ -144,7 +149,7 @@ class ConfigReader {
   }
 
   void report(const toml::source_region& where, std::string_view message) {
-    m_config.problems.push_back(fmt::format("{}:{}: {}", m_name, where.begin.line, message));
+    m_config.problems.push_back(fmt::format("{}:{}: {}", m_name, where.begin.line, redact(message)));
   }
 
   Config& m_config;
@@ -166,8 +171,14 @@ fs::path user_config_path() {
 Config load_config(const Project& project) {
   Config config;
   const fs::path path = project.store() / "config.toml";
-  if (util::exists(path) && util::is_within(util::resolved(path), project.root)) {
-    ConfigReader(config, project.display(path), false).read(path);
+  if (util::exists(path)) {
+    const auto target = util::target_inside(path, project.root);
+    if (target && target->extension() == ".toml") {
+      ConfigReader(config, project.display(path), false).read(path);
+    } else {
+      config.problems.push_back(project.display(path) +
+                                " is a link to something other than the project's settings");
+    }
   }
   read_user_config(config);
   return config;

@@ -80,7 +80,8 @@ FrontMatter parse_front_matter(std::string_view page) {
   const auto offset_of = [&](auto row) { return static_cast<size_t>(row->data() - page.data()); };
 
   auto open = std::ranges::find_if(rows, is_text);
-  if (open != rows.end() && open->starts_with("# ")) open = std::find_if(open + 1, rows.end(), is_text);
+  if (open != rows.end() && (open->starts_with("# ") || open->starts_with("#\t")))
+    open = std::find_if(open + 1, rows.end(), is_text);
   if (open == rows.end() || !is_fence(*open)) return {};
   const auto close = std::find_if(open + 1, rows.end(), is_fence);
   if (close == rows.end()) return {};

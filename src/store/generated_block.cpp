@@ -5,6 +5,7 @@
 
 #include "store/markdown.hpp"
 #include "util/byte_order_mark.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -42,7 +43,7 @@ std::string block_body(std::span<const std::string_view> old_rows, const Generat
 }  // namespace
 
 Result<std::string> splice_block(std::string_view document, const GeneratedBlock& block) {
-  if (document.find('\0') != std::string_view::npos) return fail(Fault::invalid, "it is not UTF-8 text");
+  TRY(util::as_text(std::string(document), "it"));
   const std::string start = "<!-- " + block.name + ":start -->";
   const std::string end = "<!-- " + block.name + ":end -->";
   const std::string eol = util::contains(document, "\r\n") ? "\r\n" : "\n";
@@ -75,8 +76,14 @@ Result<std::string> splice_block(std::string_view document, const GeneratedBlock
 }
 
 std::string inert(std::string_view text) {
-  std::string result = util::replace_all(util::replace_all(text, "<!--", "&lt;!--"), "-->", "--&gt;");
-  return util::replace_all(" " + result, " @", " \\@").substr(1);
+  std::string result;
+  for (const char c :
+       util::replace_all(util::replace_all(util::printable(text), "<!--", "&lt;!--"), "-->", "--&gt;")) {
+    const bool is_in_word = !result.empty() && std::isalnum(static_cast<unsigned char>(result.back())) != 0;
+    if (c == '@' && !is_in_word) result += '\\';
+    result += c;
+  }
+  return result;
 }
 
 void add_cut_line(GeneratedBlock& block, size_t count, std::string_view noun, std::string_view folder) {

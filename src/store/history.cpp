@@ -152,7 +152,7 @@ std::vector<Entry> entries_of(const Page& page, std::string_view text) {
 }
 
 std::string words_of(std::string_view entry_text) {
-  static const util::Pattern lead(R"(^(?:- )?(?:\d\d:\d\d )?(?:\[[0-9a-f]{10}\])?)");
+  static const util::Pattern lead(R"(^(?:-[ \t])?(?:\d\d:\d\d )?(?:\[[0-9a-f]{10}\])?)");
   entry_text.remove_prefix(lead.find(entry_text)->size());
   return std::string(util::trim(without_comments(entry_text)));
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "util/conflict.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -79,6 +80,7 @@ std::vector<Block> parse_blocks(std::string_view text) {
   const auto document = parse(text);
   const auto rows = util::lines(text);
   const auto nodes = top_level_nodes(document.get());
+  const bool has_conflict = util::conflict_line(text) > 0;
   const auto row_of = [&](size_t index) {
     if (index == nodes.size()) return rows.size();
     return std::min(static_cast<size_t>(cmark_node_get_start_line(nodes[index]) - 1), rows.size());
@@ -95,8 +97,10 @@ std::vector<Block> parse_blocks(std::string_view text) {
                 static_cast<std::uint32_t>(rows[end - 1].data() + rows[end - 1].size() - text.data()),
                 static_cast<std::uint32_t>(first + 1), cmark_node_get_heading_level(nodes[index])};
     if (block.type == Block::Type::heading) block.heading = text_of(nodes[index]);
-    // A rule typed right under a paragraph makes all of it a heading, which nobody means.
-    if (block.heading.size() > k_heading_limit)
+    // A rule typed right under a paragraph makes all of it a heading, which nobody means. So does the
+    // middle marker of a merge conflict.
+    if (block.heading.size() > k_heading_limit ||
+        (has_conflict && block.level > 0 && rows[end - 1] == "======="))
       block = {Block::Type::paragraph, block.begin, block.end, block.line};
     blocks.push_back(std::move(block));
   }

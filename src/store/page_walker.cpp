@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 
+#include "util/confinement.hpp"
 #include "util/hash.hpp"
 #include "util/sections.hpp"
 #include "util/stamp.hpp"
@@ -158,12 +159,10 @@ void PageWalker::add_page(const Folder& folder, const std::string& name, const s
 // Replaces `info` with that of the link's target. Each link is followed once, which ends cycles.
 bool PageWalker::follow_link(const Folder& folder, const std::string& name, struct stat& info) {
   if (!m_followed_links.insert(hash_of(info.st_dev, info.st_ino)).second) return false;
-  const fs::path target = util::resolved(m_base->folder / folder.path / name);
-  const bool exists = stat(target.c_str(), &info) == 0;
-  const bool allowed = util::is_within(target, m_base->boundary) &&
-                       std::ranges::count(target.lexically_relative(m_base->boundary), ".git") == 0;
+  const bool exists = fstatat(folder.file.descriptor(), name.c_str(), &info, 0) == 0;
+  const auto target = util::target_inside(m_base->folder / folder.path / name, m_base->boundary);
   // A link named like a page must lead to one, or it could present a project's .env as a note.
-  if (exists && allowed && (S_ISDIR(info.st_mode) || is_markdown(target.string()))) return true;
+  if (exists && target && (S_ISDIR(info.st_mode) || is_markdown(target->string()))) return true;
   if (is_markdown(name) || (exists && S_ISDIR(info.st_mode))) {
     m_listing.skipped.push_back(fmt::format("{}{}{} is a link to {}", m_base->shown_as, folder.path, name,
                                             exists ? "something other than the project's pages" : "nothing"));

@@ -1,7 +1,7 @@
 #include "store/project.hpp"
 
 #include "git/checkout.hpp"
-#include "util/atomic_file.hpp"
+#include "store/local_state.hpp"
 #include "util/environment.hpp"
 #include "util/hash.hpp"
 
@@ -25,7 +25,7 @@ const char* store_name_at(const fs::path& root) {
 
 Project make_project(const fs::path& root, const char* store_name,
                      const std::optional<git::Checkout>& checkout) {
-  if (!checkout) return {root, store_name, root / store_name / "local"};
+  if (!checkout) return {root, store_name, state_dir_outside_git(root / store_name)};
   fs::path state_dir = checkout->common_dir / "bellek";
   if (root != checkout->root) {  // one of several stores in a repository
     state_dir /= "nested-" + util::hex(util::hash(root.lexically_relative(checkout->root).string()));
@@ -66,9 +66,8 @@ Project project_to_create(const fs::path& folder) {
 
 Result<> prepare_state_dir(const Project& project) {
   if (util::is_directory(project.cache_dir())) return {};
-  TRY(util::make_directories(project.cache_dir(), 0700));
-  if (!util::is_within(project.state_dir, project.store())) return {};
-  return util::write_file(project.state_dir / ".gitignore", "*\n", {.durable = false});
+  if (util::is_within(project.state_dir, project.store())) TRY(seal_local_state(project.state_dir));
+  return util::make_directories(project.cache_dir(), 0700);
 }
 
 fs::path user_store() {

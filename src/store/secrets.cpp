@@ -32,20 +32,21 @@ constexpr std::string_view k_passwords = R"((?xi)
   | \ (?:-u|--user)\ ++["']?(?!\d+:|\$)[^\s:"']++:\K[^\s"'`]{3,}+ | \bmysql\w*+\ [^\n]{0,120}?(?<=\ )(?-i:-p)["']?\K[^\s"'`]{3,}+
   | \bsshpass\ ++-p\ *+["']?\K[^\s"'`]{3,}+
   | (?:_password|_passwd|(?<![^\n\ ])(?-i:password)):\ ++\K[^\s"'`]{6,}+(?=\ *+(?:\n|$))
-  | (?:password|passwd|passphrase|_pass|_pwd|parola|şifre|Şifre|sifre)["']?
+  | (?:password|passwd|passphrase|_pass|_pwd|parola|(?:ş|Ş|s|s\xCC\xA7)ifre)["']?
     (?: [\ \t]*+(?::=|=>|[:=])[\ \t]*+ (?: "\K[^"\n]{3,200}+(?=") | '\K[^'\n]{3,200}+(?=') )
       | =\K[^\s"'`&;,=]{3,}+ ))";
 
 // Values whose place only suggests it, so that they must also look like a credential.
 constexpr std::string_view k_assignments = R"((?xi)
-    (?: password|passwd|passphrase|pwd|_pass|parola(?:sı|si)?|(?:ş|Ş|s)ifre(?:si)?|secret|token|credentials?
+    (?: password|passwd|passphrase|pwd|_pass|parola(?:sı|si)?|(?:ş|Ş|s|s\xCC\xA7)ifre(?:si)?
+      | secret|token|credentials?
       | (?:api|access|secret|private|account|auth|signing|encryption|license|master)[_\ -]?key(?:_base)? )
     (?: (?: \[\w*+\]\ *+ | (?::\ *+|\ ++)[&\w][\w&'\[\]<>?.|\ ]{0,30}+ ) =\ *+ [brL]?["'`]  # with a type
       | ["'`*]{0,2} [\ \t]*+ (?::=|=>|[:=]|(?<=password\ )is\ ) \*{0,2} [\ \t]*+ ["'`]?
       | [\ \t]++ L?" )  # as after #define
     \K [^\s"'`&;,]{6,}+
   | \b(?:bearer|authorization:\ *(?:basic|token))\ ++ \K [\w.~+/=-]{12,}+
-  | (?:parola(?:m|mız|miz|sı|si)|(?:ş|Ş|s)ifre(?:m|miz|si))\ ++ ["'`]? \K [^\s"'`&;,]{6,}+
+  | (?:parola(?:m|mız|miz|sı|si)|(?:ş|Ş|s|s\xCC\xA7)ifre(?:m|miz|si))\ ++ ["'`]? \K [^\s"'`&;,]{6,}+
   | \ --(?:password|token|api-key)\ ++ ["']? \K [^\s"'`]{6,}+ )";
 
 constexpr std::array k_placeholder_words = {"example", "your",        "xxx",    "***",   "...",

@@ -5,6 +5,7 @@
 
 #include "store/page_walker.hpp"
 #include "util/environment.hpp"
+#include "util/paths.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -66,6 +67,17 @@ void walk_project(PageWalker& walker, const Project& project, const Config& conf
   for (const auto& glob : config.sources) walker.add(root, glob, Kind::doc);
 }
 
+// Where case matters, `Memory.MD` would pass for any other page, and no agent would be briefed with it.
+void skip_misnamed(const Project& project, Listing& listing) {
+  std::erase_if(listing.pages, [&](const PageFile& page) {
+    if (page.kind != Kind::doc || util::folder_of(page.path) != project.store_name) return false;
+    const std::string name = util::ascii_lower(util::file_name_of(page.path));
+    if (std::ranges::count(k_in_store, name, &Source::glob) == 0) return false;
+    listing.skipped.push_back(fmt::format("{} must be named {}, in lower case", page.path, name));
+    return true;
+  });
+}
+
 void walk_user(PageWalker& walker) {
   const Base store = base_of_user_store();
   for (const auto& [glob, kind] : k_in_user_store) walker.add(store, glob, kind);
@@ -85,6 +97,7 @@ Listing list_pages(const Project& project, const Config& config) {
   walk_project(walker, project, config);
   walk_user(walker);
   Listing listing = walker.finish();
+  skip_misnamed(project, listing);
   std::ranges::sort(listing.pages, {}, &PageFile::path);
   return listing;
 }

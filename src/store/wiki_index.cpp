@@ -34,7 +34,7 @@ std::string summary_of(const std::string& path, const std::string& text) {
 std::string link_target(std::string_view path) {
   std::string target;
   for (const char c : path) {
-    target += util::contains(" %()<>#?\\\"", {&c, 1}) ? fmt::format("%{:02X}", c) : std::string(1, c);
+    target += util::contains(" \t%()<>#?\\\"", {&c, 1}) ? fmt::format("%{:02X}", c) : std::string(1, c);
   }
   return target;
 }
@@ -67,7 +67,8 @@ std::string summary_line(const std::string& path, const std::string& text) {
 }
 
 std::string index_line(const std::string& path, const std::string& summary) {
-  const std::string topic = util::replace_all(util::replace_all(topic_of(path), "[", "\\["), "]", "\\]");
+  std::string topic = topic_of(path);
+  for (const std::string mark : {"\\", "[", "]"}) topic = util::replace_all(topic, mark, "\\" + mark);
   return fmt::format("- [{}]({}){}{}", inert(topic), link_target(path), summary.empty() ? "" : " — ",
                      inert(summary));
 }

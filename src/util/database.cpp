@@ -7,6 +7,8 @@
 #include <map>
 #include <thread>
 
+#include "util/text.hpp"
+
 namespace bellek::util {
 namespace {
 
@@ -22,6 +24,15 @@ int bind_value(sqlite3_stmt* statement, int index, const Database::Value& value)
   const auto text = std::get<std::string_view>(value);
   return sqlite3_bind_text64(statement, index, text.empty() ? "" : text.data(), text.size(), SQLITE_STATIC,
                              SQLITE_UTF8);
+}
+
+// In a folder that cannot be written, SQLite reads through a log that is there but refuses to go without.
+// Another program removes the log when it closes the database.
+std::string address_of(const fs::path& path) {
+  if (access(path.parent_path().c_str(), W_OK) == 0 || util::exists(path.string() + "-wal")) return path;
+  const std::string escaped =
+      replace_all(replace_all(replace_all(path.string(), "%", "%25"), "?", "%3F"), "#", "%23");
+  return "file:" + escaped + "?immutable=1";
 }
 
 Row read_row(sqlite3_stmt* statement) {
@@ -124,8 +135,8 @@ Result<Database> Database::connect(const fs::path& path, const DatabaseOptions& 
   connection->path = path;
   connection->patience = options.patience;
   sqlite3* handle = nullptr;
-  const int code =
-      sqlite3_open_v2(path.c_str(), &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int code = sqlite3_open_v2(address_of(path).c_str(), &handle,
+                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, nullptr);
   connection->handle.reset(handle);
   if (code != SQLITE_OK) return connection->failure();
   sqlite3_busy_handler(handle, Connection::wait_for_lock, connection.get());

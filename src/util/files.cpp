@@ -99,8 +99,8 @@ Result<std::string> read_text(const fs::path& path, size_t limit) {
 Result<std::string> as_text(std::string text, const fs::path& path) {
   if (const size_t bad = std::min(text.find('\0'), find_invalid_utf8(text)); bad != std::string::npos) {
     const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, bad), '\n');
-    return fail(Fault::invalid, "{} is binary or not UTF-8 (line {}); save it as UTF-8 text", path.string(),
-                line);
+    return fail(Fault::invalid, "{} is binary or not UTF-8 (line {}), such as UTF-16; save it as UTF-8 text",
+                path.string(), line);
   }
   text.erase(0, byte_order_mark_of(text).size());
   if (contains(text, "\r")) text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");

@@ -19,4 +19,8 @@ struct Filter {
 // that it started, which is Fault::busy.
 Result<Finished> run_filter(const Filter& filter, std::string_view input);
 
+// As run(), with such an input: for what must not be in the arguments, which anyone can read.
+Result<Finished> run_with_input(const std::vector<std::string>& arguments, std::string_view input,
+                                const std::function<void()>& while_waiting);
+
 }  // namespace bellek::util

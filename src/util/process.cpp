@@ -36,6 +36,12 @@ Result<Pipe> make_pipe() {
   return Pipe{File(ends[0]), File(ends[1])};
 }
 
+Result<File> pipe_holding(std::string_view bytes) {
+  Pipe pipe = TRY(make_pipe());
+  TRY(write_all(pipe.writing.descriptor(), "a pipe", bytes));
+  return std::move(pipe.reading);
+}
+
 std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
@@ -64,6 +70,11 @@ struct Streams {
 };
 
 Result<pid_t> spawn(const Filter& program, Streams streams, int flags) {
+  // Not posix_spawnp: a relative entry of PATH would find a program that came with the project.
+  const std::string& name = program.arguments[0];
+  const auto file = contains(name, "/") ? fs::path(name) : find_program(name);
+  if (!file) return fail(Fault::missing, "cannot run {}: it is not on PATH", name);
+
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, streams.output, STDOUT_FILENO);
@@ -87,7 +98,7 @@ Result<pid_t> spawn(const Filter& program, Streams streams, int flags) {
   const auto argv = pointers_to(program.arguments);
   pid_t child = 0;
   const int code =
-      posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(), pointers_to(variables).data());
+      posix_spawn(&child, file->c_str(), &actions, &attributes, argv.data(), pointers_to(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   errno = code;
@@ -141,7 +152,13 @@ Result<Finished> run_and_watch(const Filter& program, int input, int flags,
 }  // namespace
 
 Result<Finished> run(const std::vector<std::string>& arguments, const std::function<void()>& while_waiting) {
-  return run_and_watch({arguments}, -1, 0, [&](pid_t, const Finished&) {
+  return run_with_input(arguments, "", while_waiting);
+}
+
+Result<Finished> run_with_input(const std::vector<std::string>& arguments, std::string_view input,
+                                const std::function<void()>& while_waiting) {
+  const File feed = TRY(pipe_holding(input));
+  return run_and_watch({arguments}, feed.descriptor(), 0, [&](pid_t, const Finished&) {
     if (while_waiting) while_waiting();
     return true;
   });
@@ -149,12 +166,10 @@ Result<Finished> run(const std::vector<std::string>& arguments, const std::funct
 
 Result<Finished> run_filter(const Filter& filter, std::string_view input) {
   constexpr size_t output_limit = size_t{1} << 20U;
-  Pipe feed = TRY(make_pipe());
-  TRY(write_all(feed.writing.descriptor(), "a pipe", input));
-  feed.writing = File();
+  const File feed = TRY(pipe_holding(input));
   const auto end = std::chrono::steady_clock::now() + filter.deadline;
   bool is_killed = false;
-  auto finished = run_and_watch(filter, feed.reading.descriptor(), POSIX_SPAWN_SETPGROUP,
+  auto finished = run_and_watch(filter, feed.descriptor(), POSIX_SPAWN_SETPGROUP,
                                 [&](pid_t child, const Finished& so_far) {
                                   is_killed = std::chrono::steady_clock::now() > end ||
                                               so_far.output.size() + so_far.errors.size() > output_limit;
@@ -180,7 +195,7 @@ void lower_priority() {
 }
 
 std::optional<fs::path> find_program(std::string_view name) {
-  const std::string search_path = environment("PATH").value_or("");
+  const std::string search_path = environment("PATH").value_or("/usr/bin:/bin");
   for (const auto folder : split(search_path, ':')) {
     fs::path candidate = fs::path(folder) / name;
     if (candidate.is_absolute() && access(candidate.c_str(), X_OK) == 0 && !util::is_directory(candidate)) {

@@ -16,10 +16,11 @@ bool is_continuation(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
 
-// C0 and C1 codes drive a terminal; bidirectional overrides make text read other than it is.
+// C0 and C1 codes drive a terminal; bidirectional overrides make text read other than it is; tag
+// characters spell words that a model reads and a person cannot see.
 bool is_control(char32_t c) {
   return (c < 0x20 && c != '\t' && c != '\n') || (c >= 0x7F && c < 0xA0) || (c >= 0x202A && c <= 0x202E) ||
-         (c >= 0x2066 && c <= 0x2069);
+         (c >= 0x2066 && c <= 0x2069) || (c >= 0xE0000 && c <= 0xE007F);
 }
 
 }  // namespace
