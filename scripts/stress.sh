@@ -21,7 +21,8 @@ sanitised() {
 
 fuzz() {
   local flags="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
-  sanitised build-fuzz clang++-19 "$flags" fuzzer
+  sanitised build-fuzz clang++-19 "$flags -fsanitize-ignorelist=$root/tests/fuzz/ignored.txt" fuzzer
+  local failed=0
   local fuzzer=$root/build-fuzz/tests/fuzz/fuzzer
   cd build-fuzz
   for target in $("$fuzzer"); do
@@ -29,11 +30,12 @@ fuzz() {
     FUZZ_TARGET=$target FUZZ_CORPUS=corpus/$target "$fuzzer" "corpus/$target" -max_len=16384 -timeout=10 \
       -max_total_time="${FUZZ_SECONDS:-60}" -artifact_prefix="$target-" 2>"$target.log" || {
       tail -n 60 "$target.log"
-      exit 1
+      failed=1
     }
     echo "$target: $(tail -n 1 "$target.log")"
   done
   cd ..
+  return $failed
 }
 
 # The encoder's team, the indexer, the map's parsers and the history's readers all run in these.

@@ -8,6 +8,14 @@
 namespace bellek::recall {
 namespace {
 
+// Making a snapshot of this many chunks takes about 50 ms.
+constexpr size_t k_large_chunks = 1000;
+constexpr size_t k_outdated_share = 20;
+
+bool is_same_place(const PageRecord& record, const store::PageFile& file) {
+  return record.kind == file.kind && record.expired == file.expired;
+}
+
 // Keeps the newest files that fit in the limit, and always the newest of all.
 bool keep_newest(std::vector<store::PageFile>& files, size_t byte_limit) {
   std::ranges::stable_sort(files, std::greater(), &store::PageFile::changed_ns);
@@ -24,6 +32,7 @@ bool keep_newest(std::vector<store::PageFile>& files, size_t byte_limit) {
 bool try_to_save(const Corpus& corpus, const Snapshot& snapshot) {
   if (!store::prepare_state_dir(corpus.project)) return false;
   const auto lock = util::FileLock::try_acquire(corpus.lock_path());
+  if (lock) std::remove(corpus.recent_path().c_str());
   return lock && snapshot.save(corpus.snapshot_path());
 }
 
@@ -42,45 +51,64 @@ std::vector<ChunkedPage> chunk_pages(const store::Project& project, std::span<co
   return pages;
 }
 
+fs::path Corpus::recent_path() const {
+  return snapshot_path().replace_extension(".recent.index");
+}
+
+bool is_worth_keeping(const Snapshot& snapshot, size_t outdated_pages) {
+  return snapshot.chunks.size() >= k_large_chunks && outdated_pages <= snapshot.pages.size() / k_outdated_share;
+}
+
+bool vouches_for(const Snapshot& snapshot, const store::PageFile& file) {
+  const auto id = snapshot.paths.find(file.path);
+  return id && is_same_place(snapshot.pages[*id], file) && file.stamp != 0 && snapshot.pages[*id].stamp == file.stamp;
+}
+
 Index Index::open(const Corpus& corpus, size_t byte_limit) {
   Index index;
-  auto listing = store::list_pages(corpus.project, corpus.config);
-  index.m_health.skipped = std::move(listing.skipped);
-  auto changed = index.add_saved(corpus, std::move(listing.pages));
-  if (!changed.empty()) index.add_changed(corpus, std::move(changed), byte_limit);
+  auto [files, skipped] = store::list_pages(corpus.project, corpus.config);
+  index.m_health.skipped = std::move(skipped);
+  size_t gone = 0;
+  if (auto saved = Snapshot::open(corpus.snapshot_path())) {
+    auto recent = Snapshot::open(corpus.recent_path());
+    if (recent) gone = index.add_saved(corpus, std::move(*recent), files);
+    const size_t outdated = index.add_saved(corpus, *saved, files);
+    if (!is_worth_keeping(*saved, outdated)) gone += outdated;
+  } else if (saved.error().fault != Fault::missing) {
+    index.m_health.damage = saved.error();
+  }
+  // An edited page is both new and gone.
+  index.m_health.changed_pages = std::max(files.size(), gone);
+  if (!files.empty()) index.add_changed(corpus, std::move(files), byte_limit);
   for (const auto& part : index.m_parts) index.count(part);
   return index;
 }
 
-// Returns the files that the saved snapshot does not cover.
-std::vector<store::PageFile> Index::add_saved(const Corpus& corpus, std::vector<store::PageFile> files) {
-  auto saved = Snapshot::open(corpus.snapshot_path());
-  if (!saved) {
-    if (saved.error().fault != Fault::missing) m_health.damage = saved.error();
-    m_health.changed_pages = files.size();
-    return files;
-  }
-  std::vector<bool> is_current(saved->pages.size());
-  size_t removed = saved->pages.size();
+size_t Index::add_saved(const Corpus& corpus, Snapshot saved, std::vector<store::PageFile>& files) {
+  std::vector<bool> is_current(saved.pages.size());
+  size_t outdated = saved.pages.size();
+  std::uint32_t next = 0;
   std::erase_if(files, [&](const store::PageFile& file) {
-    const auto id = saved->paths.find(file.path);
+    // Both are in the order of their paths.
+    const bool follows = next < saved.paths.size() && saved.paths[next] == file.path;
+    const auto id = follows ? next : saved.paths.find(file.path);
     if (!id) return false;
-    --removed;
-    const PageRecord& record = saved->pages[*id];
-    if (record.kind != file.kind || record.expired != file.expired) return false;
+    next = *id + 1;
+    const PageRecord& record = saved.pages[*id];
+    if (!is_same_place(record, file)) return false;
     if (record.stamp != file.stamp || file.stamp == 0) {
       if (record.hash != load_page(corpus.project, file.path, file.kind).hash) return false;
       m_health.touched_pages += record.skipped ? 0 : 1;
     }
     is_current[*id] = true;
+    --outdated;
     return true;
   });
-  m_health.changed_pages = files.size() + removed;
-  const bool same_model = saved->model_id == corpus.model_id();
-  m_health.model_changed = !same_model && corpus.model && !saved->vectors.empty();
-  const bool has_vectors = same_model && !saved->vectors.empty();
-  m_parts.push_back({std::move(*saved), std::move(is_current), has_vectors});
-  return files;
+  const bool same_model = saved.model_id == corpus.model_id();
+  m_health.model_changed = m_health.model_changed || (!same_model && corpus.model && !saved.vectors.empty());
+  const bool has_vectors = same_model && !saved.vectors.empty();
+  m_parts.push_back({std::move(saved), std::move(is_current), has_vectors});
+  return outdated;
 }
 
 void Index::add_changed(const Corpus& corpus, std::vector<store::PageFile> files, size_t byte_limit) {

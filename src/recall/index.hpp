@@ -18,6 +18,8 @@ struct Corpus {
   std::string_view model_id() const { return model ? std::string_view(model->id) : ""; }
   // Each worktree has its own, since its pages may differ.
   fs::path snapshot_path() const;
+  // In a large store: the pages that have changed since that was saved, so that it need not be made again.
+  fs::path recent_path() const;
   // Held by whoever writes the cache; one for all worktrees.
   fs::path lock_path() const { return project.cache_dir() / "indexer.lock"; }
 };
@@ -38,8 +40,8 @@ struct IndexHealth {
   }
 };
 
-// The pages as they are on disk at this moment: the saved snapshot, less what has changed since, plus
-// a second one made in memory from the changes. The files always win over the cache.
+// The pages as they are on disk at this moment: the saved snapshots, less what has changed since, plus
+// one made in memory from the changes. The files always win over the cache.
 class Index {
  public:
   struct Part {
@@ -57,13 +59,19 @@ class Index {
   const IndexHealth& health() const { return m_health; }
 
  private:
-  std::vector<store::PageFile> add_saved(const Corpus& corpus, std::vector<store::PageFile> files);
+  // Takes the files that the snapshot covers out of `files`, and returns how many of its pages are gone or changed.
+  size_t add_saved(const Corpus& corpus, Snapshot saved, std::vector<store::PageFile>& files);
   void add_changed(const Corpus& corpus, std::vector<store::PageFile> files, size_t byte_limit);
   void count(const Part& part);
 
   std::vector<Part> m_parts;
   IndexHealth m_health;
 };
+
+// Whether a store is so large, and so little of its snapshot is out of date, that it keeps the snapshot.
+bool is_worth_keeping(const Snapshot& snapshot, size_t outdated_pages);
+// Whether the snapshot has the file as it is, by its stamp alone.
+bool vouches_for(const Snapshot& snapshot, const store::PageFile& file);
 
 std::vector<ChunkedPage> chunk_pages(const store::Project& project, std::span<const store::PageFile> files,
                                      unsigned threads);

@@ -58,6 +58,7 @@ class Indexer {
       std::this_thread::sleep_for(25ms);  // until the newest files' times can be trusted
       files = store::list_pages(m_corpus.project, m_corpus.config).pages;
     }
+    m_keeps_snapshot = narrow_to_recent(files);
     const auto pages = chunk_pages(m_corpus.project, files, m_threads);
     TRY(open_vectors());
     if (m_options.encoder != nullptr) {
@@ -69,6 +70,19 @@ class Indexer {
     return save(pages);
   }
 
+  // Leaves only the files that the saved snapshot lacks, if that is worth keeping.
+  bool narrow_to_recent(std::vector<store::PageFile>& files) const {
+    const auto saved = Snapshot::open(m_corpus.snapshot_path());
+    if (!saved || saved->model_id != m_corpus.model_id()) return false;
+    if (m_options.encoder != nullptr && std::ranges::count(saved->chunks, 0.0F, &ChunkRecord::scale) > 0) return false;
+    std::vector<store::PageFile> recent;
+    std::ranges::copy_if(files, std::back_inserter(recent), [&](const auto& file) { return !vouches_for(*saved, file); });
+    const size_t outdated = saved->pages.size() - (files.size() - recent.size());
+    if (!is_worth_keeping(*saved, std::max(outdated, recent.size()))) return false;
+    files = std::move(recent);
+    return true;
+  }
+
   Result<> open_vectors() {
     if (m_vectors || !m_corpus.model) return {};
     const fs::path path = VectorStore::path_for(m_corpus.project.cache_dir(), *m_corpus.model);
@@ -77,8 +91,11 @@ class Indexer {
   }
 
   Result<> save(std::span<const ChunkedPage> pages) {
-    return Snapshot::build(pages, m_corpus.model_id(), m_vectors ? &*m_vectors : nullptr)
-        .save(m_corpus.snapshot_path());
+    const auto snapshot = Snapshot::build(pages, m_corpus.model_id(), m_vectors ? &*m_vectors : nullptr);
+    if (m_keeps_snapshot) return snapshot.save(m_corpus.recent_path());
+    TRY(snapshot.save(m_corpus.snapshot_path()));
+    std::remove(m_corpus.recent_path().c_str());
+    return {};
   }
 
   std::vector<Text> without_vectors(std::span<const ChunkedPage> pages) {
@@ -162,6 +179,7 @@ class Indexer {
   const Corpus& m_corpus;
   const IndexerOptions& m_options;
   unsigned m_threads;
+  bool m_keeps_snapshot = false;
   std::optional<VectorStore> m_vectors;
   std::vector<encoder::Vector> m_chores;
   IndexerReport m_report;

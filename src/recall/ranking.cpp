@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "util/parallel.hpp"
+
 namespace bellek::recall {
 namespace {
 
@@ -20,6 +22,8 @@ constexpr float k_meaning_per_word_score = 0.5F;
 constexpr float k_highest_guess = 3;
 // Truth is sought this far down the list for the history above it.
 constexpr size_t k_shortlist = 30;
+// From here on each arm takes longer than starting a thread does.
+constexpr size_t k_parallel_chunks = 10'000;
 
 struct Scale {
   float usual_deviation;  // of one query's cosines across notes
@@ -53,9 +57,12 @@ class Ranker {
   }
 
   Ranking run(std::string_view query) {
-    m_match = search::match(m_collection, search::parse_query(query));
     const size_t notes = m_hits.size();
-    measure_nearness();
+    const bool is_large = m_meaning && m_collection.chunk_count() >= k_parallel_chunks;
+    util::parallel_for(2, is_large ? 2 : 1, [&](size_t arm) {
+      if (arm == 0) m_match = search::match(m_collection, search::parse_query(query));
+      if (arm == 1) measure_nearness();
+    });
     std::vector<Hit> hits = shortlist();
     for (Hit& hit : hits) rank_chunks(hit);
     put_truth_before_history(hits);
@@ -78,15 +85,19 @@ class Ranker {
                        static_cast<std::uint32_t>(m_collection.chunk_count())};
     m_placements.push_back(at);
     std::vector<bool> live;
+    m_hits.reserve(m_hits.size() + snapshot.notes.size() + k_shortlist);
     for (const auto& note : snapshot.notes) {
       live.push_back(part.is_current[note.page] &&
                      (m_options.with_expired || !snapshot.pages[note.page].expired));
       if (live.back()) m_hits.push_back({&part, static_cast<std::uint32_t>(live.size() - 1)});
     }
     m_collection.add(snapshot.text, live);
-    m_cosines.resize(m_collection.chunk_count());
-    if (!m_meaning || !part.has_vectors) return;
-    const auto cosines = std::span(m_cosines).subspan(at.first_chunk);
+  }
+
+  void measure_cosines(const Placement& at) {
+    const Snapshot& snapshot = at.part->snapshot;
+    if (!at.part->has_vectors) return;
+    const auto cosines = std::span(m_cosines).subspan(at.first_chunk, snapshot.chunks.size());
     encoder::dot_rows(snapshot.vectors, m_meaning->vector, cosines);
     for (size_t chunk = 0; chunk < cosines.size(); ++chunk) cosines[chunk] *= snapshot.chunks[chunk].scale;
   }
@@ -112,6 +123,9 @@ class Ranker {
   }
 
   void measure_nearness() {
+    if (!m_meaning) return;
+    m_cosines.resize(m_collection.chunk_count());
+    for (const Placement& at : m_placements) measure_cosines(at);
     double count = 0;
     double sum = 0;
     double squares = 0;

@@ -1,18 +1,12 @@
 #include "recall/snapshot.hpp"
 
-#include <cstring>
-
-#include "util/atomic_file.hpp"
-#include "util/hash.hpp"
+#include "util/cache_file.hpp"
 
 namespace bellek::recall {
 namespace {
 
 // Raise it when the layout, the chunks, the terms or the redaction change.
 constexpr std::uint64_t k_format = 2;
-
-// The file ends with a checksum of all before it.
-using Checksum = std::uint64_t;
 
 struct Header {
   std::uint64_t format = k_format;
@@ -55,8 +49,7 @@ class Builder {
     writer.add(m_chunks);
     writer.add(m_vectors);
     m_text.write(writer);
-    const Checksum checksum = util::hash(writer.bytes());
-    return writer.take().append(util::bytes_of(std::span(&checksum, 1)));
+    return writer.take();
   }
 
  private:
@@ -81,14 +74,6 @@ class Builder {
   search::TextIndexBuilder m_text;
 };
 
-bool checks_out(std::string_view bytes) {
-  if (bytes.size() < sizeof(Checksum)) return false;
-  const auto body = bytes.substr(0, bytes.size() - sizeof(Checksum));
-  Checksum stored = 0;
-  std::memcpy(&stored, bytes.data() + body.size(), sizeof stored);
-  return stored == util::hash(body);
-}
-
 }  // namespace
 
 Snapshot::Snapshot(std::shared_ptr<const void> owner, std::string_view bytes)
@@ -106,12 +91,13 @@ Snapshot::Snapshot(std::shared_ptr<const void> owner, std::string_view bytes)
 }
 
 Result<Snapshot> Snapshot::open(const fs::path& path) {
-  const auto file = std::make_shared<util::MappedFile>(TRY(util::MappedFile::open(path)));
-  if (!checks_out(file->bytes())) return fail(Fault::damaged, "{} is damaged", path.string());
-  const auto header = util::SectionReader(file->bytes()).next<Header>();
+  const auto file = util::map_block(path);
+  if (!file && !util::exists(path)) return fail(Fault::missing, "{} does not exist", path.string());
+  if (!file || !util::checks_out_lately(path, *file, 0)) return fail(Fault::damaged, "{} is damaged", path.string());
+  const auto header = util::SectionReader(file->bytes).next<Header>();
   if (header.size() != 1 || header.front() != Header{})
     return fail(Fault::missing, "{} is from another version", path.string());
-  return Snapshot(file, file->bytes());
+  return Snapshot(file->owner, file->bytes);
 }
 
 Snapshot Snapshot::build(std::span<const ChunkedPage> pages, std::string_view model_id,
@@ -123,7 +109,7 @@ Snapshot Snapshot::build(std::span<const ChunkedPage> pages, std::string_view mo
 }
 
 Result<> Snapshot::save(const fs::path& path) const {
-  return util::write_file(path, m_bytes, {.mode = 0600, .durable = false});
+  return util::write_block(path, 0, m_bytes);
 }
 
 }  // namespace bellek::recall

@@ -5,10 +5,14 @@
 #include "util/atomic_file.hpp"
 #include "util/hash.hpp"
 #include "util/sections.hpp"
+#include "util/stamp.hpp"
 
 namespace bellek::util {
 
 using Checksum = std::uint64_t;
+// Hashing takes a millisecond for 20 MB.
+constexpr size_t k_remembered_from = size_t{4} << 20U;
+constexpr std::int64_t k_day_ns = std::int64_t{86'400} * 1'000'000'000;
 constexpr size_t k_mapped_from = size_t{256} << 10U;
 
 Block in_memory(std::string bytes) {
@@ -30,22 +34,37 @@ bool checks_out(const Block& mapped, std::uint64_t key) {
   return stored == hash(mapped.bytes, key);
 }
 
+bool checks_out_lately(const fs::path& path, const Block& mapped, std::uint64_t key) {
+  const std::int64_t time = now_ns();
+  struct stat info{};
+  const bool is_large = mapped.bytes.size() >= k_remembered_from && stat(path.c_str(), &info) == 0;
+  const std::uint64_t stamp = is_large ? stamp_of(info, time) : 0;
+  if (stamp == 0) return checks_out(mapped, key);
+  const fs::path note = path.parent_path() / ("checked-" + path.filename().string());
+  const std::uint64_t occasion = hash(fmt::format("{} {} {}", stamp, mapped.bytes.size(), time / k_day_ns), key);
+  if (load_block(note, occasion)) return true;
+  if (!checks_out(mapped, key)) return false;
+  save_block(note, occasion, "");
+  return true;
+}
+
 std::optional<Block> load_block(const fs::path& path, std::uint64_t key) {
   auto block = map_block(path);
-  return block && checks_out(*block, key) ? block : std::nullopt;
+  return block && checks_out_lately(path, *block, key) ? block : std::nullopt;
+}
+
+Result<> write_block(const fs::path& path, std::uint64_t key, std::string_view contents) {
+  const Checksum checksum = hash(contents, key);
+  TRY(make_directories(path.parent_path(), 0700));
+  auto file = TRY(AtomicFile::create(path, {.mode = 0600, .durable = false}));
+  TRY(file.write(contents));
+  TRY(file.write(bytes_of(std::span(&checksum, 1))));
+  return file.commit();
 }
 
 Block save_block(const fs::path& path, std::uint64_t key, std::string contents) {
-  const auto save = [&]() -> Result<> {
-    const Checksum checksum = hash(contents, key);
-    TRY(make_directories(path.parent_path(), 0700));
-    auto file = TRY(AtomicFile::create(path, {.mode = 0600, .durable = false}));
-    TRY(file.write(contents));
-    TRY(file.write(bytes_of(std::span(&checksum, 1))));
-    return file.commit();
-  };
   // Mapped pages can be dropped, which keeps the memory of a huge first map bounded.
-  auto saved = save() && contents.size() > k_mapped_from ? load_block(path, key) : std::nullopt;
+  auto saved = write_block(path, key, contents) && contents.size() > k_mapped_from ? load_block(path, key) : std::nullopt;
   return saved ? std::move(*saved) : in_memory(std::move(contents));
 }
 

@@ -21,11 +21,15 @@ Block in_memory(std::string bytes);
 
 // Nothing if it is absent, damaged or was saved under another key.
 std::optional<Block> load_block(const fs::path& path, std::uint64_t key);
+Result<> write_block(const fs::path& path, std::uint64_t key, std::string_view contents);
 // Saving is a courtesy to the next call, so a read-only cache is no error.
 Block save_block(const fs::path& path, std::uint64_t key, std::string contents);
 
 // The two halves of load_block, for a caller that may not need what it maps.
 std::optional<Block> map_block(const fs::path& path);
 bool checks_out(const Block& mapped, std::uint64_t key);
+
+// As checks_out(), but a file of many megabytes is read through only once a day, or when its stamp changes.
+bool checks_out_lately(const fs::path& path, const Block& mapped, std::uint64_t key);
 
 }  // namespace bellek::util
