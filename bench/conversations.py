@@ -52,7 +52,7 @@ def conversations(folder: Path | None) -> Iterator[list[Record]]:
         yield list(invented(rng, words))
 
 
-def write_transcripts(project: Scratch, source: Path | None) -> list[Path]:
+def write_transcripts(project: Scratch, source: Path | None, size: int = SIZE) -> list[Path]:
     folder = project.home / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(project.root))
     folder.mkdir(parents=True)
     files: list[Path] = []
@@ -62,7 +62,7 @@ def write_transcripts(project: Scratch, source: Path | None) -> list[Path]:
         lines = (json.dumps(r | own | {"uuid": f"{session}-{n}"}) + "\n" for n, r in enumerate(records))
         files.append(folder / f"{session}.jsonl")
         files[-1].write_text("".join(lines))
-        if sum(file.stat().st_size for file in files) >= SIZE:
+        if sum(file.stat().st_size for file in files) >= size:
             break
     return files
 

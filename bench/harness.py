@@ -58,16 +58,16 @@ class Scratch:
     def json(self, *args: Argument, stdin: str = "") -> Any:  # noqa: ANN401
         return json.loads(self.run(*args, "--json", stdin=stdin).output)
 
-    def measure(self, *argv: Argument, stdin: str = "") -> Run:
+    def measure(self, *argv: Argument, stdin: str = "", check: bool = True) -> Run:
         """With peak memory, by GNU or BSD time, since a child of Python is charged with Python's own."""
         report = self.home / "time.txt"
         if os.uname().sysname == "Darwin":
-            run = self.call("/usr/bin/time", "-l", "-o", report, *argv, stdin=stdin)
+            run = self.call("/usr/bin/time", "-l", "-o", report, *argv, stdin=stdin, check=check)
             peak = next(line for line in report.read_text().splitlines() if "maximum res" in line)
             run.mb = int(peak.split()[0]) / 2**20
         else:
-            run = self.call("/usr/bin/time", "-f", "%M", "-o", report, *argv, stdin=stdin)
-            run.mb = int(report.read_text()) / 1024
+            run = self.call("/usr/bin/time", "-f", "%M", "-o", report, *argv, stdin=stdin, check=check)
+            run.mb = int(report.read_text().split()[-1]) / 1024
         return run
 
     def peak_mb(self, *args: Argument, stdin: str = "") -> float:
@@ -88,6 +88,10 @@ class Scratch:
 
     def hook(self, payload: str) -> Run:
         return self.run("hook", "--client", "claude", stdin=payload)
+
+    def commit(self) -> None:
+        self.call("git", "add", "-A")
+        self.call("git", "-c", "user.name=dev", "-c", "user.email=dev@example.org", "commit", "-qm", "notes")
 
     def add_pages(self, pages: Path, store: str = ".bellek") -> None:
         shutil.copytree(pages, self.root / store / "wiki", dirs_exist_ok=True, copy_function=shutil.copyfile)

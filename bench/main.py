@@ -5,6 +5,8 @@ from pathlib import Path
 
 import code_map
 import conversations
+import sizes
+import transcripts
 
 import learning
 import recall
@@ -15,6 +17,8 @@ SUITES = {
     "learning": learning.run,
     "map": code_map.run,
     "steering": steering.run,
+    "sizes": sizes.run,
+    "transcripts": transcripts.run,
     "conversations": conversations.run,
 }
 

@@ -72,8 +72,7 @@ def run(options: argparse.Namespace) -> None:
     for day in range(10, 29):
         entries = "".join(f"- topic: {question}\n" for question in notes.questions(pages, 10))
         (project.root / f".bellek/journal/2026-12-{day}.md").write_text(f"# 2026-12-{day}\n\n{entries}")
-    project.call("git", "add", "-A")
-    project.call("git", "-c", "user.name=dev", "-c", "user.email=dev@example.org", "commit", "-qm", "notes")
+    project.commit()
     project.run("retrieve", "index", "--lexical")
     project.run("map")
     print(f"{RULES} rules and {len(list(pages.rglob('*.md')))} pages")

@@ -15,7 +15,7 @@ long() {
 # sanitised FOLDER COMPILER FLAGS TARGET... The grammars are C and not ours, so they are left as they are.
 sanitised() {
   cmake -S . -B "$1" -G Ninja -DCMAKE_CXX_COMPILER="$2" -DCMAKE_BUILD_TYPE=Sanitised \
-    -DCMAKE_C_FLAGS="-O3 -DNDEBUG" -DCMAKE_CXX_FLAGS="-O1 -g1 -w $3" >/dev/null
+    -DCMAKE_C_FLAGS="-O3 -DNDEBUG" -DCMAKE_CXX_FLAGS="-O1 -g1 -w -DNDEBUG $3" >/dev/null
   cmake --build "$1" --target "${@:4}"
 }
 

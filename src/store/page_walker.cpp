@@ -1,14 +1,15 @@
 #include "store/page_walker.hpp"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <array>
 
+#include "store/folder_names.hpp"
 #include "util/confinement.hpp"
 #include "util/hash.hpp"
+#include "util/parallel.hpp"
 #include "util/sections.hpp"
 #include "util/stamp.hpp"
 #include "util/text.hpp"
@@ -17,6 +18,9 @@ namespace bellek::store {
 namespace {
 
 constexpr int k_depth_limit = 64;
+// A stat takes a microsecond, and starting a thread a hundred.
+constexpr size_t k_stats_at_once = 500;
+constexpr unsigned k_stat_threads = 4;
 constexpr size_t k_page_count_limit = 50'000;
 
 template <typename... Numbers>
@@ -30,25 +34,9 @@ bool retires(std::string_view folder_name, Kind kind) {
   return name == "expired" || (kind == Kind::knowledge && name == "archive");
 }
 
-struct Entry {
-  std::string name;
-  bool may_be_folder;
-};
-
-// Sorted, so that which of two links to one page is found does not depend on the disk.
-std::vector<Entry> entries_of(int folder) {
-  std::vector<Entry> entries;
-  const int copy = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);  // closedir closes it
-  DIR* stream = copy < 0 ? nullptr : fdopendir(copy);
-  if (stream == nullptr) return entries;
-  while (const dirent* entry = readdir(stream)) {
-    const std::string_view name = entry->d_name;
-    if (name.starts_with('.') || name == "node_modules") continue;
-    entries.push_back({std::string(name), entry->d_type != DT_REG});
-  }
-  closedir(stream);
-  std::ranges::sort(entries, {}, &Entry::name);
-  return entries;
+bool is_plain(std::string_view path) {
+  return std::ranges::all_of(path, [](char byte) { return byte >= ' ' && byte <= '~'; }) ||
+         (path == util::printable(path) && !util::contains(path, "\n"));
 }
 
 }  // namespace
@@ -61,7 +49,7 @@ struct PageWalker::Folder {
   bool behind_link = false;
 };
 
-PageWalker::PageWalker() : m_now_ns(util::now_ns()) {}
+PageWalker::PageWalker(fs::path cache_dir) : m_cache_dir(std::move(cache_dir)), m_now_ns(util::now_ns()) {}
 
 void PageWalker::add(const Base& base, std::string_view glob, Kind kind) {
   auto file = util::File::open(base.folder, O_RDONLY | O_DIRECTORY);
@@ -74,15 +62,30 @@ void PageWalker::add(const Base& base, std::string_view glob, Kind kind) {
   m_base = &base;
   m_kind = kind;
   m_followed_links.clear();
+  const auto earlier = std::ssize(m_listing.pages);
   match(Folder{std::move(*file)}, parts);
+  sort_in(earlier);
+}
+
+// A folder's names come sorted, so there is mostly only a merge to do.
+void PageWalker::sort_in(std::ptrdiff_t sorted) {
+  auto& pages = m_listing.pages;
+  const auto middle = pages.begin() + sorted;
+  if (!std::ranges::is_sorted(middle, pages.end(), {}, &PageFile::path))
+    std::ranges::sort(middle, pages.end(), {}, &PageFile::path);
+  if (middle == pages.end()) return;
+  const auto first = std::ranges::upper_bound(pages.begin(), middle, middle->path, {}, &PageFile::path);
+  std::ranges::inplace_merge(first, middle, pages.end(), {}, &PageFile::path);
 }
 
 Listing PageWalker::finish() {
   if (m_listing.pages.size() + m_links.size() >= k_page_count_limit)
     m_listing.skipped.push_back(fmt::format("all past the limit of {} pages in a store", k_page_count_limit));
+  const auto earlier = std::ssize(m_listing.pages);
   for (auto& [page, identity] : m_links) {
     if (m_seen_files.insert(identity).second) m_listing.pages.push_back(std::move(page));
   }
+  sort_in(earlier);
   std::ranges::sort(m_listing.skipped);
   m_listing.skipped.erase(std::ranges::unique(m_listing.skipped).begin(), m_listing.skipped.end());
   return std::move(m_listing);
@@ -91,31 +94,58 @@ Listing PageWalker::finish() {
 void PageWalker::match(const Folder& folder, Parts parts) {
   if (parts.size() == 1 && parts[0] == "**") parts = {};
   if (!parts.empty() && parts[0].find_first_of("*?[") == std::string::npos) {
-    visit(folder, parts[0], parts.subspan(1), false);
+    visit(folder, parts[0], facts_of(folder, parts[0].c_str(), AT_SYMLINK_NOFOLLOW), parts.subspan(1), false);
     return;
   }
   const bool any_depth = !parts.empty() && parts[0] == "**";
   if (any_depth) match(folder, parts.subspan(1));
-  for (const auto& [name, may_be_folder] : entries_of(folder.file.descriptor())) {
-    if (!may_be_folder && (any_depth || !is_markdown(name))) continue;
-    if (parts.empty() || any_depth) {
-      visit(folder, name, parts, false);
-    } else if (fnmatch(util::ascii_lower(parts[0]).c_str(), util::ascii_lower(name).c_str(), 0) == 0) {
-      visit(folder, name, parts.subspan(1), true);
-    }
+  const FolderNames names(folder.file.descriptor(), m_cache_dir);
+  const bool takes_all = parts.empty() || any_depth;
+  const std::string pattern = takes_all ? "" : util::ascii_lower(parts[0]);
+  std::vector<std::string_view> wanted;
+  for (const auto& [name, may_be_folder] : names.entries()) {
+    if (!may_be_folder && any_depth) continue;
+    if (takes_all || fnmatch(pattern.c_str(), util::ascii_lower(name).c_str(), 0) == 0)
+      wanted.push_back(name);
   }
+  visit_all(folder, wanted, takes_all ? parts : parts.subspan(1), !takes_all);
 }
 
-void PageWalker::visit(const Folder& folder, const std::string& name, Parts rest, bool is_wildcard) {
-  if (m_listing.pages.size() + m_links.size() >= k_page_count_limit) return;
+// The names end in null bytes.
+void PageWalker::visit_all(const Folder& folder, std::span<const std::string_view> names, Parts rest,
+                           bool is_wildcard) {
+  names = names.first(std::min(names.size(), k_page_count_limit));
+  std::vector<Facts> facts(names.size());
+  const size_t batches = (names.size() + k_stats_at_once - 1) / k_stats_at_once;
+  util::parallel_for(batches, batches > 1 ? std::min(util::core_count(), k_stat_threads) : 1,
+                     [&](size_t batch) {
+                       for (size_t at = batch * k_stats_at_once;
+                            at < std::min(names.size(), (batch + 1) * k_stats_at_once); ++at)
+                         facts[at] = facts_of(folder, &names[at].front(), AT_SYMLINK_NOFOLLOW);
+                     });
+  if (batches > 1) {
+    m_listing.pages.reserve(m_listing.pages.size() + 2 * names.size());
+    m_seen_files.reserve(m_seen_files.size() + names.size());
+  }
+  for (size_t at = 0; at < names.size(); ++at) visit(folder, names[at], facts[at], rest, is_wildcard);
+}
+
+PageWalker::Facts PageWalker::facts_of(const Folder& folder, const char* name, int flags) const {
   struct stat info{};
-  if (fstatat(folder.file.descriptor(), name.c_str(), &info, AT_SYMLINK_NOFOLLOW) != 0) return;
-  const bool is_link = S_ISLNK(info.st_mode);
-  if (is_link && !follow_link(folder, name, info)) return;
-  if (!S_ISDIR(info.st_mode)) {
-    if (rest.empty() && is_markdown(name)) add_page(folder, name, info, is_link);
+  if (fstatat(folder.file.descriptor(), name, &info, flags) != 0) return {};
+  return {info.st_mode, hash_of(info.st_dev, info.st_ino), util::stamp_of(info, m_now_ns),
+          util::changed_ns(info), static_cast<size_t>(info.st_size)};
+}
+
+void PageWalker::visit(const Folder& folder, std::string_view name, Facts facts, Parts rest,
+                       bool is_wildcard) {
+  if (facts.mode == 0 || m_listing.pages.size() + m_links.size() >= k_page_count_limit) return;
+  const bool is_link = S_ISLNK(facts.mode);
+  if (is_link && !follow_link(folder, std::string(name), facts)) return;
+  if (!S_ISDIR(facts.mode)) {
+    if (rest.empty() && is_markdown(name)) add_page(folder, name, facts, is_link);
   } else if (!rest.empty() || !is_wildcard) {  // as in a shell, docs/* stops at docs' own files
-    descend(folder, name, rest, is_link);
+    descend(folder, std::string(name), rest, is_link);
   }
 }
 
@@ -137,16 +167,12 @@ void PageWalker::descend(const Folder& folder, const std::string& name, Parts re
         rest);
 }
 
-void PageWalker::add_page(const Folder& folder, const std::string& name, const struct stat& info,
-                          bool is_link) {
-  PageFile page{m_base->shown_as + folder.path + name,
-                m_kind,
-                folder.expired,
-                util::stamp_of(info, m_now_ns),
-                util::changed_ns(info),
-                static_cast<size_t>(info.st_size)};
-  const std::uint64_t identity = hash_of(info.st_dev, info.st_ino);
-  if (page.path != util::printable(page.path) || util::contains(page.path, "\n")) {
+void PageWalker::add_page(const Folder& folder, std::string_view name, const Facts& facts, bool is_link) {
+  PageFile page{"", m_kind, folder.expired, facts.stamp, facts.changed_ns, facts.size};
+  page.path.reserve(m_base->shown_as.size() + folder.path.size() + name.size());
+  page.path.append(m_base->shown_as).append(folder.path).append(name);
+  const std::uint64_t identity = facts.identity;
+  if (!is_plain(page.path)) {
     m_listing.skipped.push_back(util::one_line(page.path) +
                                 " has control characters or bytes that are not UTF-8 in its name");
   } else if (is_link || folder.behind_link) {
@@ -156,14 +182,15 @@ void PageWalker::add_page(const Folder& folder, const std::string& name, const s
   }
 }
 
-// Replaces `info` with that of the link's target. Each link is followed once, which ends cycles.
-bool PageWalker::follow_link(const Folder& folder, const std::string& name, struct stat& info) {
-  if (!m_followed_links.insert(hash_of(info.st_dev, info.st_ino)).second) return false;
-  const bool exists = fstatat(folder.file.descriptor(), name.c_str(), &info, 0) == 0;
+// Replaces `facts` with those of the link's target. Each link is followed once, which ends cycles.
+bool PageWalker::follow_link(const Folder& folder, const std::string& name, Facts& facts) {
+  if (!m_followed_links.insert(facts.identity).second) return false;
   const auto target = util::target_inside(m_base->folder / folder.path / name, m_base->boundary);
+  facts = facts_of(folder, name.c_str(), 0);
+  const bool exists = facts.mode != 0;
   // A link named like a page must lead to one, or it could present a project's .env as a note.
-  if (exists && target && (S_ISDIR(info.st_mode) || is_markdown(target->string()))) return true;
-  if (is_markdown(name) || (exists && S_ISDIR(info.st_mode))) {
+  if (exists && target && (S_ISDIR(facts.mode) || is_markdown(target->string()))) return true;
+  if (is_markdown(name) || (exists && S_ISDIR(facts.mode))) {
     m_listing.skipped.push_back(fmt::format("{}{}{} is a link to {}", m_base->shown_as, folder.path, name,
                                             exists ? "something other than the project's pages" : "nothing"));
   }

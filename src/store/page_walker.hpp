@@ -20,9 +20,10 @@ struct Base {
 // a folder means all below it. Wildcards pass over hidden names and dependency folders.
 class PageWalker {
  public:
-  PageWalker();
+  explicit PageWalker(fs::path cache_dir = {});
 
   void add(const Base& base, std::string_view glob, Kind kind);
+  // Sorted by path.
   Listing finish();
 
  private:
@@ -33,12 +34,25 @@ class PageWalker {
     std::uint64_t identity;
   };
 
-  void match(const Folder& folder, Parts parts);
-  void visit(const Folder& folder, const std::string& name, Parts rest, bool is_wildcard);
-  void descend(const Folder& folder, const std::string& name, Parts rest, bool is_link);
-  void add_page(const Folder& folder, const std::string& name, const struct stat& info, bool is_link);
-  bool follow_link(const Folder& folder, const std::string& name, struct stat& info);
+  // What a stat tells; the mode is 0 if it failed.
+  struct Facts {
+    mode_t mode = 0;
+    std::uint64_t identity = 0;
+    std::uint64_t stamp = 0;
+    std::int64_t changed_ns = 0;
+    size_t size = 0;
+  };
 
+  void match(const Folder& folder, Parts parts);
+  void visit_all(const Folder& folder, std::span<const std::string_view> names, Parts rest, bool is_wildcard);
+  Facts facts_of(const Folder& folder, const char* name, int flags) const;
+  void visit(const Folder& folder, std::string_view name, Facts facts, Parts rest, bool is_wildcard);
+  void descend(const Folder& folder, const std::string& name, Parts rest, bool is_link);
+  void add_page(const Folder& folder, std::string_view name, const Facts& facts, bool is_link);
+  bool follow_link(const Folder& folder, const std::string& name, Facts& facts);
+  void sort_in(std::ptrdiff_t sorted);
+
+  fs::path m_cache_dir;
   std::int64_t m_now_ns;
   const Base* m_base = nullptr;
   Kind m_kind = Kind::wiki;

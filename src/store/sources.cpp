@@ -88,22 +88,22 @@ void walk_user(PageWalker& walker) {
 }  // namespace
 
 bool is_markdown(std::string_view name) {
+  if (name.ends_with(".md")) return true;
   const std::string extension = util::ascii_lower(name.substr(std::min(name.rfind('.'), name.size())));
   return extension == ".md" || extension == ".markdown" || extension == ".mdx";
 }
 
 Listing list_pages(const Project& project, const Config& config) {
-  PageWalker walker;
+  PageWalker walker(project.cache_dir());
   walk_project(walker, project, config);
   walk_user(walker);
   Listing listing = walker.finish();
   skip_misnamed(project, listing);
-  std::ranges::sort(listing.pages, {}, &PageFile::path);
   return listing;
 }
 
 std::vector<PageFile> list_rule_files(const Project& project) {
-  PageWalker walker;
+  PageWalker walker(project.cache_dir());
   walker.add(base_of_store(project), "rules", Kind::rule);
   walker.add(base_of_user_store(), "rules", Kind::rule);
   auto files = walker.finish().pages;

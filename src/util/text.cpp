@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <cstring>
 
 namespace bellek::util {
 namespace {
@@ -112,6 +114,12 @@ void append_utf8(std::string& text, char32_t value) {
 
 size_t find_invalid_utf8(std::string_view text) {
   for (size_t at = 0; at < text.size();) {
+    std::uint64_t eight = ~std::uint64_t{0};
+    if (text.size() - at >= sizeof eight) std::memcpy(&eight, &text[at], sizeof eight);
+    if ((eight & 0x8080'8080'8080'8080U) == 0) {  // all ASCII
+      at += sizeof eight;
+      continue;
+    }
     const auto [value, size] = decode(text.substr(at));
     if (value == k_replacement && size == 1) return at;
     at += size;
@@ -150,6 +158,11 @@ std::string printable(std::string_view text) {
       text.remove_prefix(std::min(text.find_first_not_of("0123456789;?", 2), text.size() - 1) + 1);
       continue;
     }
+    const auto plain = static_cast<size_t>(
+        std::ranges::find_if_not(text, [](char byte) { return byte >= ' ' && byte <= '~'; }) - text.begin());
+    result.append(text.substr(0, plain));
+    text.remove_prefix(plain);
+    if (plain > 0) continue;
     const auto [value, size] = decode(text);
     if (!is_control(value)) append_utf8(result, value);
     text.remove_prefix(size);

@@ -1,0 +1,181 @@
+"""Times every command on the store, through the CLI, the hook and MCP, as one store grows."""
+
+import argparse
+import datetime
+import itertools
+import json
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import notes
+from harness import Run, Scratch, disk_mb, median_ms
+
+import recall
+import steering
+
+# Pages, and days of journal.
+SIZES = (20, 20), (200, 20), (1000, 1095), (10_000, 1095)
+REPEATS = 7
+PROPOSAL = "--type=knowledge", "--source=bench", "--evidence=AGENTS.md", "--tags=a", "--expires-when=never"
+SESSION = "--session", "bench"
+
+
+@dataclass
+class Store:
+    project: Scratch
+    sources: list[Path]
+    pages: int = 0
+    days: int = 0
+    questions: Iterator[str] = field(init=False)
+    serial: Iterator[int] = field(default_factory=itertools.count)
+
+    def grow(self, pages: int, days: int) -> None:
+        """Real pages come round again, under other names, when there are too few."""
+        store = self.project.root / ".bellek"
+        for number in range(self.pages, pages):
+            source = self.sources[number % len(self.sources)]
+            (store / f"wiki/{source.stem}-{number}.md").write_bytes(source.read_bytes())
+        self.questions = itertools.cycle(notes.questions(store / "wiki", 100))
+        for back in range(self.days, days):
+            day = datetime.date(2026, 12, 31) - datetime.timedelta(back)
+            entries = "".join(f"- topic: {next(self.questions)}\n" for _ in range(3))
+            (store / f"journal/{day}.md").write_text(f"# {day}\n\n{entries}")
+        self.pages, self.days = pages, days
+        self.project.run("doctor", "--fix", check=False)
+        self.project.commit()
+
+    def prompt(self, text: str = "") -> Run:
+        return self.project.hook(
+            self.project.payload("UserPromptSubmit", prompt=text or next(self.questions))
+        )
+
+    def propose(self) -> Run:
+        target = f"--target=new-{next(self.serial)}"
+        return self.project.run("propose", target, *PROPOSAL, "--json", stdin=next(self.questions))
+
+    def decide(self, command: str) -> Run:
+        run = self.prompt(command.format(json.loads(self.propose().output)["id"]))
+        if "carried it out" not in run.output:
+            raise SystemExit(run.output)
+        return run
+
+    def edit_and_index(self) -> Run:
+        with min((self.project.root / ".bellek/wiki").iterdir()).open("a") as page:
+            page.write(f"\nSentence {next(self.serial)}.\n")
+        time.sleep(0.03)
+        return self.project.run("retrieve", "index")
+
+
+def jobs(store: Store) -> dict[str, Callable[[], Run]]:
+    project, page = store.project, min((store.project.root / ".bellek/wiki").iterdir()).stem
+    file = {"file_path": str(project.root / "src/a.c")}
+
+    def command(*args: str) -> Callable[[], Run]:
+        return lambda: project.run(*args, check=False)
+
+    def hook(event: str, **fields: object) -> Callable[[], Run]:
+        return lambda: project.hook(project.payload(event, **fields))
+
+    plain = (
+        "status; status --line; doctor; check; init --no-hooks --no-model; retrieve index; retrieve stats; last; "
+        "learnings status; learnings peek; tick; import; agents; session-start; dump; log; report; rule area1:1; "
+        f"rule --for src/a.c; why {page}; mute {page}; unmute {page}; setup-hooks --client=claude; off; on"
+    )
+    return {
+        "hook: prompt": store.prompt,
+        "hook: session start": hook("SessionStart", source="startup"),
+        "hook: after a read": hook("PostToolUse", tool_name="Read", tool_input=file),
+        "hook: before an edit": hook("PreToolUse", tool_name="Edit", tool_input=file),
+        "hook: stop": hook("Stop", last_assistant_message="Done."),
+        "retrieve": lambda: project.run("retrieve", "--query", next(store.questions)),
+        "mcp: retrieve": lambda: project.tool("retrieve", query=next(store.questions)),
+        "mcp: rule": lambda: project.tool("rule", keys=["area1:1"]),
+        "mcp: plan": lambda: project.tool("plan", action="set", steps=["a", "b"], session="bench"),
+        **{line.replace(page, "PAGE"): command(*line.split()) for line in plain.split("; ")},
+        "plan set": command("plan", "set", "a", "b", *SESSION),
+        "goal show": command("goal", "show", *SESSION),
+        "retrieve index, after an edit": store.edit_and_index,
+        "learnings add": lambda: project.run("learnings", "add", f"Fact {next(store.serial)}"),
+        "journal add": lambda: project.run("journal", "add", next(store.questions)),
+        "mcp: journal_add": lambda: project.tool("journal_add", text=next(store.questions)),
+        "hook: approve": lambda: store.decide("bellek approve {}"),
+        "hook: reject": lambda: store.decide("bellek reject {} --reason one-off"),
+        "hook: expire, restore": expire_or_restore(store, page),
+        "propose": store.propose,
+        "audit": lambda: project.run("audit", json.loads(store.propose().output)["id"], check=False),
+    }
+
+
+def expire_or_restore(store: Store, page: str) -> Callable[[], Run]:
+    """In turns; the warming run and an odd number of repeats leave the page in place."""
+    commands = itertools.cycle([f"bellek expire {page} --reason old", f"bellek restore {page}"])
+    return lambda: store.prompt(next(commands))
+
+
+def against_the_yardstick(store: Store) -> dict[str, float]:
+    project = store.project
+    payloads = [project.payload("UserPromptSubmit", prompt=next(store.questions)) for _ in range(60)]
+    pairs = [(project.hook(each), project.call(*recall.EMPTY_HOOK, stdin=each)) for each in payloads]
+    alone = median_ms([ours for ours, _ in pairs])
+
+    def fifteen() -> Run:
+        start = time.perf_counter()
+        with ThreadPoolExecutor(15) as pool:
+            list(pool.map(lambda _: store.prompt(), range(15)))
+        return Run(1000 * (time.perf_counter() - start), "", 0)
+
+    return {
+        "prompt hook, 60 runs": alone,
+        "  × an empty Python hook": alone / median_ms([empty for _, empty in pairs]),
+        "  × that, 15 at once": median_ms([fifteen() for _ in range(5)]) / alone,
+        "  × that, while indexing": while_indexing(store) / alone,
+        "  peak MB": project.peak_mb("hook", "--client", "claude", stdin=payloads[0]),
+        "check, peak MB": project.measure(project.program, "check", check=False).mb,
+        "state and caches, MB": disk_mb(project.root / ".git/bellek"),
+    }
+
+
+def while_indexing(store: Store) -> float:
+    """One long new page keeps the detached indexer at work."""
+    project = store.project
+    page = project.root / ".bellek/wiki/long.md"
+    page.write_text("\n\n".join(f"{next(store.serial)} {next(store.questions) * 9}" for _ in range(250)))
+    argv = project.program, "background", "index"
+    with subprocess.Popen(argv, cwd=project.root, env=project.env, start_new_session=True) as indexer:
+        time.sleep(0.5)
+        runs = [store.prompt() for _ in range(30)]
+        if indexer.poll() is not None:
+            raise SystemExit("the indexer ended too soon")
+        indexer.kill()
+    page.unlink()
+    project.run("retrieve", "index")
+    return median_ms(runs)
+
+
+def measure(store: Store) -> dict[str, float]:
+    figures = against_the_yardstick(store)
+    for name, job in jobs(store).items():
+        figures[name] = median_ms([job() for _ in range(REPEATS + 1)][1:])
+        store.project.run("retrieve", "index")
+    figures["candidates"] = median_ms([store.project.run("candidates") for _ in range(REPEATS)])
+    for candidate in store.project.json("candidates"):
+        store.prompt(f"bellek reject {candidate['id']} --reason one-off")
+    return figures
+
+
+def run(options: argparse.Namespace) -> None:
+    project = Scratch(options.bellek)
+    pages = options.pages or notes.write_pages(project.home / "pages", options.page_count)
+    project.run("init", "--no-hooks", "--no-model")
+    steering.write_rules(project)
+    store, columns = Store(project, sorted(pages.rglob("*.md"))), []
+    for size in SIZES:
+        store.grow(*size)
+        columns.append(measure(store))
+    print(f"  {'median ms, with 500 rules and this many pages':<46}", *(f"{count:>8,}" for count, _ in SIZES))
+    for name in columns[0]:
+        print(f"  {name:<46}", *(f"{column[name]:8.{2 if '×' in name else 1}f}" for column in columns))
