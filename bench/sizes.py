@@ -81,9 +81,10 @@ def jobs(store: Store) -> dict[str, Callable[[], Run]]:
         return lambda: project.hook(project.payload(event, **fields))
 
     plain = (
-        "status; status --line; doctor; check; init --no-hooks --no-model; retrieve index; retrieve stats; last; "
-        "learnings status; learnings peek; tick; import; agents; session-start; dump; log; report; rule area1:1; "
-        f"rule --for src/a.c; why {page}; mute {page}; unmute {page}; setup-hooks --client=claude; off; on"
+        "status; status --line; doctor; check; init --no-hooks --no-model; retrieve index; retrieve stats; "
+        "last; learnings status; learnings peek; tick; import; agents; session-start; dump; log; report; "
+        f"rule area1:1; rule --for src/a.c; why {page}; mute {page}; unmute {page}; "
+        "setup-hooks --client=claude; off; on"
     )
     return {
         "hook: prompt": store.prompt,

@@ -11,6 +11,7 @@
 #include "store/agents.hpp"
 #include "store/secrets.hpp"
 #include "util/environment.hpp"
+#include "util/parallel.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {
@@ -57,20 +58,29 @@ bool is_own(const store::Project& project, std::string_view path) {
   return path.starts_with(project.store_name + "/") || path.starts_with(".claude/agents/");
 }
 
+std::vector<Problem> problems_of(const store::Project& project, const store::PageFile& page,
+                                 const steering::Rulebook& rules, learning::ConditionChecker& conditions) {
+  const auto text = store::read_page(project, page.path, page.kind);
+  if (!text) return {{page.path, 1, text.error().message}};
+  auto problems = learning::lint_page(project, page, *text, conditions);
+  std::ranges::move(rule_problems(rules, page, *text), std::back_inserter(problems));
+  return problems;
+}
+
 std::vector<Problem> page_problems(const Workspace& workspace) {
   const store::Project& project = workspace.project();
   auto [pages, skipped] = workspace.list_pages();
   std::erase_if(pages, [&](const store::PageFile& page) { return !is_own(project, page.path); });
-  auto conditions = condition_checker(project);
   const steering::Rulebook rules(project);
+  std::vector<std::vector<Problem>> by_page(pages.size());
+  const unsigned threads = util::core_count();
+  util::parallel_for(threads, threads, [&](size_t thread) {
+    auto conditions = condition_checker(project);
+    for (size_t at = thread; at < pages.size(); at += threads)
+      by_page[at] = problems_of(project, pages[at], rules, conditions);
+  });
   std::vector<Problem> problems;
-  for (const auto& page : pages) {
-    const auto text = store::read_page(project, page.path, page.kind);
-    std::ranges::move(text ? learning::lint_page(project, page, *text, conditions)
-                           : std::vector<Problem>{{page.path, 1, text.error().message}},
-                      std::back_inserter(problems));
-    if (text) std::ranges::move(rule_problems(rules, page, *text), std::back_inserter(problems));
-  }
+  for (auto& some : by_page) std::ranges::move(some, std::back_inserter(problems));
   for (const auto& cause : skipped) {
     if (is_own(project, cause)) problems.push_back({project.store_name, 1, cause});
   }

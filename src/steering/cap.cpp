@@ -33,7 +33,7 @@ Cap make_cap(const Digest& digest, const CapRequest& request) {
     std::string_view opening = is_first ? k_opening : k_next_opening;
     // In a small budget the words themselves come first.
     if (budget < 3 * (opening.size() + closing_size)) opening = k_brief_opening;
-    Sheet sheet(budget - std::min(budget, opening.size() + (has_closing(budget) ? closing_size : 0)));
+    CapSheet sheet(budget - std::min(budget, opening.size() + (has_closing(budget) ? closing_size : 0)));
     is_first ? selection.fill_first(sheet) : selection.fill_next(sheet);
     const std::string text = sheet.text();
     cap.parts.push_back(text.empty() ? "" : std::string(opening) + text);

@@ -91,7 +91,7 @@ bool Selection::is_wanted(size_t at) const {
   return m_plain_messages || message.kind != Message::Kind::words || !message.manner.empty();
 }
 
-bool Selection::put_message(Sheet& sheet, size_t at, size_t limit) {
+bool Selection::put_message(CapSheet& sheet, size_t at, size_t limit) {
   const Message& message = m_digest.messages[at];
   if (is_whole(at) || limit <= m_shown[at]) return true;
   // An old "yes" would fit any gap, and mislead there.
@@ -105,20 +105,20 @@ bool Selection::put_message(Sheet& sheet, size_t at, size_t limit) {
 }
 
 // As much of it as there is room for, if that is enough to be of use.
-void Selection::put_longest(Sheet& sheet, size_t at) {
+void Selection::put_longest(CapSheet& sheet, size_t at) {
   const size_t room = sheet.rationed_room();
   if (put_message(sheet, at, k_all) || room < k_label_size + k_least_excerpt) return;
   if (!put_message(sheet, at, m_shown[at] + room - k_label_size)) put_message(sheet, at, room - k_label_size);
 }
 
-void Selection::put_messages(Sheet& sheet, size_t limit) {
+void Selection::put_messages(CapSheet& sheet, size_t limit) {
   for (const size_t at : m_order) {
     if (!put_message(sheet, at, limit) && m_shown[at] == 0) m_is_crowded = true;
   }
 }
 
 // The shortest first, so that as many as can be are word for word.
-void Selection::put_whole_messages(Sheet& sheet, size_t longest) {
+void Selection::put_whole_messages(CapSheet& sheet, size_t longest) {
   std::vector<size_t> order = m_order;
   std::ranges::stable_sort(order, {}, [&](size_t at) { return m_digest.messages[at].text.size(); });
   for (const size_t at : order) {
@@ -127,7 +127,7 @@ void Selection::put_whole_messages(Sheet& sheet, size_t longest) {
   }
 }
 
-void Selection::put_answered(Sheet& sheet, size_t limit, size_t longest_reply) {
+void Selection::put_answered(CapSheet& sheet, size_t limit, size_t longest_reply) {
   for (size_t at = m_digest.messages.size(); at-- > 0 && sheet.rationed_room() > k_usual_label_size;) {
     const Message& message = m_digest.messages[at];
     if (message.kind != Message::Kind::words || message.answers.empty() || message.size > longest_reply)
@@ -139,19 +139,19 @@ void Selection::put_answered(Sheet& sheet, size_t limit, size_t longest_reply) {
   }
 }
 
-void Selection::put_last_said(Sheet& sheet, size_t limit) const {
+void Selection::put_last_said(CapSheet& sheet, size_t limit) const {
   if (m_digest.last_said.empty()) return;
   sheet.put(Section::conversation, place_of(m_digest.messages.size()),
             "Agent, last: " + ending(m_digest.last_said, limit));
 }
 
-void Selection::put_queue(Sheet& sheet, Queue& queue, size_t bytes) {
+void Selection::put_queue(CapSheet& sheet, Queue& queue, size_t bytes) {
   sheet.ration(bytes);
   while (queue.next < queue.entries.size() && sheet.put(queue.section, queue.next, queue.entries[queue.next]))
     ++queue.next;
 }
 
-void Selection::put_names(Sheet& sheet, size_t bytes) {
+void Selection::put_names(CapSheet& sheet, size_t bytes) {
   const std::string text = sheet.text();
   std::unordered_set<std::string_view> present;
   for_each_code_name(text, [&](std::string_view name) { present.insert(name); });
@@ -162,7 +162,7 @@ void Selection::put_names(Sheet& sheet, size_t bytes) {
   }
 }
 
-void Selection::put_essentials(Sheet& sheet, size_t budget) {
+void Selection::put_essentials(CapSheet& sheet, size_t budget) {
   for (size_t place = 0; place < std::min<size_t>(2, m_order.size()); ++place) {
     sheet.ration(std::max(percent(8, budget), k_least_clip + k_label_size));
     put_longest(sheet, m_order[place]);
@@ -181,7 +181,7 @@ void Selection::put_essentials(Sheet& sheet, size_t budget) {
   put_whole_messages(sheet, percent(15, budget));
 }
 
-void Selection::put_samples(Sheet& sheet, size_t budget) {
+void Selection::put_samples(CapSheet& sheet, size_t budget) {
   sheet.ration(percent(70, sheet.room()));
   put_last_said(sheet, 200);
   put_answered(sheet, 64, k_short_reply);
@@ -191,7 +191,7 @@ void Selection::put_samples(Sheet& sheet, size_t budget) {
 }
 
 // What the person wrote comes before a plan whose todos are done, and after one that is open.
-void Selection::put_long_texts(Sheet& sheet) {
+void Selection::put_long_texts(CapSheet& sheet) {
   sheet.ration(k_all);
   if (m_plan && m_digest.messages[*m_plan].kind == Message::Kind::plan) put_message(sheet, *m_plan, k_all);
   put_whole_messages(sheet, k_all);
@@ -201,7 +201,7 @@ void Selection::put_long_texts(Sheet& sheet) {
   if (m_plan) put_longest(sheet, *m_plan);
 }
 
-void Selection::put_the_rest(Sheet& sheet) {
+void Selection::put_the_rest(CapSheet& sheet) {
   put_names(sheet, percent(35, sheet.room()));
   put_queue(sheet, m_read, percent(30, sheet.room()));
   put_queue(sheet, m_commands, percent(35, sheet.room()));
@@ -221,7 +221,7 @@ void Selection::put_the_rest(Sheet& sheet) {
 }
 
 // Within a round each kind takes a share, so that none can crowd out the others.
-void Selection::fill_first(Sheet& sheet) {
+void Selection::fill_first(CapSheet& sheet) {
   const size_t budget = sheet.room();
   put_essentials(sheet, budget);
   put_samples(sheet, budget);
@@ -230,7 +230,7 @@ void Selection::fill_first(Sheet& sheet) {
 }
 
 // One that is too long for a sheet goes on in the next.
-void Selection::put_plan(Sheet& sheet) {
+void Selection::put_plan(CapSheet& sheet) {
   const Message& plan = m_digest.messages[*m_plan];
   const std::string_view rest = std::string_view(plan.text).substr(m_plan_carried);
   std::string_view piece = util::head(rest, sheet.room() - std::min(sheet.room(), 2 * k_label_size));
@@ -244,7 +244,7 @@ void Selection::put_plan(Sheet& sheet) {
   m_shown[*m_plan] = std::max(m_shown[*m_plan], m_plan_carried);
 }
 
-void Selection::fill_next(Sheet& sheet) {
+void Selection::fill_next(CapSheet& sheet) {
   if (m_plan && !is_whole(*m_plan)) put_plan(sheet);
   put_queue(sheet, m_todos, k_all);
   put_queue(sheet, m_edited, percent(15, sheet.room()));

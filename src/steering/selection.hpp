@@ -1,7 +1,7 @@
 #pragma once
 
+#include "steering/cap_sheet.hpp"
 #include "steering/digest.hpp"
-#include "steering/sheet.hpp"
 
 namespace bellek::steering {
 
@@ -12,16 +12,16 @@ class Selection {
   Selection(const Digest& digest, bool plain_messages);
 
   // The best of everything.
-  void fill_first(Sheet& sheet);
+  void fill_first(CapSheet& sheet);
   // What earlier sheets lack of the plans, messages, todos and edited files.
-  void fill_next(Sheet& sheet);
+  void fill_next(CapSheet& sheet);
 
   // Of the messages and plans, on all sheets so far.
   size_t clipped() const;
   size_t left_out() const;
 
  private:
-  using Section = Sheet::Section;
+  using Section = CapSheet::Section;
 
   // A list that is put on a sheet from its front.
   struct Queue {
@@ -34,21 +34,21 @@ class Selection {
   bool is_whole(size_t at) const {
     return m_shown[at] >= m_digest.messages[at].text.size() && m_shown[at] > 0;
   }
-  bool put_message(Sheet& sheet, size_t at, size_t limit);
-  void put_longest(Sheet& sheet, size_t at);
-  void put_messages(Sheet& sheet, size_t limit);
-  void put_whole_messages(Sheet& sheet, size_t longest);
-  void put_answered(Sheet& sheet, size_t limit, size_t longest_reply);
-  void put_last_said(Sheet& sheet, size_t limit) const;
-  void put_plan(Sheet& sheet);
-  void put_names(Sheet& sheet, size_t bytes);
-  static void put_queue(Sheet& sheet, Queue& queue, size_t bytes);
+  bool put_message(CapSheet& sheet, size_t at, size_t limit);
+  void put_longest(CapSheet& sheet, size_t at);
+  void put_messages(CapSheet& sheet, size_t limit);
+  void put_whole_messages(CapSheet& sheet, size_t longest);
+  void put_answered(CapSheet& sheet, size_t limit, size_t longest_reply);
+  void put_last_said(CapSheet& sheet, size_t limit) const;
+  void put_plan(CapSheet& sheet);
+  void put_names(CapSheet& sheet, size_t bytes);
+  static void put_queue(CapSheet& sheet, Queue& queue, size_t bytes);
 
   // The rounds of the first sheet.
-  void put_essentials(Sheet& sheet, size_t budget);
-  void put_samples(Sheet& sheet, size_t budget);
-  void put_long_texts(Sheet& sheet);
-  void put_the_rest(Sheet& sheet);
+  void put_essentials(CapSheet& sheet, size_t budget);
+  void put_samples(CapSheet& sheet, size_t budget);
+  void put_long_texts(CapSheet& sheet);
+  void put_the_rest(CapSheet& sheet);
 
   const Digest& m_digest;
   bool m_plain_messages;

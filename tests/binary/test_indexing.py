@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import signal
 import subprocess
 
@@ -84,6 +85,27 @@ def test_an_index_kept_up_by_edits_ranks_as_a_fresh_one(project):
             for snapshot in project.state.glob("cache/*.index"):
                 snapshot.unlink()
             assert kept_up == project.hits(query) != []
+
+
+def test_a_large_store_indexes_only_its_changes_and_ranks_as_a_fresh_one(project):
+    project.without_model()
+    write_many_pages(project, 1200)
+    project.run("retrieve", "index")
+    [whole] = project.state.glob("cache/pages-*.index")
+    saved, rng = whole.stat().st_ino, random.Random(8)
+    for step in range(6):
+        project.write(f".bellek/wiki/new{step}.md", f"# Quokka {step}\n\n{rng.choice(WORDS)}\n")
+        project.write(f".bellek/wiki/p{step % 3}.md", f"# Quokka\n\n{' '.join(rng.choices(WORDS, k=9))}\n")
+        (project.root / f".bellek/wiki/p{100 + step}.md").unlink()
+        (project.root / f".bellek/wiki/new{step - 2}.md").unlink(missing_ok=True)
+        project.run("retrieve", "index")
+        assert "up to date" in project.check("index", "status")
+        assert f".bellek/wiki/new{step}.md" in str(project.hits(f"quokka {step}"))
+    assert whole.stat().st_ino == saved
+    queries = ["quokka deploy", "page 101", "page 1", "sertifika yedek"]
+    kept_up = [project.hits(query) for query in queries]
+    shutil.rmtree(project.state / "cache")
+    assert kept_up == [project.hits(query) for query in queries]
 
 
 def test_vectors_follow_from_a_process_that_the_hook_does_not_wait_for(shop):

@@ -1,4 +1,4 @@
-#include "steering/sheet.hpp"
+#include "steering/cap_sheet.hpp"
 
 namespace bellek::steering {
 namespace {
@@ -21,7 +21,7 @@ constexpr auto k_layouts = std::to_array<Layout>({
 
 }  // namespace
 
-bool Sheet::put(Section section, size_t place, std::string text) {
+bool CapSheet::put(Section section, size_t place, std::string text) {
   auto& entries = m_entries.at(static_cast<size_t>(section));
   const auto old = entries.find(place);
   const size_t held = old == entries.end() ? 0 : old->second.size() + 1;
@@ -34,7 +34,7 @@ bool Sheet::put(Section section, size_t place, std::string text) {
   return true;
 }
 
-std::string Sheet::text() const {
+std::string CapSheet::text() const {
   std::string text;
   for (size_t section = 0; section < k_sections; ++section) {
     if (m_entries.at(section).empty()) continue;

@@ -8,7 +8,7 @@
 namespace bellek::steering {
 
 // The text of a cap as it fills up: entries under headings, never more than a budget.
-class Sheet {
+class CapSheet {
  public:
   // In the order in which they are printed.
   enum class Section : std::uint8_t {
@@ -22,7 +22,7 @@ class Sheet {
     names,
   };
 
-  explicit Sheet(size_t budget) : m_budget(budget) {}
+  explicit CapSheet(size_t budget) : m_budget(budget) {}
 
   // Sets the entry at a place in a section, unless it is as long already or there is no room for it.
   // True if the entry is now at least that long.
