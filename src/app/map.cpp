@@ -4,7 +4,6 @@
 #include "app/map_view.hpp"
 #include "app/searcher.hpp"
 #include "app/sheet.hpp"
-#include "map/notes.hpp"
 #include "map/ranking.hpp"
 #include "util/paths.hpp"
 #include "util/process.hpp"
@@ -50,7 +49,7 @@ std::string short_name(std::string_view path) {
 class MapWriter {
  public:
   MapWriter(const map::Atlas& atlas, const std::vector<map::RankedFile>& ranked)
-      : m_atlas(atlas), m_ranked(ranked), m_view(atlas), m_notes(atlas.scope()) {}
+      : m_atlas(atlas), m_ranked(ranked), m_view(atlas) {}
 
   std::string text(size_t budget, bool lists_folders) {
     const std::string last_lines = footer(budget / 6);
@@ -92,11 +91,11 @@ class MapWriter {
     Json files = Json::array();
     for (const auto& [file, score, symbols, signals] : m_ranked) {
       Json entry{{"path", m_atlas.path(file)},
-                 {"lines", m_atlas.facts(file).summary.lines},
+                 {"lines", m_atlas.standing(file).summary.lines},
                  {"commits", m_atlas.recent_commits(file)},
                  {"importers", Json::array()},
                  {"symbols", Json::array()},
-                 {"notes", m_notes.about(m_atlas.path(file))},
+                 {"notes", m_atlas.notes().about(m_atlas.path(file))},
                  {"score", score}};
       for (const Id importer : importers_of(file)) entry["importers"].push_back(m_atlas.path(importer));
       for (const Id id : symbols) entry["symbols"].push_back(m_view.data(map::Symbol{file, id}));
@@ -118,7 +117,7 @@ class MapWriter {
   }
 
   std::string heading_of(Id file) const {
-    std::string line = fmt::format("`{}` · {} ln", m_view.path(file), m_atlas.facts(file).summary.lines);
+    std::string line = fmt::format("`{}` · {} ln", m_view.path(file), m_atlas.standing(file).summary.lines);
     if (const auto importers = importers_of(file); !importers.empty()) {
       const size_t named = std::min(importers.size(), k_importers_named);
       std::set<std::string> names;
@@ -129,7 +128,7 @@ class MapWriter {
     if (const auto commits = m_atlas.recent_commits(file); commits > 0)
       line += fmt::format(" · {}/90d", util::counted(commits, "commit"));
     if (m_atlas.is_uncommitted(file)) line += " · edited";
-    if (const auto pages = m_notes.about(m_atlas.path(file)); !pages.empty()) {
+    if (const auto pages = m_atlas.notes().about(m_atlas.path(file)); !pages.empty()) {
       line += " · notes: " + shown_path(util::stem_of(pages.front()));
       if (pages.size() > 1) line += fmt::format(", +{}", pages.size() - 1);
     }
@@ -212,7 +211,6 @@ class MapWriter {
   const map::Atlas& m_atlas;
   const std::vector<map::RankedFile>& m_ranked;
   CodeView m_view;
-  map::Notes m_notes;
 };
 
 }  // namespace
@@ -220,7 +218,7 @@ class MapWriter {
 Result<Output> code_map(const CodeRequest& request, std::string_view task) {
   const bool has_task = !util::trim(task).empty();
   const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)),
-                         has_task ? map::Atlas::Detail::links : map::Atlas::Detail::uncommitted);
+                         has_task ? map::Atlas::Detail::history : map::Atlas::Detail::activity);
   const size_t limit =
       request.as_data ? request.limit : std::min(request.limit, request.budget / k_least_file_bytes + 1);
   Output out;

@@ -19,17 +19,27 @@ std::vector<Edge> imports_in_scope(const map::Atlas& atlas) {
   return edges;
 }
 
-template <typename Visit>
-void for_each_call(const map::Atlas& atlas, Visit visit) {
+struct Call {
+  Id from;
+  std::uint32_t line;
+  code::Target target;
+
+  std::string_view name(const map::Atlas& atlas) const {
+    const code::Facts facts = atlas.facts(target.file);
+    return facts[facts.definitions[target.definition].name];
+  }
+  bool is_proven() const { return target.proof == code::Target::Proof::proven; }
+};
+
+std::vector<Call> calls_in_scope(const map::Atlas& atlas) {
+  std::vector<Call> calls;
   for (Id from = 0; from < atlas.size(); ++from) {
     if (!atlas.scope().includes(atlas.path(from))) continue;
     atlas.for_each_use(from, [&](const code::Use& use, code::Target target) {
-      if (!use.is_call || !target.is_found()) return;
-      const std::string_view name =
-          atlas.facts(target.file)[atlas.definition({target.file, target.definition}).name];
-      visit(Edge(from, target.file), name, use.line, target.proof == code::Target::Proof::proven);
+      if (use.is_call && target.is_found()) calls.push_back({from, use.line, target});
     });
   }
+  return calls;
 }
 
 Json data_of(const map::Atlas& atlas) {
@@ -37,13 +47,13 @@ Json data_of(const map::Atlas& atlas) {
   for (const auto& [from, to] : imports_in_scope(atlas))
     imports.push_back({{"from", atlas.path(from)}, {"to", atlas.path(to)}});
   Json calls = Json::array();
-  for_each_call(atlas, [&](Edge edge, std::string_view name, std::uint32_t line, bool is_proven) {
-    calls.push_back({{"from", atlas.path(edge.first)},
-                     {"to", atlas.path(edge.second)},
-                     {"symbol", name},
-                     {"line", line},
-                     {"proven", is_proven}});
-  });
+  for (const Call& call : calls_in_scope(atlas)) {
+    calls.push_back({{"from", atlas.path(call.from)},
+                     {"to", atlas.path(call.target.file)},
+                     {"symbol", call.name(atlas)},
+                     {"line", call.line},
+                     {"proven", call.is_proven()}});
+  }
   return {{"imports", std::move(imports)},
           {"calls", std::move(calls)},
           {"unresolved", total_calls(atlas).unresolved}};
@@ -51,16 +61,16 @@ Json data_of(const map::Atlas& atlas) {
 
 std::string as_text(const CodeView& view, size_t budget) {
   const auto imports = imports_in_scope(view.atlas());
-  std::vector<std::string> calls;
-  for_each_call(view.atlas(), [&](Edge edge, std::string_view name, std::uint32_t line, bool is_proven) {
-    if (edge.first != edge.second)
-      calls.push_back(fmt::format("{}:{} → {}#{}{}", view.path(edge.first), line, view.path(edge.second),
-                                  name, is_proven ? "" : " (guessed)"));
-  });
+  auto calls = calls_in_scope(view.atlas());
+  std::erase_if(calls, [](const Call& call) { return call.from == call.target.file; });
+  const auto call_text = [&](const Call& call) {
+    return fmt::format("{}:{} → {}#{}{}", view.path(call.from), call.line, view.path(call.target.file),
+                       call.name(view.atlas()), call.is_proven() ? "" : " (guessed)");
+  };
   return fit({{.heading = describe(total_calls(view.atlas())), .is_shown_empty = true},
               section_of("Imports", imports,
                          [&](Edge edge) { return view.path(edge.first) + " → " + view.path(edge.second); }),
-              section_of("Calls between files", calls, std::identity())},
+              section_of("Calls between files", calls, call_text)},
              budget);
 }
 

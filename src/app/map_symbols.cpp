@@ -1,9 +1,9 @@
 // find, slice and blast.
 #include <algorithm>
+#include <unordered_set>
 
 #include "app/map_view.hpp"
 #include "map/impact.hpp"
-#include "map/notes.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -15,7 +15,6 @@ using map::Site;
 using map::Symbol;
 using Dependant = map::Impact::Dependant;
 
-constexpr auto k_links = map::Atlas::Detail::links;
 constexpr size_t k_symbols_named = 6;
 
 Section sites_section(CodeView& view, std::string_view title, const std::vector<Site>& sites,
@@ -38,15 +37,15 @@ Section callers_section(CodeView& view, const std::vector<Site>& callers, const 
 // The subject's own pages, then those of the files that use it directly.
 std::vector<std::string> pages_about(const map::Atlas& atlas, const map::Subject& subject,
                                      const map::Impact& impact) {
-  const map::Notes notes(atlas.scope());
   std::vector<std::string> paths = subject.paths;
   for (const auto [file, distance] : impact.dependants) {
     if (distance == 1) paths.push_back(atlas.path(file));
   }
   std::vector<std::string> pages;
+  std::unordered_set<std::string> seen;
   for (const auto& path : paths) {
-    for (auto& page : notes.about(path)) {
-      if (std::ranges::count(pages, page) == 0) pages.push_back(std::move(page));
+    for (auto& page : atlas.notes().about(path)) {
+      if (seen.insert(page).second) pages.push_back(std::move(page));
     }
   }
   return pages;
@@ -157,7 +156,7 @@ std::string diff_title(const CodeView& view, const map::Subject& subject, std::s
 }  // namespace
 
 Result<Output> find_symbol(const CodeRequest& request, std::string_view name) {
-  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), k_links);
+  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), map::Atlas::Detail::links);
   CodeView view(atlas);
   auto found = map::find_definitions(atlas, name);
   const auto is_generated = [&](Symbol symbol) { return !atlas.is_mapped(symbol.file); };
@@ -174,7 +173,7 @@ Result<Output> find_symbol(const CodeRequest& request, std::string_view name) {
 }
 
 Result<Output> slice_symbol(const CodeRequest& request, std::string_view name) {
-  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), k_links);
+  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), map::Atlas::Detail::links);
   CodeView view(atlas);
   Output out;
   const auto symbols = TRY(choose_symbol(view, request, name, out));
@@ -221,7 +220,7 @@ Result<Output> slice_symbol(const CodeRequest& request, std::string_view name) {
 }
 
 Result<Output> blast(const CodeRequest& request, std::string_view target) {
-  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), k_links);
+  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), map::Atlas::Detail::history);
   CodeView view(atlas);
   Output out;
   const auto files = files_named(atlas, request.folder, target);
@@ -240,7 +239,7 @@ Result<Output> blast(const CodeRequest& request, std::string_view target) {
 }
 
 Result<Output> blast_diff(const CodeRequest& request, std::string_view revision) {
-  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), k_links);
+  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), map::Atlas::Detail::history);
   CodeView view(atlas);
   const map::Subject subject = TRY(map::subject_of_diff(atlas, revision));
   const std::string title = diff_title(view, subject, revision);

@@ -186,7 +186,7 @@ class Modules {
 }  // namespace
 
 Result<Json> module_data(const store::Project& project, const steering::Rulebook& rules) {
-  const map::Atlas atlas(TRY(map::find_scope(project.root, {"."})), map::Atlas::Detail::links);
+  const map::Atlas atlas(TRY(map::find_scope(project.root, {"."})), map::Atlas::Detail::history);
   Modules modules(atlas);
   modules.count_imports();
   modules.count_commits();

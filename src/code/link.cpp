@@ -129,8 +129,12 @@ class Linker {
 
 std::vector<FileLinks> link(const Tree& tree) {
   std::vector<FileLinks> links(tree.files().size());
+  std::array<std::unique_ptr<Families>, k_shares> families;
+  util::parallel_for(k_shares, util::core_count(),
+                     [&](size_t share) { families.at(share) = std::make_unique<Families>(tree); });
+  const Catalog catalog(tree, *families.front());
   util::parallel_for(k_shares, util::core_count(), [&](size_t share) {
-    Names names(tree);
+    Names names(tree, catalog, *families.at(share));
     for (auto file = static_cast<Id>(share); file < links.size(); file += k_shares) {
       if (tree[file].language != nullptr) links[file] = Linker(tree, names, file).run();
     }

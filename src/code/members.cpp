@@ -57,7 +57,7 @@ Entity Names::exported(Id file, std::string_view name, Sight sight) {
     const Entity found = in_file(file, name, sight);
     return found ? found : in_wildcards(file, name, sight);
   };
-  if (m_wildcards[file].empty()) return find();
+  if (m_catalog.wildcards[file].empty()) return find();
   return remembered(m_members, util::hash(name, key_of(Entity::of_file(file)) - static_cast<unsigned>(sight)),
                     find);
 }
@@ -76,14 +76,14 @@ Entity Names::type_of(const Entity& value) {
 
 Entity Names::in_space(std::string_view space, std::string_view name) {
   std::vector<Place> places;
-  for (const Place place : m_by_space.find(space, name)) {
+  for (const Place place : m_catalog.by_space.find(space, name)) {
     const bool is_private = facts(place.file).definitions[place.definition].is_private;
     if (linking(place.file).family == linking(m_asker).family && (!is_private || includes(place.file)))
       places.push_back(place);
   }
   if (const Entity found = choose(std::move(places))) return found;
-  const auto inner = m_spaces.find(join_steps(space, name));
-  return inner == m_spaces.end() ? Entity{} : Entity::of_space(*inner);
+  const auto inner = m_catalog.spaces.find(join_steps(space, name));
+  return inner == m_catalog.spaces.end() ? Entity{} : Entity::of_space(*inner);
 }
 
 std::vector<Entity> Names::bases(const Entity& type) {
@@ -141,12 +141,13 @@ Entity Names::own_member(const Entity& type, std::string_view name) {
 Entity Names::added_member(const Entity& type, std::string_view name) {
   const Definition& extended = definition(type);
   std::vector<Place> places;
-  for (const Place place : m_by_owner.find(facts(type.file)[extended.name], name)) {
+  for (const Place place : m_catalog.by_owner.find(facts(type.file)[extended.name], name)) {
     const Facts& all = facts(place.file);
     const Definition& each = all.definitions[place.definition];
     if (linking(place.file).family != linking(type.file).family || each.is_declaration) continue;
-    const bool is_same_space = linking(type.file).shares_space &&
-                               space_of(place.file, each.space) == space_of(type.file, extended.space);
+    const bool is_same_space =
+        linking(type.file).shares_space &&
+        m_modules.space_of(place.file, each.space) == m_modules.space_of(type.file, extended.space);
     if (is_same_space ||
         key_of(resolve(place.file, all.enclosing_module(each.line), all[each.owner])) == key_of(type))
       places.push_back(place);
@@ -204,7 +205,7 @@ Entity Names::choose_by_headers(const std::vector<Place>& places) {
 
 bool Names::includes(Id header) {
   if (std::exchange(m_included_by, m_asker) != m_asker) {
-    m_included.assign(m_modules.size(), false);
+    m_included.assign(m_tree.files().size(), false);
     m_included[m_asker] = true;
     for (std::vector<Id> pending{m_asker}; !pending.empty();) {
       const Id file = pending.back();

@@ -5,7 +5,6 @@
 #include <ranges>
 #include <utility>
 
-#include "util/hash.hpp"
 #include "util/paths.hpp"
 
 namespace bellek::code {
@@ -13,10 +12,6 @@ namespace {
 
 using Is = Entity::Is;
 using Imports = Linking::Imports;
-
-std::uint64_t key_of(std::string_view group, std::string_view name) {
-  return util::hash(name, util::hash(group));
-}
 
 std::string_view take_step(std::string_view& route) {
   const std::string_view step = route.substr(0, route.find('.'));
@@ -26,69 +21,16 @@ std::string_view take_step(std::string_view& route) {
 
 }  // namespace
 
-void DefinitionIndex::add(std::string_view group, std::string_view name, Place place) {
-  m_added.emplace_back(key_of(group, name), place);
-}
-
-void DefinitionIndex::finish() {
-  std::ranges::sort(m_added);
-  for (const auto& [key, place] : std::exchange(m_added, {})) {
-    m_keys.push_back(key);
-    m_places.push_back(place);
+Names::Names(const Tree& tree, const Catalog& catalog, const Families& modules)
+    : m_tree(tree), m_catalog(catalog), m_modules(modules), m_direct_includes(tree.files().size()) {
+  for (const Tree::File& file : tree.files()) {
+    m_imports.emplace_back(file.facts.imports.size());
+    m_import_modules.emplace_back(file.facts.imports.size());
   }
-}
-
-std::span<const Place> DefinitionIndex::find(std::string_view group, std::string_view name) const {
-  const auto found = std::ranges::equal_range(m_keys, key_of(group, name));
-  return std::span(m_places).subspan(static_cast<size_t>(found.begin() - m_keys.begin()), found.size());
-}
-
-Names::Names(const Tree& tree)
-    : m_tree(tree),
-      m_modules(tree.files().size()),
-      m_wildcards(m_modules.size()),
-      m_imports(m_modules.size()),
-      m_import_modules(m_modules.size()),
-      m_direct_includes(m_modules.size()) {
-  for (Id file = 0; file < m_modules.size(); ++file) {
-    if (tree[file].language != nullptr) index(file);
-  }
-  for (DefinitionIndex* each : {&m_by_family, &m_by_space, &m_by_owner}) each->finish();
-}
-
-void Names::index(Id file) {
-  const Linking& rules = linking(file);
-  const Facts& all = facts(file);
-  auto& modules = m_families[rules.family];
-  if (!modules && rules.modules != nullptr) modules = rules.modules(m_tree);
-  m_modules[file] = modules.get();
-  m_imports[file].resize(all.imports.size());
-  m_import_modules[file].resize(all.imports.size());
-  for (Id id = 0; id < all.imports.size(); ++id) {
-    if (all[all.imports[id].name] == k_wildcard) m_wildcards[file].push_back(id);
-    if (all.imports[id].role == Import::Role::global) m_global_imports.push_back({file, id});
-  }
-  for (Id id = 0; id < all.definitions.size(); ++id) {
-    const Definition& each = all.definitions[id];
-    const std::string_view name = all[each.name];
-    if (each.kind == Kind::module) {
-      for (auto space = all[each.type]; rules.shares_space && m_spaces.insert(space).second;)
-        space = leading_steps(space);
-    } else if (!each.is_local) {
-      m_by_family.add(rules.family, name, {file, id});
-      if (rules.shares_space && each.owner == 0) m_by_space.add(space_of(file, each.space), name, {file, id});
-      if (rules.open_types && each.owner != 0) m_by_owner.add(last_step(all[each.owner]), name, {file, id});
-    }
-  }
-}
-
-std::string_view Names::space_of(Id file, Text declared) {
-  return declared != 0 || m_modules[file] == nullptr ? facts(file)[declared]
-                                                     : m_modules[file]->space_of(file);
 }
 
 std::span<const Place> Names::namesakes(Id file, std::string_view name) const {
-  return m_by_family.find(linking(file).family, name);
+  return m_catalog.by_family.find(linking(file).family, name);
 }
 
 Entity Names::resolve(Id file, Id context, std::string_view route) {
@@ -122,7 +64,8 @@ Entity Names::lookup(Id file, Id context, std::string_view name) {
   if (!found && rules.imports == Imports::by_route) found = m_modules[file]->find(file, name);
   if (!found) found = in_wildcards(file, name, Sight::inside);
   // The start of a fully qualified name.
-  if (!found && rules.shares_space && m_spaces.contains(name)) found = Entity::of_space(*m_spaces.find(name));
+  if (!found && rules.shares_space && m_catalog.spaces.contains(name))
+    found = Entity::of_space(*m_catalog.spaces.find(name));
   return found;
 }
 
@@ -189,11 +132,11 @@ Entity Names::in_wildcards(Id file, std::string_view name, Sight sight) {
     return found.is == Is::definition ? found : Entity{};
   };
   // In Python the last one wins.
-  for (const Id id : std::views::reverse(m_wildcards[file])) {
+  for (const Id id : std::views::reverse(m_catalog.wildcards[file])) {
     if (facts(file).imports[id].role == Import::Role::exported && sight == Sight::inside) continue;
     if (const Entity found = through(file, id)) return found;
   }
-  for (const auto [holder, id] : m_global_imports) {
+  for (const auto [holder, id] : m_catalog.global_imports) {
     if (linking(holder).family != linking(file).family) continue;
     if (const Entity found = through(holder, id)) return found;
   }
@@ -208,7 +151,7 @@ Entity Names::in_spaces_around(Id file, Id context, std::string_view name) {
     declared = around.kind == Kind::module ? around.type : around.space;
   }
   const Linking& rules = linking(file);
-  std::string_view space = space_of(file, declared);
+  std::string_view space = m_modules.space_of(file, declared);
   Entity found = in_space(space, name);
   if (found.is == Is::space && !rules.spaces_nest) found = {};
   while (!found && !space.empty() && (rules.spaces_nest || rules.sees_global_functions)) {

@@ -1,39 +1,16 @@
 #pragma once
 
-#include <map>
 #include <unordered_map>
 
-#include "code/modules.hpp"
-#include "code/tree.hpp"
+#include "code/catalog.hpp"
 
 namespace bellek::code {
-
-struct Place {
-  Id file = k_none;
-  Id definition = k_none;
-
-  auto operator<=>(const Place&) const = default;
-};
-
-// Every definition of a tree that another file could name, found by a pair of strings.
-class DefinitionIndex {
- public:
-  void add(std::string_view group, std::string_view name, Place place);
-  void finish();
-  // In the order of files and lines.
-  std::span<const Place> find(std::string_view group, std::string_view name) const;
-
- private:
-  std::vector<std::pair<std::uint64_t, Place>> m_added;
-  std::vector<std::uint64_t> m_keys;
-  std::vector<Place> m_places;
-};
 
 // Finds what names stand for, by each language's rules of scope. It remembers its answers, so it is
 // for one thread.
 class Names {
  public:
-  explicit Names(const Tree& tree);
+  Names(const Tree& tree, const Catalog& catalog, const Families& modules);
 
   // Says which file the next questions are asked for.
   void enter(Id file) { m_asker = file; }
@@ -62,8 +39,6 @@ class Names {
 
   const Facts& facts(Id file) const { return m_tree[file].facts; }
   const Linking& linking(Id file) const { return m_tree[file].language->linking; }
-  void index(Id file);
-  std::string_view space_of(Id file, Text declared);
 
   // In names.cpp: from the inside of a file outwards.
   Entity lookup(Id file, Id context, std::string_view name);
@@ -88,15 +63,9 @@ class Names {
   bool includes(Id header);
 
   const Tree& m_tree;
-  std::map<std::string_view, std::unique_ptr<Modules>> m_families;
-  std::vector<Modules*> m_modules;  // for each file
-  DefinitionIndex m_by_family;
-  DefinitionIndex m_by_space;
-  DefinitionIndex m_by_owner;
-  std::unordered_set<std::string_view> m_spaces;
-  std::vector<Place> m_global_imports;
+  const Catalog& m_catalog;
+  const Families& m_modules;
 
-  std::vector<std::vector<Id>> m_wildcards;                   // for each file
   std::vector<std::vector<std::optional<Entity>>> m_imports;  // for each file, once known
   std::vector<std::vector<std::optional<Entity>>> m_import_modules;
   std::unordered_map<std::uint64_t, Entity> m_members;

@@ -1,6 +1,8 @@
 #include "code/node.hpp"
 
 #include <algorithm>
+#include <unordered_map>
+#include <utility>
 
 namespace bellek::code {
 namespace {
@@ -24,6 +26,19 @@ Node find_child(Node parent, Visit visit) {
   }
   ts_tree_cursor_delete(&cursor);
   return found;
+}
+
+// Tree-sitter compares the name with each of the grammar's in turn, which was a twentieth of a first map.
+TSFieldId field_named(const TSLanguage* grammar, std::string_view name) {
+  thread_local const TSLanguage* known = nullptr;
+  thread_local std::unordered_map<std::string_view, TSFieldId> fields;
+  if (std::exchange(known, grammar) != grammar) {
+    fields.clear();
+    for (TSFieldId id = 1; id <= ts_language_field_count(grammar); ++id)
+      fields.emplace(ts_language_field_name_for_id(grammar, id), id);
+  }
+  const auto found = fields.find(name);
+  return found == fields.end() ? 0 : found->second;
 }
 
 bool is_meaningful(Node node) {
@@ -60,8 +75,7 @@ Node Node::step(std::string_view selector) const {
       return all.empty() ? Node() : all.back();
     }
     default:
-      return Node(
-          ts_node_child_by_field_name(m_node, selector.data(), static_cast<std::uint32_t>(selector.size())));
+      return Node(ts_node_child_by_field_id(m_node, field_named(ts_node_language(m_node), selector)));
   }
 }
 

@@ -32,6 +32,19 @@ std::optional<fs::path> Checkout::main_root() const {
   return common_dir.parent_path();
 }
 
+std::optional<std::string> Checkout::loose_head() const {
+  constexpr std::string_view on_branch = "ref: refs/heads/";
+  const auto line_of = [](const fs::path& file) {
+    return std::string(util::trim(util::read_file(file, 65536).value_or("")));
+  };
+  std::string head = line_of(git_dir / "HEAD");
+  if (head.starts_with(on_branch) && !util::contains(head, ".."))
+    head = line_of(common_dir / head.substr(head.find(' ') + 1));
+  const bool is_id = (head.size() == 40 || head.size() == 64) &&
+                     head.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return is_id ? std::optional(head) : std::nullopt;
+}
+
 std::optional<Checkout> find_checkout(const fs::path& folder) {
   for (fs::path at = folder;; at = at.parent_path()) {
     if (auto checkout = checkout_at(at)) return checkout;

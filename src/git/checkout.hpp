@@ -15,6 +15,8 @@ struct Checkout {
 
   // The first working tree, if this is a linked one of a repository that has one.
   std::optional<fs::path> main_root() const;
+  // The id at HEAD, if plain files hold it; only git knows one that is packed, or that there is none.
+  std::optional<std::string> loose_head() const;
 };
 
 // The checkout that holds `folder`, an absolute path. It reads git's files itself (see

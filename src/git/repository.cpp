@@ -73,8 +73,8 @@ Result<std::string> Repository::resolve(std::string_view revision) const {
 }
 
 Result<std::vector<std::string>> Repository::ancestors(const std::string& commit, size_t limit) const {
-  const std::string output =
-      TRY(ask({"rev-list", "--no-merges", "--parents", fmt::format("--max-count={}", limit), commit, "--"}));
+  const std::string output = TRY(ask({"rev-list", "--no-merges", "--timestamp", "--parents",
+                                      fmt::format("--max-count={}", limit), commit, "--"}));
   const auto lines = fields(output, '\n');
   return Words(lines.begin(), lines.end());
 }

@@ -41,7 +41,7 @@ class Repository {
   Result<std::vector<ListedFile>> files() const;
   // The commit that a revision names; Fault::missing if there is none, as before the first commit.
   Result<std::string> resolve(std::string_view revision) const;
-  // The newest ancestors of a commit but merges, itself included, each as "id parent".
+  // The newest ancestors of a commit but merges, itself included, each as "time id parent".
   Result<std::vector<std::string>> ancestors(const std::string& commit, size_t limit) const;
   // In the order of `ids`.
   Result<std::vector<Commit>> commits(std::span<const std::string> ids) const;

@@ -15,9 +15,10 @@
 namespace bellek::map {
 namespace {
 
+// Raise it when the layout of a segment of facts changes.
+constexpr std::uint64_t k_segment_format = code::k_facts_format + 1000;
 // Raise it when the same facts would give another graph.
-constexpr std::uint64_t k_graph_format = 1;
-constexpr std::int64_t k_recent_seconds = std::int64_t{90} * 24 * 3600;
+constexpr std::uint64_t k_graph_format = 2;
 // Small batches keep all cores busy to the end.
 constexpr size_t k_parse_batches_per_core = 8;
 constexpr size_t k_manifest_limit = size_t{256} << 20U;
@@ -37,8 +38,12 @@ auto in_background(Work work) {
 }  // namespace
 
 Atlas::Atlas(Scope scope, Detail detail) : m_scope(std::move(scope)) {
-  auto histories = in_background([this] {
-    for (const Root& root : m_scope.roots) m_histories.emplace_back(root);
+  auto histories = in_background([&] {
+    if (detail == Detail::links) return;
+    for (const Root& root : m_scope.roots)
+      m_histories.emplace_back(root,
+                               detail == Detail::history ? History::Depth::all : History::Depth::recent);
+    m_notes = Notes(m_scope);
   });
   m_listing = list_files(m_scope);
   m_ids.reserve(size());
@@ -49,13 +54,14 @@ Atlas::Atlas(Scope scope, Detail detail) : m_scope(std::move(scope)) {
   const std::uint64_t key = key_of_tree(m_scope, m_listing);
   auto from_git = in_background([&] {
     histories.get();
-    for (std::uint32_t root = 0; root < m_scope.roots.size(); ++root) {
+    for (std::uint32_t root = 0; root < m_histories.size(); ++root) {
       load_changes(root);
-      if (detail == Detail::uncommitted) load_uncommitted(root, key);
+      if (detail == Detail::activity) load_uncommitted(root, key);
     }
   });
   for (std::uint32_t root = 0; root < m_scope.roots.size(); ++root) load_facts(root);
   load_graph(key);
+  name_unparsed();
   from_git.get();
 }
 
@@ -65,7 +71,7 @@ Id Atlas::find(std::string_view path) const {
 }
 
 bool Atlas::is_mapped(Id id) const {
-  const code::Summary& summary = facts(id).summary;
+  const code::Summary& summary = standing(id).summary;
   return file(id).language != nullptr && !file(id).is_generated && !summary.is_generated &&
          summary.skipped == code::Summary::Skipped::no;
 }
@@ -79,26 +85,34 @@ void Atlas::load_facts(std::uint32_t root) {
     items.push_back({file(id).key, file(id).size});
   }
   const auto make = [&](std::span<const size_t> batch, util::SectionWriter& writer) {
+    RowsBuilder<char> facts;
     for (const size_t item : batch) {
       const ListedFile& listed = file(ids[item]);
       const std::string text = source(ids[item]);
       if (key_of(*listed.language, text) != listed.key) m_is_torn = true;
-      writer.add(facts_with_secrets_blanked(code::read_facts(*listed.language, text)));
+      std::string bytes = facts_with_secrets_blanked(code::read_facts(*listed.language, text));
+      // Each is read in place, so the next must start where a number may.
+      bytes.resize(bytes.size() + -bytes.size() % alignof(std::uint64_t));
+      facts.add(bytes);
     }
+    facts.write(writer);
     return !m_is_torn;
   };
-  const Segments& found =
-      m_segments.emplace_back(Segments::Recipe{m_scope.roots[root].cache / "facts", code::k_facts_format,
-                                               k_parse_batches_per_core, make},
-                              items);
-  std::vector<std::vector<std::string_view>> blobs;
-  for (auto segment : found.segments) {
-    for (auto& blob : blobs.emplace_back(segment.keys.size())) blob = segment.payload.next_text();
-  }
+  const Segments& found = m_segments.emplace_back(
+      Segments::Recipe{m_scope.roots[root].cache / "facts", k_segment_format, k_parse_batches_per_core, make},
+      items);
+  std::vector<Rows<char>> rows;
+  rows.reserve(found.segments.size());
+  for (auto segment : found.segments) rows.emplace_back(segment.payload);
   for (size_t item = 0; item < ids.size(); ++item) {
-    const Id id = ids[item];
-    m_facts[id] = code::Facts(blobs[found.slots[item].segment][found.slots[item].position]);
-    const auto skipped = m_facts[id].summary.skipped;
+    const auto bytes = rows[found.slots[item].segment][found.slots[item].position];
+    m_facts[ids[item]] = {bytes.data(), bytes.size()};
+  }
+}
+
+void Atlas::name_unparsed() {
+  for (Id id = 0; id < size(); ++id) {
+    const auto skipped = standing(id).summary.skipped;
     if (skipped == code::Summary::Skipped::too_slow)
       m_listing.skipped.push_back(path(id) + ": too slow to parse");
     if (skipped == code::Summary::Skipped::minified && !file(id).is_generated)
@@ -142,9 +156,8 @@ void Atlas::load_changes(std::uint32_t root) {
   const std::string& prefix = m_scope.roots[root].prefix;
   const auto& commits = m_histories[root].commits();
   for (std::uint32_t age = 0; age < commits.size(); ++age) {
-    const auto& [time, paths] = commits[age];
-    Change& change =
-        m_changes.emplace_back(Change{age, commits.front().time - time <= k_recent_seconds, paths.size()});
+    const auto& [is_recent, paths] = commits[age];
+    Change& change = m_changes.emplace_back(Change{age, is_recent, paths.size()});
     for (const auto changed : paths) {
       const Id id = prefix.empty() ? find(changed) : find(util::join_path(prefix, changed));
       if (id == k_none) continue;

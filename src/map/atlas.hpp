@@ -6,6 +6,7 @@
 #include "map/graph.hpp"
 #include "map/history.hpp"
 #include "map/listing.hpp"
+#include "map/notes.hpp"
 
 namespace bellek::map {
 
@@ -31,8 +32,12 @@ struct Change {
 // is damaged or cannot be written only costs time.
 class Atlas {
  public:
-  // Only ranking with no task needs to know what is uncommitted, and git has to be asked.
-  enum class Detail : std::uint8_t { links, uncommitted };
+  // What is wanted beside the code, since each costs time.
+  enum class Detail : std::uint8_t {
+    links,     // nothing
+    history,   // the notes and the commits
+    activity,  // the notes, the recent commits and what is uncommitted
+  };
 
   Atlas(Scope scope, Detail detail);
   Atlas(const Atlas&) = delete;
@@ -43,7 +48,7 @@ class Atlas {
   const std::string& path(Id id) const { return file(id).path; }
   // k_none if the path is not listed.
   Id find(std::string_view path) const;
-  const code::Facts& facts(Id id) const { return m_facts[id]; }
+  code::Facts facts(Id id) const { return m_facts[id].empty() ? code::Facts() : code::Facts(m_facts[id]); }
   const code::Definition& definition(Symbol symbol) const {
     return facts(symbol.file).definitions[symbol.definition];
   }
@@ -58,6 +63,7 @@ class Atlas {
   const std::vector<Change>& changes() const { return m_changes; }
   std::uint32_t recent_commits(Id id) const { return m_recent_commits[id]; }
   bool is_uncommitted(Id id) const { return m_uncommitted[id]; }
+  const Notes& notes() const { return m_notes; }
   // What could not be mapped, each with its cause.
   const std::vector<std::string>& skipped() const { return m_listing.skipped; }
 
@@ -65,12 +71,14 @@ class Atlas {
   template <typename Visit>
   void for_each_use(Id id, Visit visit) const {
     const auto targets = m_graph.targets[id];
-    for (const code::Use& use : facts(id).uses) visit(use, targets[use.reference]);
+    const auto uses = facts(id).uses;
+    for (const code::Use& use : uses) visit(use, targets[use.reference]);
   }
 
  private:
   void load_facts(std::uint32_t root);
   void load_graph(std::uint64_t key);
+  void name_unparsed();
   void load_changes(std::uint32_t root);
   void load_uncommitted(std::uint32_t root, std::uint64_t key);
 
@@ -78,9 +86,10 @@ class Atlas {
   Listing m_listing;
   std::unordered_map<std::string_view, Id> m_ids;
   std::vector<Segments> m_segments;
-  std::vector<code::Facts> m_facts;
-  std::atomic<bool> m_is_torn = false;  // a file changed while it was being read
+  std::vector<std::string_view> m_facts;  // as bytes, which are not touched until they are asked for
+  std::atomic<bool> m_is_torn = false;    // a file changed while it was being read
   Graph m_graph;
+  Notes m_notes;
   std::vector<History> m_histories;
   std::vector<Change> m_changes;
   std::vector<std::uint32_t> m_recent_commits;

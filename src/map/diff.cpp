@@ -44,7 +44,7 @@ class DiffReader {
   }
 
   void add_lines(Id file, const code::Facts& old, const std::vector<git::LineRange>& ranges) {
-    const code::Facts& facts = m_atlas.facts(file);
+    const code::Facts facts = m_atlas.facts(file);
     const std::string source = m_atlas.source(file);
     const auto lines = util::lines(source);
     bool is_whole = false;
@@ -83,7 +83,7 @@ class DiffReader {
 
   // Others may have imported from this file what it only imported itself.
   void add_broken_imports(Id file, const code::Facts& old, std::vector<std::string_view> gone) {
-    const code::Facts& facts = m_atlas.facts(file);
+    const code::Facts facts = m_atlas.facts(file);
     for (const code::Import& import : old.imports) {
       const auto is_same = [&](const code::Import& now) {
         return facts[now.module] == old[import.module] && facts[now.name] == old[import.name] &&
@@ -108,7 +108,7 @@ class DiffReader {
     if (removed.empty()) return;
     for (Id user = 0; user < m_atlas.size(); ++user) {
       if (!m_atlas.is_mapped(user) || !could_use(user, file, path)) continue;
-      const code::Facts& facts = m_atlas.facts(user);
+      const code::Facts facts = m_atlas.facts(user);
       const auto targets = m_atlas.graph().targets[user];
       const auto is_dangling = [&](Id id) {
         const std::string_view name = facts[facts.references[id].name];
@@ -129,7 +129,7 @@ class DiffReader {
     const auto leads_there = [&](Id id) {
       return id == file || (m_atlas.standing(id).is_barrel && std::ranges::binary_search(imports[id], file));
     };
-    const code::Facts& facts = m_atlas.facts(user);
+    const code::Facts facts = m_atlas.facts(user);
     const auto names_it = [&](const code::Import& import) {
       return util::contains(facts[import.module], util::stem_of(path)) ||
              facts[import.name] == util::stem_of(path);

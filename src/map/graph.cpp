@@ -27,6 +27,12 @@ float voice_of(const Standing& standing) {
   return standing.is_test || standing.is_ancillary ? k_test_weight : 1;
 }
 
+// Large files that draw on many others do the work, though little imports them.
+float substance_of(const code::Facts& facts, const code::FileLinks& links) {
+  const size_t imports = std::min(links.imports.size(), std::max<size_t>(facts.imports.size(), 10));
+  return std::pow(static_cast<float>(imports * facts.definitions.size() * facts.summary.lines), 0.25F);
+}
+
 Standing standing_of(const code::Tree::File& file, const code::FileLinks& links) {
   if (file.language == nullptr) return {};
   CallCounts calls;
@@ -37,12 +43,13 @@ Standing standing_of(const code::Tree::File& file, const code::FileLinks& links)
     calls.guessed += proof == Proof::guessed ? 1 : 0;
     calls.unresolved += proof == Proof::unresolved ? 1 : 0;
   }
-  return {0,
-          calls,
-          is_test(file.path),
-          is_ancillary(file.path),
-          is_barrel(file.facts),
-          is_entry_point(file.path, file.facts)};
+  return {.summary = file.facts.summary,
+          .substance = substance_of(file.facts, links),
+          .calls = calls,
+          .is_test = is_test(file.path),
+          .is_ancillary = is_ancillary(file.path),
+          .is_barrel = is_barrel(file.facts),
+          .is_entry_point = is_entry_point(file.path, file.facts)};
 }
 
 // An edge weighs by how many of the other file's names are used, so it passes through barrels.
@@ -129,10 +136,10 @@ std::string Graph::build(const code::Tree& tree) {
   }
   util::SectionWriter writer;
   writer.add(standings);
-  Rows<Id>::write(imports, writer);
-  Rows<Id>::write(importers, writer);
-  Rows<float>::write(popularity, writer);
-  Rows<code::Target>::write(targets, writer);
+  write_rows(imports, writer);
+  write_rows(importers, writer);
+  write_rows(popularity, writer);
+  write_rows(targets, writer);
   return writer.take();
 }
 

@@ -15,9 +15,11 @@ struct CallCounts {
   std::uint32_t unresolved = 0;
 };
 
-// What the links and its name say of a file.
+// All that ranking asks of every file, so that a map reads the facts of only those that it shows.
 struct Standing {
+  code::Summary summary;
   float rank;  // PageRank
+  float substance;
   CallCounts calls;
   bool is_test;
   bool is_ancillary;

@@ -1,5 +1,8 @@
 #include "map/history.hpp"
 
+#include <charconv>
+
+#include "git/checkout.hpp"
 #include "git/repository.hpp"
 #include "map/rows.hpp"
 #include "map/secrets.hpp"
@@ -9,20 +12,42 @@
 namespace bellek::map {
 namespace {
 
-constexpr std::uint64_t k_format = 2;
+constexpr std::uint64_t k_format = 3;
 constexpr size_t k_commit_limit = 3000;
+constexpr std::int64_t k_recent_seconds = std::int64_t{90} * 24 * 3600;
 constexpr size_t k_message_bytes = 4000;
 // Reading a commit takes about as long as parsing this much source.
 constexpr size_t k_commit_weight = 400;
 
-// As "id parent" lines. A shallow clone's HEAD gains ancestors when it is deepened.
+std::string head_of(const Root& root) {
+  const auto checkout = root.git_dir ? git::find_checkout(root.folder) : std::nullopt;
+  if (!checkout) return "";
+  const auto loose = checkout->loose_head();
+  return loose ? *loose : git::Repository(root.folder).resolve("HEAD").value_or("");
+}
+
+std::int64_t time_of(std::string_view ancestor) {
+  std::int64_t time = 0;
+  std::from_chars(ancestor.begin(), ancestor.end(), time);
+  return time;
+}
+
+std::string_view id_of(std::string_view ancestor) {
+  ancestor.remove_prefix(ancestor.find(' ') + 1);
+  return ancestor.substr(0, ancestor.find(' '));
+}
+
+// As "time id parent" lines. A shallow clone's HEAD gains ancestors when it is deepened.
 Block ancestors_of(const Root& root, const std::string& head) {
   const std::string shallow = util::read_file(*root.git_dir / "shallow").value_or("");
   const std::uint64_t key = util::hash(head + shallow, k_format);
   if (auto saved = util::load_block(root.own_file("ancestors"), key)) return std::move(*saved);
   auto lines = git::Repository(root.folder).ancestors(head, k_commit_limit);
   // Where the clone was cut off, a commit seems to add every file.
-  if (lines) std::erase_if(*lines, [&](const std::string& line) { return util::contains(shallow, line); });
+  if (lines)
+    std::erase_if(*lines, [&](const std::string& line) {
+      return util::contains(shallow, line.substr(line.find(' ') + 1));
+    });
   return lines ? util::save_block(root.own_file("ancestors"), key, fmt::format("{}", fmt::join(*lines, "\n")))
                : Block{};
 }
@@ -31,30 +56,25 @@ bool write_commits(const Root& root, const std::vector<std::string>& ids, util::
   auto commits = git::Repository(root.folder).commits(ids);
   const bool is_read = commits.has_value();
   if (!is_read) commits = std::vector<git::Commit>(ids.size());
-  std::vector<std::int64_t> times;
   util::StringTableBuilder paths;
   std::vector<std::vector<std::uint32_t>> changed;
   search::TextIndexBuilder messages;
   for (const git::Commit& commit : *commits) {
-    messages.add_chunk(static_cast<std::uint32_t>(times.size()),
+    messages.add_chunk(static_cast<std::uint32_t>(changed.size()),
                        util::head(with_secrets_blanked(commit.message), k_message_bytes),
                        search::guess_language(commit.message));
-    times.push_back(commit.time);
     auto& row = changed.emplace_back();
     for (const auto& path : commit.paths) row.push_back(paths.add(path));
   }
-  writer.add(times);
   paths.write(writer);
-  Rows<std::uint32_t>::write(changed, writer);
+  write_rows(changed, writer);
   messages.write(writer);
   return is_read;
 }
 
 struct Part {
-  explicit Part(util::SectionReader reader)
-      : times(reader.next<std::int64_t>()), paths(reader), changed(reader), messages(reader) {}
+  explicit Part(util::SectionReader reader) : paths(reader), changed(reader), messages(reader) {}
 
-  std::span<const std::int64_t> times;
   util::StringTable paths;
   Rows<std::uint32_t> changed;
   search::TextIndex messages;
@@ -62,18 +82,22 @@ struct Part {
 
 }  // namespace
 
-History::History(const Root& root) {
-  if (root.git_dir) m_head = git::Repository(root.folder).resolve("HEAD").value_or("");
+History::History(const Root& root, Depth depth) : m_head(head_of(root)) {
   if (m_head.empty()) return;
   const Block ancestors = ancestors_of(root, m_head);
-  const auto lines = util::lines(ancestors.bytes);
+  auto lines = util::lines(ancestors.bytes);
+  const auto is_recent = [&](size_t age) {
+    return time_of(lines[0]) - time_of(lines[age]) <= k_recent_seconds;
+  };
+  while (depth == Depth::recent && lines.size() > k_latest_commits && !is_recent(lines.size() - 1))
+    lines.pop_back();
   const std::uint64_t format = k_format + search::terms_fingerprint();
   std::vector<Segments::Item> items;
   items.reserve(lines.size());
   for (const auto line : lines) items.push_back({util::hash(line, format), k_commit_weight});
   const auto make = [&](std::span<const size_t> batch, util::SectionWriter& writer) {
     std::vector<std::string> ids;
-    for (const size_t item : batch) ids.emplace_back(lines[item].substr(0, lines[item].find(' ')));
+    for (const size_t item : batch) ids.emplace_back(id_of(lines[item]));
     return write_commits(root, ids, writer);
   };
   m_segments = Segments({root.cache / "history", format, 1, make}, items);
@@ -84,7 +108,7 @@ History::History(const Root& root) {
   m_commits.reserve(items.size());
   for (const auto [segment, position] : m_segments.slots) {
     const Part& part = parts[segment];
-    Commit& commit = m_commits.emplace_back(Commit{part.times[position]});
+    Commit& commit = m_commits.emplace_back(Commit{is_recent(m_commits.size())});
     commit.paths.reserve(part.changed[position].size());
     for (const std::uint32_t path : part.changed[position]) commit.paths.push_back(part.paths[path]);
   }

@@ -9,16 +9,21 @@
 
 namespace bellek::map {
 
+inline constexpr std::uint32_t k_latest_commits = 3;
+
 // The latest ancestors of one root's HEAD, newest first and without merges. Each commit is read from
 // git once. With no git, or no commit, it is empty.
 class History {
  public:
   struct Commit {
-    std::int64_t time;
+    bool is_recent;                       // within 90 days of HEAD
     std::vector<std::string_view> paths;  // relative to the root
   };
 
-  explicit History(const Root& root);
+  // `recent` ends with the last of the recent commits, or of the k_latest_commits.
+  enum class Depth : std::uint8_t { recent, all };
+
+  History(const Root& root, Depth depth);
 
   const std::string& head() const { return m_head; }
   const std::vector<Commit>& commits() const { return m_commits; }

@@ -145,7 +145,7 @@ void add_idle_imports(const Atlas& atlas, const Subject& subject, Impact& impact
 
 Subject subject_of(const Atlas& atlas, std::vector<Symbol> symbols) {
   const Id file = symbols.front().file;
-  const code::Facts& facts = atlas.facts(file);
+  const code::Facts facts = atlas.facts(file);
   // A use may have been bound to any of the overloads, or to a prototype.
   for (const Id id : facts.find(facts.qualified_name(atlas.definition(symbols.front())))) {
     if (facts.definitions[id].is_declaration) symbols.push_back({file, id});

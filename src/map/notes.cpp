@@ -1,17 +1,24 @@
 #include "map/notes.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "code/language.hpp"
+#include "map/rows.hpp"
+#include "map/segments.hpp"
 #include "store/code_paths.hpp"
 #include "store/front_matter.hpp"
 #include "store/sources.hpp"
 #include "util/accents.hpp"
+#include "util/hash.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
 namespace bellek::map {
 namespace {
+
+// Raise it when the same page would claim other files.
+constexpr std::uint64_t k_format = 1;
 
 std::vector<std::string_view> words_of(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> words;
@@ -33,6 +40,65 @@ std::vector<std::string> globs_in(std::string_view text, store::Kind kind) {
   return store::path_globs(lists);
 }
 
+// What some pages are about, with a row for each. Paths are hashed, so none of a page's prose is cached.
+struct ClaimsBuilder {
+  void add(std::string_view text, store::Kind kind, const std::string& prefix) {
+    const auto in_scope = [&](std::string_view path) {
+      return util::composed(util::join_path(prefix, path));
+    };
+    std::vector<std::uint64_t> named;
+    for (auto word : words_of(text, " \t\n`\"'()[]<>,;:#")) {
+      word = word.substr(0, word.find_last_not_of('.') + 1);
+      if (util::contains(word, ".") && code::language_of(word) != nullptr)
+        named.push_back(util::hash(in_scope(word)));
+    }
+    paths.add(named);
+    std::string lines;
+    for (const auto& glob : globs_in(text, kind)) lines += in_scope(glob) + '\n';
+    globs.add(lines);
+  }
+
+  RowsBuilder<std::uint64_t> paths;
+  RowsBuilder<char> globs;
+};
+
+struct Claims {
+  explicit Claims(util::SectionReader reader) : paths(reader), globs(reader) {}
+
+  Rows<std::uint64_t> paths;
+  Rows<char> globs;
+};
+
+Segments claims_of(const store::Project& project, const std::vector<store::PageFile>& pages,
+                   const std::string& prefix, const fs::path& cache) {
+  const std::uint64_t seed = util::hash(prefix, k_format);
+  std::vector<Segments::Item> items;
+  items.reserve(pages.size());
+  for (const auto& page : pages) {
+    const std::uint64_t version = page.stamp + static_cast<std::uint64_t>(page.kind);
+    items.push_back({util::hash(page.path, seed + version), page.size});
+  }
+  const auto make = [&](std::span<const size_t> batch, util::SectionWriter& writer) {
+    ClaimsBuilder claims;
+    bool is_settled = true;
+    for (const size_t item : batch) {
+      const store::PageFile& page = pages[item];
+      const auto text = store::read_page(project, page.path, page.kind);
+      claims.add(text ? std::string_view(*text) : "", page.kind, prefix);
+      is_settled = is_settled && page.stamp != 0;
+    }
+    claims.paths.write(writer);
+    claims.globs.write(writer);
+    return is_settled;
+  };
+  return {{cache / "notes", k_format, 1, make}, items};
+}
+
+std::uint64_t anchor_of(std::string_view glob) {
+  const size_t wildcard = glob.find_first_of("*?[");
+  return util::hash(wildcard == std::string_view::npos ? glob : util::folder_of(glob.substr(0, wildcard)));
+}
+
 }  // namespace
 
 Notes::Notes(const Scope& scope) {
@@ -45,42 +111,43 @@ Notes::Notes(const Scope& scope) {
     seen.push_back(project->root);
     // A linked worktree with no store has the main one's, whose paths are also its own.
     const bool is_main_worktree = root.git_dir == project->root / ".git";
-    add_store(*project, is_main_worktree ? root.prefix : scope.shown(project->root, "."));
+    add_store(*project, is_main_worktree ? root.prefix : scope.shown(project->root, "."), root.cache);
   }
+  std::ranges::sort(m_claims, {}, &Claim::anchor);
 }
 
-void Notes::add_store(const store::Project& project, const std::string& prefix) {
-  for (const auto& page : store::list_pages(project, store::load_config(project)).pages) {
-    if (page.expired || (!store::is_truth(page.kind) && page.kind != store::Kind::decision)) continue;
-    const auto text = store::read_page(project, page.path, page.kind);
-    if (text)
-      add_page(page.path.starts_with('/') ? page.path : util::join_path(prefix, page.path), prefix, *text,
-               page.kind);
-  }
-}
-
-void Notes::add_page(const std::string& page, const std::string& prefix, std::string_view text,
-                     store::Kind kind) {
-  const auto claim = [&](std::string_view pattern) {
-    const std::string glob = util::composed(util::join_path(prefix, pattern));
-    m_claims.push_back({glob, glob.substr(0, glob.find_first_of("*?[")), page});
-  };
-  for (const auto& glob : globs_in(text, kind)) claim(glob);
-  for (auto word : words_of(text, " \t\n`\"'()[]<>,;:#")) {
-    word = word.substr(0, word.find_last_not_of('.') + 1);
-    if (code::language_of(word) != nullptr && !util::contains(word, "*")) claim(word);
+void Notes::add_store(const store::Project& project, const std::string& prefix, const fs::path& cache) {
+  auto pages = store::list_pages(project, store::load_config(project)).pages;
+  std::erase_if(pages, [](const store::PageFile& page) {
+    return page.expired || (!store::is_truth(page.kind) && page.kind != store::Kind::decision);
+  });
+  const Segments found = claims_of(project, pages, prefix, cache);
+  for (size_t item = 0; item < pages.size(); ++item) {
+    const auto page = static_cast<std::uint32_t>(m_pages.size());
+    const std::string& path = pages[item].path;
+    m_pages.push_back(path.starts_with('/') ? path : util::join_path(prefix, path));
+    const auto [segment, position] = found.slots[item];
+    const Claims claims(found.segments[segment].payload);
+    for (const std::uint64_t named : claims.paths[position]) m_claims.push_back({named, page});
+    const auto globs = claims.globs[position];
+    for (const auto glob : util::lines({globs.data(), globs.size()}))
+      m_claims.push_back({anchor_of(glob), page, std::string(glob)});
   }
 }
 
 std::vector<std::string> Notes::about(std::string_view path) const {
   const std::string name = util::composed(path);
-  std::vector<std::string> pages;
-  for (const auto& [glob, start, page] : m_claims) {
-    if (!util::is_under(name, util::folder_of(start)) ||
-        (glob == start ? glob != name : !util::path_matches(glob, name)))
-      continue;
-    if (pages.empty() || pages.back() != page) pages.push_back(page);
+  std::set<std::uint32_t> found;
+  for (std::string_view anchor = name;; anchor = util::folder_of(anchor)) {
+    for (const Claim& claim : std::ranges::equal_range(m_claims, util::hash(anchor), {}, &Claim::anchor)) {
+      if (claim.glob.empty() ? anchor == name : util::path_matches(claim.glob, name))
+        found.insert(claim.page);
+    }
+    if (anchor.empty()) break;
   }
+  std::vector<std::string> pages;
+  pages.reserve(found.size());
+  for (const std::uint32_t page : found) pages.push_back(m_pages[page]);
   return pages;
 }
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "map/scope.hpp"
-#include "store/kind.hpp"
 #include "store/project.hpp"
 
 namespace bellek::map {
@@ -13,23 +12,24 @@ namespace bellek::map {
 // `expires_when` watches it, or whose text names its path.
 class Notes {
  public:
-  // Of the stores of the scope's roots; none where there is no store.
+  Notes() = default;
+  // Of the stores of the scope's roots; none where there is no store. A page is read once for each edit.
   explicit Notes(const Scope& scope);
 
   // The pages about a file, each once. Paths are as the scope shows them.
   std::vector<std::string> about(std::string_view path) const;
 
  private:
-  void add_store(const store::Project& project, const std::string& prefix);
-  void add_page(const std::string& page, const std::string& prefix, std::string_view text, store::Kind kind);
-
   struct Claim {
-    std::string glob;
-    std::string start;  // up to its first wildcard
-    std::string page;
+    std::uint64_t anchor;  // the hash of a path, or of the folder that a glob starts from
+    std::uint32_t page;
+    std::string glob;  // empty for a path
   };
 
-  std::vector<Claim> m_claims;
+  void add_store(const store::Project& project, const std::string& prefix, const fs::path& cache);
+
+  std::vector<std::string> m_pages;
+  std::vector<Claim> m_claims;  // by anchor
 };
 
 }  // namespace bellek::map

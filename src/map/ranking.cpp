@@ -7,7 +7,6 @@ namespace bellek::map {
 namespace {
 
 constexpr size_t k_symbol_limit = 8;
-constexpr std::uint32_t k_latest_commits = 3;
 // A commit that touches more files counts for less in each.
 constexpr float k_focused_commit = 10;
 // About that of 500 lines, so that in a project of small files the links decide.
@@ -16,14 +15,6 @@ constexpr size_t k_entry_points_traced = 32;
 
 float size_of(const code::Definition& definition) {
   return static_cast<float>(definition.last_line - definition.first_line + 1);
-}
-
-// Large files that draw on many others do the work, though little imports them.
-float substance_of(const Atlas& atlas, Id id) {
-  const code::Facts& facts = atlas.facts(id);
-  const size_t imports =
-      std::min(atlas.graph().imports[id].size(), std::max<size_t>(facts.imports.size(), 10));
-  return std::pow(static_cast<float>(imports * facts.definitions.size() * facts.summary.lines), 0.25F);
 }
 
 float reach_of(const Atlas& atlas, Id start) {
@@ -46,7 +37,7 @@ std::vector<float> entry_points(const Atlas& atlas) {
   for (Id id = 0; id < atlas.size(); ++id) {
     if (!atlas.is_mapped(id) || !atlas.standing(id).is_entry_point) continue;
     values[id] = 0.25F;
-    if (atlas.facts(id).summary.is_program && !atlas.standing(id).is_ancillary) programs.push_back(id);
+    if (atlas.standing(id).summary.is_program && !atlas.standing(id).is_ancillary) programs.push_back(id);
   }
   std::ranges::stable_sort(programs, std::greater(), [&](Id id) { return atlas.graph().imports[id].size(); });
   programs.resize(std::min(programs.size(), k_entry_points_traced));
@@ -92,7 +83,7 @@ std::vector<RankedFile> best_files(const Atlas& atlas, const std::vector<Signal>
 }
 
 std::vector<Id> best_symbols(const Atlas& atlas, Id file, std::span<const float> relevance) {
-  const code::Facts& facts = atlas.facts(file);
+  const code::Facts facts = atlas.facts(file);
   const auto popularity = atlas.graph().popularity[file];
   std::vector<std::pair<std::pair<float, float>, Id>> scored;
   for (Id id = 0; id < facts.definitions.size(); ++id) {
@@ -133,10 +124,10 @@ std::vector<RankedFile> rank_for_orientation(const Atlas& atlas, size_t limit) {
     }
   }
   for (Id id = 0; id < atlas.size(); ++id) {
-    const auto lines = static_cast<float>(atlas.facts(id).summary.lines);
+    const auto lines = static_cast<float>(atlas.standing(id).summary.lines);
     // Small helpers are imported by everything, and are not what a project is about.
     links[id] = std::sqrt(atlas.standing(id).rank * std::min(1.0F, std::sqrt((lines + 50) / 500)));
-    substance[id] = atlas.is_mapped(id) && !atlas.standing(id).is_test ? substance_of(atlas, id) : 0;
+    substance[id] = atlas.is_mapped(id) && !atlas.standing(id).is_test ? atlas.standing(id).substance : 0;
     churn[id] = std::sqrt(churn[id]);
     uncommitted[id] = atlas.is_uncommitted(id) ? 1 : 0;
   }

@@ -20,20 +20,34 @@ class Rows {
     return m_items.subspan(start, m_ends[row] - start);
   }
 
-  static void write(const std::vector<std::vector<T>>& rows, util::SectionWriter& writer) {
-    std::vector<std::uint32_t> ends;
-    std::vector<T> items;
-    for (const auto& row : rows) {
-      items.insert(items.end(), row.begin(), row.end());
-      ends.push_back(static_cast<std::uint32_t>(items.size()));
-    }
-    writer.add(ends);
-    writer.add(items);
-  }
-
  private:
   std::span<const std::uint32_t> m_ends;
   std::span<const T> m_items;
 };
+
+template <typename T>
+class RowsBuilder {
+ public:
+  void add(std::span<const T> row) {
+    m_items.insert(m_items.end(), row.begin(), row.end());
+    m_ends.push_back(static_cast<std::uint32_t>(m_items.size()));
+  }
+
+  void write(util::SectionWriter& writer) const {
+    writer.add(m_ends);
+    writer.add(m_items);
+  }
+
+ private:
+  std::vector<std::uint32_t> m_ends;
+  std::vector<T> m_items;
+};
+
+template <typename T>
+void write_rows(const std::vector<std::vector<T>>& rows, util::SectionWriter& writer) {
+  RowsBuilder<T> builder;
+  for (const auto& row : rows) builder.add(row);
+  builder.write(writer);
+}
 
 }  // namespace bellek::map

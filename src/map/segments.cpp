@@ -18,6 +18,8 @@ constexpr size_t k_least_batch = 2 * k_small_weight;
 constexpr size_t k_most_batch = size_t{16} << 20U;
 // A large segment that this tree has no use for may be another branch's.
 constexpr auto k_kept_for_others = std::chrono::hours(24 * 7);
+// Of the notes that util::checks_out_lately leaves.
+constexpr const char* k_note_prefix = "checked-";
 
 Segments::Segment segment_of(Block block) {
   util::SectionReader reader(block.bytes);
@@ -37,7 +39,9 @@ std::vector<Saved> list_saved(const fs::path& folder) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
-    if (entry->path().extension() != ".segment") continue;
+    if (entry->path().extension() != ".segment" ||
+        entry->path().filename().string().starts_with(k_note_prefix))
+      continue;
     if (auto block = util::map_block(entry->path()))
       saved.push_back({entry->path(), segment_of(std::move(*block))});
   }
@@ -56,6 +60,7 @@ bool is_small(const Saved& saved) {
 
 bool remove_file(const Saved& saved) {
   std::error_code ignored;
+  fs::remove(saved.path.parent_path() / (k_note_prefix + saved.path.filename().string()), ignored);
   return fs::remove(saved.path, ignored);
 }
 
@@ -78,7 +83,8 @@ std::vector<Segments::Segment> worth_keeping(const Segments::Recipe& recipe,
   std::erase_if(saved, [](const Saved& each) { return each.used_weight == 0; });
   std::vector<char> is_sound(saved.size());
   util::parallel_for(saved.size(), util::core_count(), [&](size_t at) {
-    is_sound[at] = static_cast<char>(util::checks_out(saved[at].segment.block, recipe.format));
+    is_sound[at] =
+        static_cast<char>(util::checks_out_lately(saved[at].path, saved[at].segment.block, recipe.format));
   });
   std::vector<Segments::Segment> kept;
   for (size_t at = 0; at < saved.size(); ++at) {

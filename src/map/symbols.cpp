@@ -24,7 +24,7 @@ void sort_by_use(const Atlas& atlas, std::vector<Symbol>& symbols) {
 }
 
 std::vector<Id> find_in(const Atlas& atlas, Id file, std::string_view name) {
-  const code::Facts& facts = atlas.facts(file);
+  const code::Facts facts = atlas.facts(file);
   std::uint32_t line = 0;
   if (std::from_chars(name.begin(), name.end(), line).ptr == name.end()) {
     const Id around = facts.enclosing(line);
@@ -86,7 +86,7 @@ std::vector<Symbol> find_similar(const Atlas& atlas, std::string_view text) {
   const std::string wanted = util::ascii_lower(text);
   std::vector<Symbol> found;
   for (Id file = 0; file < atlas.size(); ++file) {
-    const code::Facts& facts = atlas.facts(file);
+    const code::Facts facts = atlas.facts(file);
     for (Id id = 0; atlas.is_mapped(file) && id < facts.definitions.size(); ++id) {
       if (util::contains(util::ascii_lower(facts[facts.definitions[id].name]), wanted))
         found.push_back({file, id});
@@ -116,7 +116,7 @@ std::vector<std::vector<Symbol>> meanings(const Atlas& atlas, std::vector<Symbol
 }
 
 void add_sites(const Atlas& atlas, Id file, const std::function<bool(Id)>& wanted, std::vector<Site>& sites) {
-  const code::Facts& facts = atlas.facts(file);
+  const code::Facts facts = atlas.facts(file);
   std::vector<bool> is_wanted;
   for (Id reference = 0; reference < facts.references.size(); ++reference) {
     if (!wanted(reference)) continue;
@@ -138,7 +138,7 @@ std::vector<Site> uses_of(const Atlas& atlas, std::span<const Symbol> symbols) {
   enum class Wanted : std::uint8_t { no, if_called, yes };
   std::vector<std::vector<Wanted>> wanted(atlas.size());
   for (const auto [file, id] : symbols) {
-    const code::Facts& facts = atlas.facts(file);
+    const code::Facts facts = atlas.facts(file);
     wanted[file].resize(facts.definitions.size());
     wanted[file][id] = Wanted::yes;
     // A constructor is called by the name of its class.
@@ -178,7 +178,7 @@ std::vector<Site> unresolved_namesakes(const Atlas& atlas, std::span<const Symbo
     if (atlas.standing(file).calls.unresolved == 0 ||
         !families.contains(atlas.file(file).language->linking.family))
       continue;
-    const code::Facts& facts = atlas.facts(file);
+    const code::Facts facts = atlas.facts(file);
     const auto targets = atlas.graph().targets[file];
     add_sites(
         atlas, file,
@@ -218,7 +218,7 @@ std::vector<Site> imports_of(const Atlas& atlas, Id file, std::vector<std::strin
     const auto [source, offered] = std::move(sources.back());
     sources.pop_back();
     for (const Id user : atlas.graph().importers[source]) {
-      const code::Facts& facts = atlas.facts(user);
+      const code::Facts facts = atlas.facts(user);
       std::vector<std::string_view> passed_on;
       for (const code::Import& import : facts.imports) {
         const std::string_view name = facts[import.name];
@@ -238,7 +238,7 @@ std::vector<Site> imports_of(const Atlas& atlas, Id file, std::vector<std::strin
 }
 
 std::vector<Site> calls_in(const Atlas& atlas, Symbol symbol) {
-  const code::Facts& facts = atlas.facts(symbol.file);
+  const code::Facts facts = atlas.facts(symbol.file);
   const code::Definition& around = atlas.definition(symbol);
   std::set<std::pair<Symbol, std::string_view>> seen;
   std::vector<Site> sites;

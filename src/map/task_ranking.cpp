@@ -274,7 +274,7 @@ class TaskRanker {
 
   // For each definition of a file: how well its code matches, and more if the task names it.
   Values relevance(Id file) const {
-    const code::Facts& facts = m_atlas.facts(file);
+    const code::Facts facts = m_atlas.facts(file);
     Values values(facts.definitions.size());
     const auto starts = chunk_starts(facts);
     float most = 0;

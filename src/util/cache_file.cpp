@@ -8,12 +8,29 @@
 #include "util/stamp.hpp"
 
 namespace bellek::util {
+namespace {
 
 using Checksum = std::uint64_t;
 // Hashing takes a millisecond for 20 MB.
-constexpr size_t k_remembered_from = size_t{4} << 20U;
+constexpr size_t k_remembered_from = size_t{512} << 10U;
 constexpr std::int64_t k_day_ns = std::int64_t{86'400} * 1'000'000'000;
 constexpr size_t k_mapped_from = size_t{256} << 10U;
+
+Checksum stored_checksum(const Block& mapped) {
+  Checksum stored = 0;
+  std::memcpy(&stored, mapped.bytes.end(), sizeof stored);
+  return stored;
+}
+
+Result<> write_checked(const fs::path& path, std::string_view contents, Checksum checksum) {
+  TRY(make_directories(path.parent_path(), 0700));
+  auto file = TRY(AtomicFile::create(path, {.mode = 0600, .durable = false}));
+  TRY(file.write(contents));
+  TRY(file.write(bytes_of(std::span<const Checksum>(&checksum, 1))));
+  return file.commit();
+}
+
+}  // namespace
 
 Block in_memory(std::string bytes) {
   auto owner = std::make_shared<const std::string>(std::move(bytes));
@@ -29,9 +46,7 @@ std::optional<Block> map_block(const fs::path& path) {
 }
 
 bool checks_out(const Block& mapped, std::uint64_t key) {
-  Checksum stored = 0;
-  std::memcpy(&stored, mapped.bytes.end(), sizeof stored);
-  return stored == hash(mapped.bytes, key);
+  return stored_checksum(mapped) == hash(mapped.bytes, key);
 }
 
 bool checks_out_lately(const fs::path& path, const Block& mapped, std::uint64_t key) {
@@ -41,7 +56,8 @@ bool checks_out_lately(const fs::path& path, const Block& mapped, std::uint64_t 
   const std::uint64_t stamp = is_large ? stamp_of(info, time) : 0;
   if (stamp == 0) return checks_out(mapped, key);
   const fs::path note = path.parent_path() / ("checked-" + path.filename().string());
-  const std::uint64_t occasion = hash(fmt::format("{} {} {}", stamp, mapped.bytes.size(), time / k_day_ns), key);
+  const std::uint64_t occasion =
+      hash(fmt::format("{} {} {}", stamp, stored_checksum(mapped), time / k_day_ns), key);
   if (load_block(note, occasion)) return true;
   if (!checks_out(mapped, key)) return false;
   save_block(note, occasion, "");
@@ -54,18 +70,16 @@ std::optional<Block> load_block(const fs::path& path, std::uint64_t key) {
 }
 
 Result<> write_block(const fs::path& path, std::uint64_t key, std::string_view contents) {
-  const Checksum checksum = hash(contents, key);
-  TRY(make_directories(path.parent_path(), 0700));
-  auto file = TRY(AtomicFile::create(path, {.mode = 0600, .durable = false}));
-  TRY(file.write(contents));
-  TRY(file.write(bytes_of(std::span(&checksum, 1))));
-  return file.commit();
+  return write_checked(path, contents, hash(contents, key));
 }
 
 Block save_block(const fs::path& path, std::uint64_t key, std::string contents) {
+  const Checksum checksum = hash(contents, key);
   // Mapped pages can be dropped, which keeps the memory of a huge first map bounded.
-  auto saved = write_block(path, key, contents) && contents.size() > k_mapped_from ? load_block(path, key) : std::nullopt;
-  return saved ? std::move(*saved) : in_memory(std::move(contents));
+  const bool is_mapped = write_checked(path, contents, checksum) && contents.size() > k_mapped_from;
+  auto saved = is_mapped ? map_block(path) : std::nullopt;
+  // Another process may have saved something else there since.
+  return saved && stored_checksum(*saved) == checksum ? std::move(*saved) : in_memory(std::move(contents));
 }
 
 }  // namespace bellek::util
