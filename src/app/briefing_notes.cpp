@@ -48,7 +48,7 @@ std::string gist_of(std::string_view text, const store::Entry& entry, size_t byt
 // As YYYY-MM-DD if the file's name spells a date in any way.
 std::string day_of(std::string_view path) {
   const std::string_view name = util::stem_of(path);
-  const std::string as_named(util::head(name, 10));
+  std::string as_named(util::head(name, 10));
   if (name.size() >= 10 && name[4] == '-' && name[7] == '-') return as_named;
   return learning::parse_date(util::replace_all(name, ".local", ""))
       .value_or(std::nullopt)

@@ -65,7 +65,7 @@ Result<std::vector<ListedFile>> Repository::files() const {
 }
 
 Result<std::string> Repository::resolve(std::string_view revision) const {
-  const auto id =
+  auto id =
       ask({"rev-parse", "--quiet", "--verify", "--end-of-options", fmt::format("{}^{{commit}}", revision)});
   if (!id && id.error().fault != Fault::missing) return id;
   if (!id) return fail(Fault::missing, "{} names no commit in {}", revision, m_root.string());

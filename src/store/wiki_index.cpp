@@ -68,7 +68,7 @@ std::string summary_line(const std::string& path, const std::string& text) {
 
 std::string index_line(const std::string& path, const std::string& summary) {
   std::string topic = topic_of(path);
-  for (const std::string mark : {"\\", "[", "]"}) topic = util::replace_all(topic, mark, "\\" + mark);
+  for (const char* mark : {"\\", "[", "]"}) topic = util::replace_all(topic, mark, fmt::format("\\{}", mark));
   return fmt::format("- [{}]({}){}{}", inert(topic), link_target(path), summary.empty() ? "" : " — ",
                      inert(summary));
 }
