@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <set>
 
+#include "app/map_folders.hpp"
 #include "app/map_view.hpp"
 #include "app/searcher.hpp"
 #include "app/sheet.hpp"
 #include "map/ranking.hpp"
+#include "map/roles.hpp"
 #include "util/paths.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
@@ -39,11 +41,9 @@ fs::path map_lock(const Workspace& workspace) {
   return workspace.project().cache_dir() / "map.lock";
 }
 
-// `index` and `mod` say nothing without their folder.
 std::string short_name(std::string_view path) {
-  const std::string_view stem = util::stem_of(path);
   const std::string_view folder = util::file_name_of(util::folder_of(path));
-  return shown_path(util::is_listed(stem, "index __init__ mod") && !folder.empty() ? folder : stem);
+  return shown_path(map::stands_for_folder(path) && !folder.empty() ? folder : util::stem_of(path));
 }
 
 class MapWriter {
@@ -68,7 +68,7 @@ class MapWriter {
       entries.push_back(std::move(entry));
       is_shown[file.file] = true;
     }
-    const std::string folders = lists_folders ? folder_lines(is_shown, room - used) : "";
+    const std::string folders = lists_folders ? folder_lines(m_atlas, is_shown, room - used) : "";
     used += folders.size();
     // A small project leaves room to say more of each file.
     for (size_t at = 0; entries.size() == m_ranked.size() && at < entries.size(); ++at) {
@@ -149,52 +149,6 @@ class MapWriter {
     }
     for (const auto& [number, line] : lines) entry += line;
     return entry;
-  }
-
-  std::vector<std::string> folders_at(const std::vector<bool>& is_shown, size_t depth) const {
-    std::map<std::string_view, std::map<std::string_view, size_t>> folders;
-    for (Id id = 0; id < m_atlas.size(); ++id) {
-      const std::string_view path = m_atlas.path(id);
-      if (is_shown[id] || m_atlas.file(id).is_hidden || !m_atlas.scope().includes(path)) continue;
-      size_t end = 0;
-      for (size_t level = 0; level < depth; ++level) end = std::max(end, path.find('/', end) + 1);
-      ++folders[path.substr(0, end)][util::extension_of(path)];
-    }
-    std::vector<std::pair<size_t, std::string>> counted;
-    for (const auto& [folder, counts] : folders) {
-      std::vector<std::pair<std::string_view, size_t>> kinds(counts.begin(), counts.end());
-      std::ranges::stable_sort(kinds, std::greater(), [](const auto& kind) { return kind.second; });
-      size_t total = 0;
-      std::vector<std::string> names;
-      for (const auto& [extension, count] : kinds) {
-        total += count;
-        if (names.size() < 3 && !extension.empty()) names.push_back(shown_path(extension));
-      }
-      counted.emplace_back(
-          total,
-          fmt::format("{} — {}{}\n", folder.empty() ? "./" : shown_path(folder), util::counted(total, "file"),
-                      names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", "))));
-    }
-    std::ranges::stable_sort(counted, std::greater(), [](const auto& each) { return each.first; });
-    std::vector<std::string> lines;
-    lines.reserve(counted.size());
-    for (auto& [total, line] : counted) lines.push_back(std::move(line));
-    return lines;
-  }
-
-  // As deep as fits; or else the largest of the top folders.
-  std::string folder_lines(const std::vector<bool>& is_shown, size_t room) const {
-    std::string best;
-    for (const auto& line : folders_at(is_shown, 1)) {
-      if (best.size() + line.size() > room) return best;
-      best += line;
-    }
-    for (size_t depth = 2; depth <= 6; ++depth) {
-      const std::string deeper = fmt::format("{}", fmt::join(folders_at(is_shown, depth), ""));
-      if (deeper.size() > room || deeper == best) break;
-      best = deeper;
-    }
-    return best;
   }
 
   std::string footer(size_t room) const {

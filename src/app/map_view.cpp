@@ -8,7 +8,6 @@ namespace bellek::app {
 namespace {
 
 constexpr size_t k_line_bytes = 120;
-constexpr std::string_view k_longest_ellipsis = "  … 1000000 more\n";
 
 std::string_view kind_of(const code::Definition& definition) {
   constexpr std::array<std::string_view, 4> kinds{"function", "type", "variable", "module"};
@@ -21,26 +20,6 @@ std::string_view kind_of(const code::Definition& definition) {
 std::string brief(std::string_view redacted) {
   return util::shorten(util::printable(util::one_line(redacted)), k_line_bytes);
 }
-
-// A section as it is filled in. Room for its ellipsis is held until its last line is in.
-struct Filled {
-  bool add_line(size_t& used, size_t budget) {
-    if (is_full || shown == section->count) return false;
-    const std::string line = util::printable(section->line(shown)) + '\n';
-    const size_t after = used + line.size() - (shown + 1 == section->count ? k_longest_ellipsis.size() : 0);
-    is_full = after > budget;
-    if (is_full) return false;
-    used = after;
-    text += line;
-    ++shown;
-    return true;
-  }
-
-  const Section* section;
-  std::string text;
-  size_t shown = 0;
-  bool is_full = false;
-};
 
 }  // namespace
 
@@ -121,27 +100,21 @@ std::string describe(const map::CallCounts& calls) {
                      calls.unresolved);
 }
 
-std::string fit(const std::vector<Section>& sections, size_t budget) {
-  std::vector<Filled> filled;
-  size_t used = 0;
-  for (const Section& section : sections) {
-    if (section.count == 0 && !section.is_shown_empty) continue;
-    filled.push_back({&section, section.heading.empty() ? "" : util::printable(section.heading) + '\n'});
-    used += filled.back().text.size() + (section.count > 0 ? k_longest_ellipsis.size() : 0);
+Section sites_section(CodeView& view, std::string_view title, const std::vector<map::Site>& sites,
+                      size_t share) {
+  return section_of(title, sites, [&view](const map::Site& site) { return view.text(site); }, share);
+}
+
+// "No callers" alone would be taken for proof that there are none.
+Section callers_section(CodeView& view, const std::vector<map::Site>& callers,
+                        const std::vector<map::Site>& unresolved, size_t share) {
+  Section section = sites_section(view, "Callers", callers, share);
+  section.is_shown_empty = true;
+  if (callers.empty()) {
+    section.heading = fmt::format("Callers: none resolved; unresolved calls: {} by this name, {} in all",
+                                  unresolved.size(), total_calls(view.atlas()).unresolved);
   }
-  for (bool grew = true; std::exchange(grew, false);) {
-    for (Filled& each : filled) {
-      for (size_t turn = 0; turn < each.section->share && each.add_line(used, budget); ++turn) grew = true;
-    }
-  }
-  std::string text;
-  for (const Filled& each : filled) {
-    text += each.text;
-    if (each.shown < each.section->count)
-      text += fmt::format("  … {} more\n", each.section->count - each.shown);
-  }
-  if (text.size() > budget) text.resize(util::head(text, budget).rfind('\n') + 1);
-  return text;
+  return section;
 }
 
 Result<std::vector<map::Symbol>> choose_symbol(CodeView& view, const CodeRequest& request,

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <map>
 
 #include "app/map.hpp"
-#include "map/symbols.hpp"
+#include "app/map_sections.hpp"
+#include "map/sites.hpp"
 
 namespace bellek::app {
 
@@ -50,23 +50,10 @@ std::string shown_path(std::string_view path);
 map::CallCounts total_calls(const map::Atlas& atlas);
 std::string describe(const map::CallCounts& calls);
 
-// A heading and its lines, which are made only if there is room for them.
-struct Section {
-  std::string heading;
-  size_t count = 0;
-  std::function<std::string(size_t)> line;
-  size_t share = 1;  // its lines for each of another section's
-  bool is_shown_empty = false;
-};
-
-template <typename Item, typename Line>
-Section section_of(std::string_view title, const std::vector<Item>& items, Line line, size_t share = 1) {
-  return {fmt::format("{} ({}):", title, items.size()), items.size(),
-          [&items, line](size_t at) { return "  " + line(items[at]); }, share};
-}
-
-// All headings and as many lines as the budget holds, taken from the sections in turn.
-std::string fit(const std::vector<Section>& sections, size_t budget);
+Section sites_section(CodeView& view, std::string_view title, const std::vector<map::Site>& sites,
+                      size_t share = 1);
+Section callers_section(CodeView& view, const std::vector<map::Site>& callers,
+                        const std::vector<map::Site>& unresolved, size_t share);
 
 // The one thing that a name means. If it could mean several, nothing, and `out` lists them.
 Result<std::vector<map::Symbol>> choose_symbol(CodeView& view, const CodeRequest& request,

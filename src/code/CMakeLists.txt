@@ -8,5 +8,3 @@ target_sources(bellek_code PRIVATE ${language_files} ${modules})
 list(TRANSFORM language_files REPLACE ".*/(.*)\\.cpp" "EACH(\\1)" OUTPUT_VARIABLE languages)
 list(JOIN languages " " languages)
 set_property(SOURCE language.cpp ${language_files} PROPERTY COMPILE_DEFINITIONS "BELLEK_LANGUAGES=${languages}")
-# A few small manifests are not worth optimising toml++ for.
-set_source_files_properties(modules/cargo.cpp PROPERTIES COMPILE_OPTIONS -O0)

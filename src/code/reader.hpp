@@ -4,24 +4,12 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "code/deadline.hpp"
 #include "code/facts.hpp"
 #include "code/language.hpp"
 #include "code/node.hpp"
 
 namespace bellek::code {
-
-// A limit on the thread's own processor time, so that a busy machine skips no more files than an idle one.
-class Deadline {
- public:
-  Deadline();
-  // It looks at the clock only now and then. Once true it stays so.
-  bool has_passed();
-
- private:
-  double m_seconds;
-  unsigned m_checks = 0;
-  bool m_has_passed = false;
-};
 
 // Walks one syntax tree and records its facts, as the language's rules direct. The public part is
 // what their hooks may call.

@@ -18,7 +18,7 @@ namespace {
 // Raise it when the layout of a segment of facts changes.
 constexpr std::uint64_t k_segment_format = code::k_facts_format + 1000;
 // Raise it when the same facts would give another graph.
-constexpr std::uint64_t k_graph_format = 2;
+constexpr std::uint64_t k_graph_format = 3;
 // Small batches keep all cores busy to the end.
 constexpr size_t k_parse_batches_per_core = 8;
 constexpr size_t k_manifest_limit = size_t{256} << 20U;
@@ -61,7 +61,7 @@ Atlas::Atlas(Scope scope, Detail detail) : m_scope(std::move(scope)) {
   });
   for (std::uint32_t root = 0; root < m_scope.roots.size(); ++root) load_facts(root);
   load_graph(key);
-  name_unparsed();
+  name_skipped();
   from_git.get();
 }
 
@@ -110,29 +110,17 @@ void Atlas::load_facts(std::uint32_t root) {
   }
 }
 
-void Atlas::name_unparsed() {
-  for (Id id = 0; id < size(); ++id) {
-    const auto skipped = standing(id).summary.skipped;
-    if (skipped == code::Summary::Skipped::too_slow)
-      m_listing.skipped.push_back(path(id) + ": too slow to parse");
-    if (skipped == code::Summary::Skipped::minified && !file(id).is_generated)
-      m_listing.skipped.push_back(path(id) + ": minified");
-  }
-}
-
 void Atlas::load_graph(std::uint64_t key) {
   std::string roots;
   for (const Root& root : m_scope.roots) roots += root.prefix + '\n';
   const fs::path saved_at = m_scope.roots.front().own_file("graph-" + util::hex(util::hash(roots)));
   // Facts that are not those of the listed contents must neither use a saved graph nor leave one.
   if (m_is_torn) key = ~key;
-  const fs::path conflicts_at = saved_at.string() + "-conflicts";
-  if (auto saved = m_is_torn ? std::nullopt : util::load_block(saved_at, key)) {
-    m_graph = Graph(std::move(*saved));
-    const Block conflicts = util::load_block(conflicts_at, key).value_or(Block{});
-    for (const auto line : util::lines(conflicts.bytes)) m_listing.skipped.emplace_back(line);
-    return;
-  }
+  auto saved = m_is_torn ? std::nullopt : util::load_block(saved_at, key);
+  m_graph = Graph(saved ? std::move(*saved) : util::save_block(saved_at, key, build_graph()));
+}
+
+std::string Atlas::build_graph() const {
   std::set<std::string> conflicts;
   std::mutex conflicts_mutex;
   code::Tree tree([&](std::string_view name) -> std::optional<std::string> {
@@ -147,9 +135,21 @@ void Atlas::load_graph(std::uint64_t key) {
   });
   for (const Root& root : m_scope.roots) tree.roots.emplace_back(root.prefix, root.folder.string());
   for (Id id = 0; id < size(); ++id) tree.add({path(id), file(id).language, facts(id)});
-  m_graph = Graph(util::save_block(saved_at, key, Graph::build(tree)));
-  if (!conflicts.empty()) util::save_block(conflicts_at, key, fmt::format("{}", fmt::join(conflicts, "\n")));
-  std::ranges::copy(conflicts, std::back_inserter(m_listing.skipped));
+  util::SectionWriter writer;
+  Graph::write(tree, writer);
+  writer.add(fmt::format("{}", fmt::join(conflicts, "\n")));
+  return writer.take();
+}
+
+void Atlas::name_skipped() {
+  for (Id id = 0; id < size(); ++id) {
+    const auto skipped = standing(id).summary.skipped;
+    if (skipped == code::Summary::Skipped::too_slow)
+      m_listing.skipped.push_back(path(id) + ": too slow to parse");
+    if (skipped == code::Summary::Skipped::minified && !file(id).is_generated)
+      m_listing.skipped.push_back(path(id) + ": minified");
+  }
+  for (const auto line : util::lines(m_graph.problems)) m_listing.skipped.emplace_back(line);
 }
 
 void Atlas::load_changes(std::uint32_t root) {

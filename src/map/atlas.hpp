@@ -78,7 +78,8 @@ class Atlas {
  private:
   void load_facts(std::uint32_t root);
   void load_graph(std::uint64_t key);
-  void name_unparsed();
+  std::string build_graph() const;
+  void name_skipped();
   void load_changes(std::uint32_t root);
   void load_uncommitted(std::uint32_t root, std::uint64_t key);
 

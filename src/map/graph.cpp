@@ -109,9 +109,10 @@ Graph::Graph(Block bytes) : block(std::move(bytes)) {
   importers = Rows<Id>(reader);
   popularity = Rows<float>(reader);
   targets = Rows<code::Target>(reader);
+  problems = reader.next_text();
 }
 
-std::string Graph::build(const code::Tree& tree) {
+void Graph::write(const code::Tree& tree, util::SectionWriter& writer) {
   std::vector<code::FileLinks> links = code::link(tree);
   const size_t count = links.size();
   std::vector<Standing> standings;
@@ -134,13 +135,11 @@ std::string Graph::build(const code::Tree& tree) {
     imports[file] = std::move(links[file].imports);
     targets[file] = std::move(links[file].targets);
   }
-  util::SectionWriter writer;
   writer.add(standings);
   write_rows(imports, writer);
   write_rows(importers, writer);
   write_rows(popularity, writer);
   write_rows(targets, writer);
-  return writer.take();
 }
 
 }  // namespace bellek::map

@@ -31,8 +31,8 @@ struct Standing {
 struct Graph {
   Graph() = default;
   explicit Graph(Block bytes);
-  // The sections of a graph.
-  static std::string build(const code::Tree& tree);
+  // Links a tree, and adds all sections but the last, `problems`.
+  static void write(const code::Tree& tree, util::SectionWriter& writer);
 
   Block block;
   std::span<const Standing> standings;
@@ -40,6 +40,7 @@ struct Graph {
   Rows<Id> importers;
   Rows<code::Target> targets;  // for each reference
   Rows<float> popularity;      // for each definition: the files that use it, a test counting for little
+  std::string_view problems;   // with its manifests, one a line
 };
 
 }  // namespace bellek::map

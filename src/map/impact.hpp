@@ -1,6 +1,6 @@
 #pragma once
 
-#include "map/symbols.hpp"
+#include "map/sites.hpp"
 
 namespace bellek::map {
 

@@ -7,6 +7,7 @@
 #include "code/modules.hpp"
 #include "code/parse.hpp"
 #include "git/repository.hpp"
+#include "map/path_rules.hpp"
 #include "map/roles.hpp"
 #include "map/segments.hpp"
 #include "util/confinement.hpp"

@@ -31,8 +31,8 @@ float reach_of(const Atlas& atlas, Id start) {
 
 // Every entry point gets a little. The rest goes to one: of those that lead to nearly as much of the
 // code as any does, the one that uses most of it directly.
-std::vector<float> entry_points(const Atlas& atlas) {
-  std::vector<float> values(atlas.size());
+Values entry_points(const Atlas& atlas) {
+  Values values(atlas.size());
   std::vector<Id> programs;
   for (Id id = 0; id < atlas.size(); ++id) {
     if (!atlas.is_mapped(id) || !atlas.standing(id).is_entry_point) continue;
@@ -56,7 +56,17 @@ std::vector<float> entry_points(const Atlas& atlas) {
 
 }  // namespace
 
-void scale_to_one(std::vector<float>& values, const std::function<bool(Id)>& counts) {
+std::vector<Id> highest(const Values& values, size_t limit) {
+  std::vector<Id> order;
+  for (Id id = 0; id < values.size(); ++id) {
+    if (values[id] > 0) order.push_back(id);
+  }
+  std::ranges::stable_sort(order, std::greater(), [&](Id id) { return values[id]; });
+  order.resize(std::min(order.size(), limit));
+  return order;
+}
+
+void scale_to_one(Values& values, const std::function<bool(Id)>& counts) {
   float most = 0;
   for (Id id = 0; id < values.size(); ++id) {
     if (values[id] > most && counts(id)) most = values[id];
@@ -109,12 +119,12 @@ std::vector<Id> best_symbols(const Atlas& atlas, Id file, std::span<const float>
 }
 
 std::vector<RankedFile> rank_for_orientation(const Atlas& atlas, size_t limit) {
-  const std::vector<float> zeros(atlas.size());
-  std::vector<float> links = zeros;
-  std::vector<float> substance = zeros;
-  std::vector<float> churn = zeros;
-  std::vector<float> latest = zeros;
-  std::vector<float> uncommitted = zeros;
+  const Values zeros(atlas.size());
+  Values links = zeros;
+  Values substance = zeros;
+  Values churn = zeros;
+  Values latest = zeros;
+  Values uncommitted = zeros;
 
   for (const Change& change : atlas.changes()) {
     const float share = std::min(1.0F, k_focused_commit / static_cast<float>(change.size + 1));

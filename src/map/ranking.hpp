@@ -21,15 +21,20 @@ std::vector<RankedFile> rank_for_orientation(const Atlas& atlas, size_t limit);
 // Those that a task is likely to change. A file that nothing in the task points to is left out.
 std::vector<RankedFile> rank_for_task(const Atlas& atlas, std::string_view text, size_t limit);
 
+using Values = std::vector<float>;
+
 // One piece of evidence, with a value for each file.
 struct Signal {
   std::string_view name;
   float weight;
-  std::vector<float> values;
+  Values values;
 };
 
+// The numbers of the largest values above 0.
+std::vector<Id> highest(const Values& values, size_t limit);
+
 // Divides by the largest value among the files that `counts` accepts.
-void scale_to_one(std::vector<float>& values, const std::function<bool(Id)>& counts);
+void scale_to_one(Values& values, const std::function<bool(Id)>& counts);
 
 // Adds up the signals, and multiplies each file's sum by `factor`; a factor of 0 leaves it out.
 std::vector<RankedFile> best_files(const Atlas& atlas, const std::vector<Signal>& signals,

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "map/code_index.hpp"
+#include "map/commit_signals.hpp"
 #include "map/ranking.hpp"
 #include "map/task.hpp"
 #include "search/stand_ins.hpp"
@@ -10,10 +11,6 @@
 
 namespace bellek::map {
 namespace {
-
-using Values = std::vector<float>;
-
-constexpr size_t k_similar_commits = 30;
 
 constexpr size_t k_translated_words = 24;
 constexpr size_t k_stand_ins = 3;
@@ -57,43 +54,6 @@ std::vector<Term> terms_of(const Task& task, const search::Collection& contents)
   return terms;
 }
 
-// The numbers of the largest values above 0.
-std::vector<Id> highest(const Values& values, size_t limit) {
-  std::vector<Id> order;
-  for (Id id = 0; id < values.size(); ++id) {
-    if (values[id] > 0) order.push_back(id);
-  }
-  std::ranges::stable_sort(order, std::greater(), [&](Id id) { return values[id]; });
-  order.resize(std::min(order.size(), limit));
-  return order;
-}
-
-// Each commit shares its credit among its files.
-Values credit_files(const Atlas& atlas, const std::function<float(Id change)>& credit) {
-  Values values(atlas.size());
-  for (Id id = 0; id < atlas.changes().size(); ++id) {
-    const Change& change = atlas.changes()[id];
-    const float each = change.files.empty() ? 0 : credit(id) / std::sqrt(static_cast<float>(change.size));
-    for (const Id file : change.files) values[file] += each;
-  }
-  for (float& value : values) value = std::sqrt(value);
-  return values;
-}
-
-// The commits whose messages are most like the task vote for the files that they changed.
-Values similar_commits(const Atlas& atlas, Values scores) {
-  for (Id id = 0; id < scores.size(); ++id) {
-    if (atlas.changes()[id].size > k_sweeping_commit) scores[id] = 0;
-  }
-  Values votes(scores.size());
-  for (const Id id : highest(scores, k_similar_commits)) votes[id] = scores[id] * scores[id];
-  return credit_files(atlas, [&](Id id) { return votes[id]; });
-}
-
-Values activity(const Atlas& atlas, float (*by_age)(float)) {
-  return credit_files(atlas, [&](Id id) { return by_age(static_cast<float>(atlas.changes()[id].age)); });
-}
-
 class TaskRanker {
  public:
   TaskRanker(const Atlas& atlas, std::string_view text)
@@ -128,14 +88,11 @@ class TaskRanker {
     for (const Signal& signal : signals)
       std::ranges::transform(evidence, signal.values, evidence.begin(), std::plus());
     // These two know nothing of the task: work tends to go on where it has been.
-    scale(
-        signals
-            .emplace_back(Signal{"recency", 0.4F, activity(m_atlas, [](float age) { return 1 / (age + 5); })})
-            .values);
-    scale(signals
-              .emplace_back(
-                  Signal{"latest", 0.3F, activity(m_atlas, [](float age) { return std::pow(0.8F, age); })})
-              .values);
+    for (Signal signal : {Signal{"recency", 0.4F, slowly_fading_activity(m_atlas)},
+                          Signal{"latest", 0.3F, quickly_fading_activity(m_atlas)}}) {
+      scale(signal.values);
+      signals.push_back(std::move(signal));
+    }
     auto ranked =
         best_files(m_atlas, signals, [&](Id id) { return evidence[id] > 0 ? factor(id) : 0; }, limit);
     for (RankedFile& each : ranked) each.symbols = best_symbols(m_atlas, each.file, relevance(each.file));

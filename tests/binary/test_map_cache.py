@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import time
 
 import pytest
 
@@ -70,6 +71,42 @@ def test_a_damaged_cache_is_made_again(bare, damage):
     for path in filter(lambda path: path.is_file(), bare.state.rglob("*")):
         path.write_bytes(damage(path.read_bytes()))
     assert bare.json("map", "--for", "a.py") == before
+
+
+def test_a_large_cache_file_is_checked_again_once_it_changes(bare):
+    bare.write("a.py", "".join(f"def f{number}(): pass\n" for number in range(10_000)))
+    before = bare.json("find", "f77")
+    [segment] = bare.state.rglob("facts/*.segment")
+    time.sleep(0.1)  # a file's stamp is not trusted while it is new
+    assert bare.json("find", "f77") == before
+    assert list(segment.parent.glob("checked-*"))
+    segment.write_bytes(segment.read_bytes().replace(b"def f77", b"def g77"))
+    time.sleep(0.1)
+    assert bare.json("find", "f77") == before
+
+
+def test_an_edited_page_is_about_its_new_files(project):
+    for path in "a.py", "lib/b.py":
+        project.write(path, "def f(): pass\n")
+    pages = {
+        "See `a.py`.\n": "a.py",
+        "---\npaths: lib/*.py\n---\n": "lib/b.py",
+        "See lib/b.py.\n": "lib/b.py",
+    }
+    for text, expected in pages.items():
+        project.write(".bellek/wiki/page.md", text)
+        for _ in "new", "settled", "cached":
+            assert [file["path"] for file in project.json("map")["files"] if file["notes"]] == [expected]
+            time.sleep(0.03)
+
+
+def test_head_is_followed_whether_its_branch_is_loose_or_packed(bare):
+    for count in range(1, 5):
+        bare.write("a.py", f"def f{count}(): pass\n")
+        bare.commit()
+        if count % 2 == 0:
+            bare.git("pack-refs", "--all")
+        assert bare.json("map")["files"][0]["commits"] == count
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(bare):

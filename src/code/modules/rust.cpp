@@ -15,6 +15,8 @@ class RustModules : public Modules {
     for (const Id file : tree.named("Cargo.toml"))
       m_manifests[util::folder_of(tree[file].path)] =
           parse_cargo_manifest(tree.read(tree[file].path).value_or(""));
+    for (const auto& [folder, manifest] : m_manifests)
+      m_crate_names.insert({manifest.library, manifest.package});
     for (Id id = 0; id < tree.files().size(); ++id) {
       const auto& [path, language, facts] = tree[id];
       if (language == nullptr || !path.ends_with(".rs")) continue;
@@ -74,6 +76,7 @@ class RustModules : public Modules {
 
   Id crate_named(Id from, std::string_view name) const {
     const std::string_view package = package_named(from, name);
+    if (!m_crate_names.contains(name) && (package.empty() || !m_crate_names.contains(package))) return k_none;
     // Across repositories a dependency has only a version.
     const bool may_be_elsewhere = m_tree.roots.size() > 1;
     for (const auto& [folder, manifest] : m_manifests) {
@@ -87,6 +90,7 @@ class RustModules : public Modules {
 
   const Tree& m_tree;
   std::map<std::string_view, CargoManifest> m_manifests;  // by folder
+  std::unordered_set<std::string_view> m_crate_names;
   std::unordered_map<Id, Id> m_parents;
 };
 

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <random>
 
-#include "map/roles.hpp"
+#include "map/path_rules.hpp"
 #include "map/segments.hpp"
 #include "map/task.hpp"
 #include "support/scratch.hpp"
