@@ -71,6 +71,7 @@ class Race:
 
     def once(self, tool: Tool, job: str) -> Run:
         tool.cache.mkdir(exist_ok=True)
+        self.scratch.env["TMPDIR"] = str(tool.cache)
         return self.scratch.measure(*tool.jobs[job])
 
     def unchanged(self, tool: Tool, job: str) -> Run:

@@ -24,7 +24,7 @@ class Subject:
 @dataclass
 class Tool:
     name: str
-    cache: Path
+    cache: Path  # its TMPDIR, where the peers keep theirs
     jobs: dict[str, list[Argument]]  # command lines
     keeps_cache: bool = True
 
@@ -62,13 +62,12 @@ def ripwire(program: Path, cache: Path, subject: Subject) -> Tool:
         "blast SYMBOL": [f"--impact={subject.name}"],
         "graph": ["--deps"],
     }
-    start: list[Argument] = ["env", f"TMPDIR={cache}", program, "."]
-    return Tool("ripwire", cache, {job: [*start, *words] for job, words in jobs.items()})
+    return Tool("ripwire", cache, {job: [program, ".", *words] for job, words in jobs.items()})
 
 
 def aider(environment: Path, cache: Path, subject: Subject) -> Tool:
     script = Path(__file__).with_name("aider_map.py")
-    start: list[Argument] = ["env", f"TMPDIR={cache}", environment / "bin/python", script]
+    start: list[Argument] = [environment / "bin/python", script]
     return Tool("Aider", cache, {"map": start, "map --for": [*start, subject.task]})
 
 

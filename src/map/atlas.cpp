@@ -9,6 +9,7 @@
 #include "map/secrets.hpp"
 #include "util/conflict.hpp"
 #include "util/hash.hpp"
+#include "util/parallel.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -19,8 +20,9 @@ namespace {
 constexpr std::uint64_t k_segment_format = code::k_facts_format + 1000;
 // Raise it when the same facts would give another graph.
 constexpr std::uint64_t k_graph_format = 3;
-// Small batches keep all cores busy to the end.
-constexpr size_t k_parse_batches_per_core = 8;
+constexpr size_t k_parse_batches = 16;
+// Each is parsed on all cores, and one can be saved while the other keeps them busy.
+constexpr unsigned k_batches_at_once = 2;
 constexpr size_t k_manifest_limit = size_t{256} << 20U;
 
 std::uint64_t key_of_tree(const Scope& scope, const Listing& listing) {
@@ -76,6 +78,16 @@ bool Atlas::is_mapped(Id id) const {
          summary.skipped == code::Summary::Skipped::no;
 }
 
+std::string Atlas::parse(Id id) {
+  const code::Language& language = *file(id).language;
+  const std::string text = source(id);
+  if (key_of(language, text) != file(id).key) m_is_torn = true;
+  std::string bytes = facts_with_secrets_blanked(code::read_facts(language, text));
+  // Facts are read in place, so the next file's must start where a number may.
+  bytes.resize(bytes.size() + -bytes.size() % alignof(std::uint64_t));
+  return bytes;
+}
+
 void Atlas::load_facts(std::uint32_t root) {
   std::vector<Id> ids;
   std::vector<Segments::Item> items;
@@ -85,22 +97,18 @@ void Atlas::load_facts(std::uint32_t root) {
     items.push_back({file(id).key, file(id).size});
   }
   const auto make = [&](std::span<const size_t> batch, util::SectionWriter& writer) {
+    std::vector<std::string> parsed(batch.size());
+    util::parallel_for(batch.size(), util::core_count(),
+                       [&](size_t at) { parsed[at] = parse(ids[batch[at]]); });
     RowsBuilder<char> facts;
-    for (const size_t item : batch) {
-      const ListedFile& listed = file(ids[item]);
-      const std::string text = source(ids[item]);
-      if (key_of(*listed.language, text) != listed.key) m_is_torn = true;
-      std::string bytes = facts_with_secrets_blanked(code::read_facts(*listed.language, text));
-      // Each is read in place, so the next must start where a number may.
-      bytes.resize(bytes.size() + -bytes.size() % alignof(std::uint64_t));
-      facts.add(bytes);
-    }
+    for (std::string& bytes : parsed) facts.add(std::exchange(bytes, {}));
     facts.write(writer);
     return !m_is_torn;
   };
-  const Segments& found = m_segments.emplace_back(
-      Segments::Recipe{m_scope.roots[root].cache / "facts", k_segment_format, k_parse_batches_per_core, make},
-      items);
+  const Segments& found =
+      m_segments.emplace_back(Segments::Recipe{m_scope.roots[root].cache / "facts", k_segment_format,
+                                               k_parse_batches, k_batches_at_once, make},
+                              items);
   std::vector<Rows<char>> rows;
   rows.reserve(found.segments.size());
   for (auto segment : found.segments) rows.emplace_back(segment.payload);

@@ -76,6 +76,7 @@ class Atlas {
   }
 
  private:
+  std::string parse(Id id);
   void load_facts(std::uint32_t root);
   void load_graph(std::uint64_t key);
   std::string build_graph() const;

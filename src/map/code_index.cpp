@@ -4,6 +4,7 @@
 
 #include "map/secrets.hpp"
 #include "util/hash.hpp"
+#include "util/parallel.hpp"
 
 namespace bellek::map {
 namespace {
@@ -105,8 +106,10 @@ void CodeIndex::add_root(const Atlas& atlas, std::uint32_t root) {
     for (const auto* builder : {&builders.contents, &builders.paths, &builders.names}) builder->write(writer);
     return is_current;
   };
+  const unsigned cores = util::core_count();
   Segments& found = m_segments.emplace_back(
-      Segments::Recipe{atlas.scope().roots[root].cache / "words", format, 2, make}, items);
+      Segments::Recipe{atlas.scope().roots[root].cache / "words", format, size_t{2} * cores, cores, make},
+      items);
   for (Field* field : {&contents, &paths, &names}) {
     std::vector<const search::TextIndex*> indexes;
     indexes.reserve(found.segments.size());

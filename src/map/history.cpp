@@ -7,6 +7,7 @@
 #include "map/rows.hpp"
 #include "map/secrets.hpp"
 #include "util/hash.hpp"
+#include "util/parallel.hpp"
 #include "util/text.hpp"
 
 namespace bellek::map {
@@ -100,7 +101,8 @@ History::History(const Root& root, Depth depth) : m_head(head_of(root)) {
     for (const size_t item : batch) ids.emplace_back(id_of(lines[item]));
     return write_commits(root, ids, writer);
   };
-  m_segments = Segments({root.cache / "history", format, 1, make}, items);
+  m_segments =
+      Segments({root.cache / "history", format, util::core_count(), util::core_count(), make}, items);
 
   std::vector<Part> parts;
   for (const auto& segment : m_segments.segments)

@@ -91,7 +91,7 @@ Segments claims_of(const store::Project& project, const std::vector<store::PageF
     claims.globs.write(writer);
     return is_settled;
   };
-  return {{cache / "notes", k_format, 1, make}, items};
+  return {{cache / "notes", k_format, 1, 1, make}, items};
 }
 
 std::uint64_t anchor_of(std::string_view glob) {

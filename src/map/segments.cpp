@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "util/atomic_file.hpp"
 #include "util/hash.hpp"
@@ -15,7 +18,7 @@ namespace {
 constexpr size_t k_small_weight = size_t{256} << 10U;
 constexpr size_t k_small_limit = 16;
 constexpr size_t k_least_batch = 2 * k_small_weight;
-constexpr size_t k_most_batch = size_t{16} << 20U;
+constexpr size_t k_most_batch = size_t{8} << 20U;
 // A large segment that this tree has no use for may be another branch's.
 constexpr auto k_kept_for_others = std::chrono::hours(24 * 7);
 // Of the notes that util::checks_out_lately leaves.
@@ -124,6 +127,15 @@ Block make_segment(const Segments::Recipe& recipe, std::span<const Segments::Ite
   return util::save_block(recipe.folder / name, recipe.format, writer.take());
 }
 
+// Left to itself glibc keeps each thread's largest buffers, which added 110 MB to a first map of 28,000
+// files.
+void have_large_buffers_returned() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
+}
+
 }  // namespace
 
 Segments::Segments(const Recipe& recipe, std::span<const Item> items)
@@ -142,9 +154,10 @@ Segments::Segments(const Recipe& recipe, std::span<const Item> items)
   for (size_t item = 0; item < items.size(); ++item) {
     if (!known.contains(items[item].key) && pending.insert(items[item].key).second) missing.push_back(item);
   }
-  const auto batches = batches_of(missing, items, util::core_count() * recipe.batches_per_core);
+  const auto batches = batches_of(missing, items, recipe.batches);
+  if (batches.size() > 1) have_large_buffers_returned();
   std::vector<Block> made(batches.size());
-  util::parallel_for(batches.size(), util::core_count(),
+  util::parallel_for(batches.size(), recipe.threads,
                      [&](size_t at) { made[at] = make_segment(recipe, items, batches[at]); });
   for (Block& block : made) segments.push_back(segment_of(std::move(block)));
   learn(segments.size() - made.size());

@@ -13,7 +13,7 @@ namespace bellek::map {
 using util::Block;
 
 // Derived data for items that are known by their content, kept in files that never change, so that all
-// worktrees and branches share them with no lock. What no file holds is made, on all cores, and saved
+// worktrees and branches share them with no lock. What no file holds is made, and saved
 // as further segments. When small ones have piled up they are removed, and so made again as one.
 class Segments {
  public:
@@ -33,7 +33,8 @@ class Segments {
   struct Recipe {
     fs::path folder;
     std::uint64_t format;
-    size_t batches_per_core;
+    size_t batches;    // that a large job is cut into; a huge one has more
+    unsigned threads;  // that each make a batch
     // Adds the sections for these items, by their numbers. False keeps the result from being saved.
     std::function<bool(std::span<const size_t>, util::SectionWriter&)> make;
   };

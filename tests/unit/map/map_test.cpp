@@ -25,7 +25,7 @@ struct Squares {
       writer.add(squares);
       return may_save;
     };
-    const Segments found({scratch.root(), 1, 2, make}, items);
+    const Segments found({scratch.root(), 1, 4, 2, make}, items);
     for (size_t item = 0; item < keys.size(); ++item) {
       auto payload = found.segments[found.slots[item].segment].payload;
       ASSERT_EQ(payload.next<std::uint64_t>()[found.slots[item].position], keys[item] * keys[item]);
