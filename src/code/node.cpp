@@ -34,7 +34,7 @@ TSFieldId field_named(const TSLanguage* grammar, std::string_view name) {
   thread_local std::unordered_map<std::string_view, TSFieldId> fields;
   if (std::exchange(known, grammar) != grammar) {
     fields.clear();
-    for (TSFieldId id = 1; id <= ts_language_field_count(grammar); ++id)
+    for (auto id = static_cast<TSFieldId>(ts_language_field_count(grammar)); id > 0; --id)
       fields.emplace(ts_language_field_name_for_id(grammar, id), id);
   }
   const auto found = fields.find(name);
