@@ -58,10 +58,10 @@ TEST_F(Installer, PrefersTheNameOnPathAndAllowsOnlyTheAgentsCommands) {
   std::erase_if(rules, [](const std::string& rule) { return !rule.ends_with(":*)"); });
   std::vector<std::string> wanted;
   for (const char* command :
-       {"retrieve",      "map",        "find",    "slice", "blast",     "graph",      "status",
-        "last",          "candidates", "audit",   "why",   "check",     "agents",     "learnings status",
-        "session-start", "dump",       "rule",    "plan",  "goal done", "goal pause", "goal resume",
-        "goal show",     "cap",        "history", "log"}) {
+       {"retrieve",       "map",           "find",  "slice",   "blast", "graph",     "status",
+        "last",           "candidates",    "audit", "why",     "check", "agents",    "learnings status",
+        "learnings peek", "session-start", "dump",  "rule",    "plan",  "goal done", "goal pause",
+        "goal resume",    "goal show",     "cap",   "history", "log"}) {
     wanted.push_back(fmt::format("Bash(bellek {}:*)", command));
   }
   EXPECT_EQ(rules, wanted);
