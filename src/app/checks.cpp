@@ -8,6 +8,7 @@
 #include "app/events.hpp"
 #include "app/index_blocks.hpp"
 #include "app/lost_entries.hpp"
+#include "app/lost_promotions.hpp"
 #include "app/proposals.hpp"
 #include "app/searcher.hpp"
 #include "app/state_health.hpp"
@@ -177,7 +178,7 @@ class Checker {
         lost && !lost->empty()) {
       add("learning", problem,
           fmt::format("{} approved, and gone before any commit, such as {}",
-                      util::counted(lost->size(), "page"), lost->front().path),
+                      util::counted(lost->size(), "note"), lost->front().path),
           k_fix);
     }
   }

@@ -9,6 +9,7 @@
 #include "app/index_blocks.hpp"
 #include "app/indexing.hpp"
 #include "app/lost_entries.hpp"
+#include "app/lost_promotions.hpp"
 #include "app/setup.hpp"
 #include "app/state_health.hpp"
 #include "app/store_writer.hpp"

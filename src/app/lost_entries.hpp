@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/workspace.hpp"
-#include "learning/candidate.hpp"
 #include "state/review_log.hpp"
 
 namespace bellek::app {
@@ -12,10 +11,5 @@ Result<std::vector<state::EntryRecord>> lost_entries(const Workspace& workspace)
 
 // Appends them to their files in this working tree, and returns how many there were.
 Result<size_t> restore_lost_entries(const Workspace& workspace);
-
-// Approved candidates whose file is in no working tree, and never was in a commit or retired.
-Result<std::vector<learning::Candidate>> lost_promotions(const Workspace& workspace);
-// Makes them pending again, since a person may have deleted the file on purpose. Returns how many there were.
-Result<size_t> reopen_lost_promotions(const Workspace& workspace);
 
 }  // namespace bellek::app

@@ -52,6 +52,8 @@ class BlastWriter {
                               [&](const auto& path) { return skipped.starts_with(path + ": "); }))
         out.warn("its callers are not known; skipped " + shown_path(skipped));
     }
+    for (const auto problem : util::lines(m_view.atlas().graph().problems))
+      out.warn("callers may be missing; skipped " + shown_path(problem));
     return out;
   }
 

@@ -33,8 +33,9 @@ Result<Candidate> store_candidate(const Workspace& workspace, learning::Proposal
 Error keeping_text(const Workspace& workspace, Error error, std::string_view text) {
   if (util::trim(text).empty()) return error;
   const std::string draft = store::redact(util::printable(text));
+  // Not named like a page, so that no source can take it for one.
   const fs::path file =
-      workspace.project().state_dir / "drafts" / (util::hex(util::hash(draft)).substr(0, 10) + ".md");
+      workspace.project().state_dir / "drafts" / (util::hex(util::hash(draft)).substr(0, 10) + ".txt");
   const bool saved =
       store::prepare_state_dir(workspace.project()) && util::write_file(file, draft, {.mode = 0600});
   error.message +=

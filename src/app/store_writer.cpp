@@ -9,6 +9,7 @@
 #include "util/byte_order_mark.hpp"
 #include "util/clock.hpp"
 #include "util/hash.hpp"
+#include "util/new_lines.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -17,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewEntry, id, file, text)
 
 namespace bellek::app {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoreChange::Write, path, bytes, removes, hash_before)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoreChange::Write, path, bytes, removes, hash_before, new_lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoreChange, writes, entries, candidate, status, reason)
 
 namespace {
@@ -75,8 +76,8 @@ class Applier {
     const std::string now = TRY(bytes_of(file));
     const bool is_done = write.removes ? !util::exists(file) : now == write.bytes;
     if (!is_done && util::hash(now) != write.hash_before) {
-      // Whoever edited it in the meantime wins, and the candidate stays pending.
-      if (!m_has_begun)
+      // Whoever edited it in the meantime wins. Unless that was after our write, the candidate stays pending.
+      if (!m_has_begun && !util::contains_any(now, write.new_lines))
         return fail(Fault::invalid, "{} changed while it was being written, and was left as it is",
                     write.path);
       m_warnings.push_back(write.path + " changed meanwhile, and was left as it is");
@@ -173,8 +174,8 @@ Result<> complete_saved(const Workspace& workspace) {
 void StoreChange::write(const store::Project& project, const std::string& path, std::string_view text) {
   const std::string before = bytes_of(project.root / path).value_or("");
   const std::string_view mark = util::byte_order_mark_of(before);
-  writes.push_back(
-      {path, std::string(mark) + util::with_line_ends_of(before, text), false, util::hash(before)});
+  writes.push_back({path, std::string(mark) + util::with_line_ends_of(before, text), false,
+                    util::hash(before), util::new_lines(before, text)});
 }
 
 void StoreChange::remove(const store::Project& project, const std::string& path) {

@@ -14,6 +14,7 @@ struct StoreChange {
     std::string bytes;
     bool removes = false;
     std::uint64_t hash_before = 0;
+    std::vector<std::string> new_lines;  // by which an edit made after the write is told from one before
   };
 
   std::vector<Write> writes;

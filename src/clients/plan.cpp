@@ -20,6 +20,18 @@ std::string folder_entry(const fs::path& folder) {
   return "folder " + folder.string();
 }
 
+bool stays_in_scope(const fs::path& path, const SetupOptions& options) {
+  return options.scope != Scope::project || stays_in_project(path, options.project_root);
+}
+
+// Of a run that was killed while it wrote the folder's first file.
+void remove_leftovers(const fs::path& folder) {
+  std::error_code missing;
+  if (fs::is_empty(folder, missing)) return;
+  util::remove_abandoned_temporaries(folder);
+  rmdir(folder.c_str());
+}
+
 }  // namespace
 
 bool is_own_file(const fs::path& file) {
@@ -60,6 +72,7 @@ void Plan::own(const fs::path& file, const std::optional<std::string>& bytes, st
   const fs::path path = m_folder / file;
   if (!util::exists(path)) {
     if (bytes) write(file, *bytes, {fmt::format("add {}", title)});
+    if (!bytes && !m_options.dry_run && stays_in_scope(path, m_options)) remove_leftovers(path.parent_path());
   } else if (!is_own_file(path)) {
     if (bytes) note(fmt::format("{} is your own file, so {} was not written there.", path.string(), title));
   } else if (!bytes) {
@@ -114,7 +127,7 @@ void Plan::take_steps() {
 
 Result<> Plan::take(const Step& step) const {
   const fs::path path = m_folder / step.file;
-  if (m_options.scope == Scope::project && !stays_in_project(path, m_options.project_root)) {
+  if (!stays_in_scope(path, m_options)) {
     return fail(Fault::invalid, "{} was left alone: a symbolic link leads it out of the project",
                 path.string());
   }

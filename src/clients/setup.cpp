@@ -6,6 +6,7 @@
 #include "clients/server.hpp"
 #include "clients/settings_editor.hpp"
 #include "clients/skills.hpp"
+#include "util/atomic_file.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
 
@@ -104,6 +105,8 @@ class Installer {
       refuse_on_failure(plan_server(*m_plan, *m_dialect, m_server_file, server_program()));
     }
     plan_policy();
+    if (m_removing && !m_plan->options().dry_run)
+      util::remove_abandoned_temporaries(m_server_file.parent_path());
   }
 
  private:

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <toml++/toml.h>
-
 #include "clients/json_text.hpp"
+#include "util/toml.hpp"
 
 namespace bellek::clients {
 

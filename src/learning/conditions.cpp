@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "learning/dates.hpp"
+#include "util/accents.hpp"
 #include "util/clock.hpp"
 #include "util/confinement.hpp"
 #include "util/hash.hpp"
@@ -43,6 +44,14 @@ Result<Condition> parse_watch(Condition::Type type, std::string_view rest) {
   return Condition{type, path.string(), std::string(symbol)};
 }
 
+// Nothing if it leads outside the project.
+std::optional<fs::path> file_named(const fs::path& root, const std::string& path) {
+  for (const auto& spelling : util::spellings(path)) {
+    if (util::exists(root / spelling)) return util::target_inside(root / spelling, root);
+  }
+  return util::target_inside(root / path, root);
+}
+
 std::string name_of(const Condition& condition) {
   return condition.symbol.empty() ? condition.subject : condition.subject + "#" + condition.symbol;
 }
@@ -56,14 +65,14 @@ Result<Condition> Condition::parse(std::string_view text) {
   const std::string word = util::ascii_lower(text.substr(0, space));
   const auto rest = util::trim(text.substr(std::min(space + 1, text.size())));
   if (word == "changed" || word == "gone") return parse_watch(word == "gone" ? gone : changed, rest);
-  const auto date = TRY(parse_date(word == "after" ? rest : text));
+  const auto date = TRY(parse_date(unquoted(word == "after" ? rest : text)));
   return date ? Condition{after, *date} : Condition{};
 }
 
 const Result<std::string>& ConditionChecker::contents(const std::string& path) {
   const auto [found, is_new] = m_contents.try_emplace(path);
   if (!is_new) return found->second;
-  const auto file = util::target_inside(m_root / path, m_root);
+  const auto file = file_named(m_root, path);
   if (!file) return found->second = fail(Fault::invalid, "{} leads outside the project", path);
   // A checkout on another system may have other line ends.
   return found->second = util::read_file(*file).map(
@@ -88,7 +97,7 @@ Result<std::string> ConditionChecker::fingerprint(std::string_view expires_when)
 }
 
 std::string ConditionChecker::watched_staleness(const Condition& condition, std::string_view fingerprint) {
-  const auto file = util::target_inside(m_root / condition.subject, m_root);
+  const auto file = file_named(m_root, condition.subject);
   if (!file || !util::exists(*file)) return condition.subject + " is gone";
   if (condition.type == gone && condition.symbol.empty()) return {};
   const auto& text = contents(condition.subject);

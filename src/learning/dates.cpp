@@ -56,6 +56,12 @@ Parts parts_of(std::string_view text) {
 Result<std::optional<std::string>> parse_date(std::string_view text) {
   static const util::Pattern time_of_day(R"([T ]\d\d:\d\d\S*$)");
   if (const auto time = time_of_day.find(text)) text.remove_suffix(time->size());
+  static const util::Pattern compact(R"(^(?:19|20)\d{6}$)");
+  if (compact.find(text))
+    return parse_date(fmt::format("{}-{}-{}", text.substr(0, 4), text.substr(4, 2), text.substr(6)));
+  static const util::Pattern short_year(R"(^[0-3]?\d(?:[./-][0-3]?\d[./-]| \D{3,9} )\d\d$)");
+  if (short_year.find(text))
+    return fail(Fault::invalid, "'{}' reads as a date without its century; write it as YYYY-MM-DD", text);
   auto [numbers, month, has_other_words] = parts_of(text);
   if (!has_other_words && numbers.size() == (month == 0 ? 2 : 1) && std::ranges::max(numbers) >= 1000) {
     return fail(Fault::invalid, "the date '{}' lacks its day; write it as YYYY-MM-DD", text);

@@ -6,6 +6,7 @@
 #include "store/history.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"
+#include "util/accents.hpp"
 #include "util/text.hpp"
 #include "util/uri.hpp"
 
@@ -52,16 +53,19 @@ class PageLinter {
     }
   }
 
+  bool leads_to_a_file(const fs::path& link) const {
+    return util::exists(m_project.root / link.relative_path()) ||
+           (link.is_relative() && util::exists((m_project.root / m_file.path).parent_path() / link));
+  }
+
   void check_links() {
     for (const auto& [target, line] : store::parse_links(m_text)) {
       const std::string path =
           util::percent_decoded(std::string_view(target).substr(0, target.find_first_of("#?")));
       if (path.empty() || path.starts_with("//") || path.find(':') < path.find('/')) continue;
-      const fs::path from_root = m_project.root / fs::path(path).relative_path();
-      if (!util::exists(from_root) &&
-          (path.starts_with('/') || !util::exists((m_project.root / m_file.path).parent_path() / path))) {
+      if (std::ranges::none_of(util::spellings(path),
+                               [&](const auto& name) { return leads_to_a_file(name); }))
         add(line, "broken link to " + target);
-      }
     }
   }
 

@@ -1,7 +1,5 @@
 #include "store/config.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <array>
 
@@ -11,6 +9,7 @@
 #include "util/environment.hpp"
 #include "util/spelling.hpp"
 #include "util/text.hpp"
+#include "util/toml.hpp"
 
 namespace bellek::store {
 namespace {
@@ -143,6 +142,8 @@ class ConfigReader {
     } else if (glob.starts_with('/') || glob.starts_with('~') ||
                std::ranges::count(util::split(glob, '/'), "..") > 0) {
       report(value.source(), fmt::format("source '{}' reaches outside the project", glob));
+    } else if (std::ranges::count(util::split(glob, '/'), ".git", util::ascii_lower) > 0) {
+      report(value.source(), fmt::format("source '{}' reaches into .git", glob));
     } else {
       m_config.sources.push_back(glob);
     }

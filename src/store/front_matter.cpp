@@ -1,5 +1,6 @@
 #include "store/front_matter.hpp"
 
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -99,7 +100,9 @@ FrontMatter parse_fields(std::string_view yaml, size_t first_line) {
   try {
     read_yaml(yaml, matter);
   } catch (const YAML::Exception& error) {
-    matter.problem = "front matter is not valid YAML: " + error.msg;
+    const bool is_too_deep = dynamic_cast<const YAML::DeepRecursion*>(&error) != nullptr;
+    matter.problem =
+        is_too_deep ? "front matter is nested too deeply" : "front matter is not valid YAML: " + error.msg;
     matter.problem_line = first_line + static_cast<size_t>(std::max(0, error.mark.line));
     for (const auto line : util::lines(yaml)) {
       if (const auto field = plain_field(line))

@@ -46,7 +46,7 @@ Result<std::string> splice_block(std::string_view document, const GeneratedBlock
   TRY(util::as_text(std::string(document), "it"));
   const std::string start = "<!-- " + block.name + ":start -->";
   const std::string end = "<!-- " + block.name + ":end -->";
-  const std::string eol = util::contains(document, "\r\n") ? "\r\n" : "\n";
+  const std::string eol = util::contains(document, "\r\n") || document.ends_with('\r') ? "\r\n" : "\n";
   const Rows rows = util::lines(document);
   const Rows visible = outside_code(document, rows);
   const auto holds = [](const std::string& marker) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "store/page_walker.hpp"
+#include "util/accents.hpp"
 #include "util/environment.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
@@ -64,7 +65,9 @@ void walk_project(PageWalker& walker, const Project& project, const Config& conf
     if (!util::exists(project.root / parent)) continue;
     for (const char* folder : k_adr_folders) walker.add(root, std::string(parent) + folder, Kind::adr);
   }
-  for (const auto& glob : config.sources) walker.add(root, glob, Kind::doc);
+  for (const auto& glob : config.sources) {
+    for (const auto& spelling : util::spellings(glob)) walker.add(root, spelling, Kind::doc);
+  }
 }
 
 // Where case matters, `Memory.MD` would pass for any other page, and no agent would be briefed with it.

@@ -42,7 +42,7 @@ AtomicFile::~AtomicFile() {
 
 Result<AtomicFile> AtomicFile::create(const fs::path& path, WriteOptions options) {
   fs::path target = final_target(path);
-  TRY(make_directories(target.parent_path()));
+  TRY(make_directories(target.parent_path(), options.mode == 0600 ? 0700 : 0777));
   struct stat existing{};
   const bool replaces = stat(target.c_str(), &existing) == 0;
   fs::path temporary = temporary_beside(target);

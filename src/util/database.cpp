@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <map>
+#include <optional>
 #include <thread>
 
 #include "util/text.hpp"
@@ -33,6 +34,38 @@ std::string address_of(const fs::path& path) {
   const std::string escaped =
       replace_all(replace_all(replace_all(path.string(), "%", "%25"), "?", "%3F"), "#", "%23");
   return "file:" + escaped + "?immutable=1";
+}
+
+// SQLite takes a damaged log for an unfinished write, and drops the rest of it without a word. So synced
+// transactions are counted, in the header's spare field, and again in a file that may lag but never leads.
+constexpr const char* k_tally_suffix = "-tally";
+
+std::int64_t read_tally(const fs::path& database) {
+  std::int32_t count = 0;
+  if (const auto file = File::open(database.string() + k_tally_suffix, O_RDONLY))
+    std::ignore = pread(file->descriptor(), &count, sizeof count, 0);
+  return count;
+}
+
+void write_tally(const fs::path& database, std::int32_t count) {
+  if (const auto file = File::open(database.string() + k_tally_suffix, O_WRONLY | O_CREAT, 0600))
+    std::ignore = pwrite(file->descriptor(), &count, sizeof count, 0);
+}
+
+// Nothing once some were lost, so that the gap stays for check_integrity() to find.
+Result<std::optional<std::int32_t>> next_count(Database& database, const fs::path& path) {
+  const std::int64_t count = TRY(database.run("PRAGMA application_id")).at(0).integer(0);
+  if (count < read_tally(path) || count == INT32_MAX) return std::nullopt;
+  return static_cast<std::int32_t>(count + 1);
+}
+
+// A later write version makes SQLite open the file read-only, and still call it sound.
+bool has_our_write_version(sqlite3* handle) {
+  constexpr int offset = 18;
+  sqlite3_file* file = nullptr;
+  sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
+  unsigned char version = 0;
+  return file->pMethods->xRead(file, &version, 1, offset) == SQLITE_OK && version <= 2;
 }
 
 Row read_row(sqlite3_stmt* statement) {
@@ -147,7 +180,7 @@ Result<Database> Database::connect(const fs::path& path, const DatabaseOptions& 
 
 void Database::remove(const fs::path& path) {
   std::error_code ignored;
-  for (const char* suffix : {"-wal", "-shm", ""}) fs::remove(path.string() + suffix, ignored);
+  for (const char* suffix : {"-wal", "-shm", k_tally_suffix, ""}) fs::remove(path.string() + suffix, ignored);
 }
 
 Result<size_t> Database::version() {
@@ -191,10 +224,18 @@ Result<Rows> Database::run(std::string_view sql, std::initializer_list<Value> va
 
 Result<> Database::transaction(Sync sync, const std::function<Result<>()>& work) {
   TRY(run_script("PRAGMA synchronous = OFF; BEGIN IMMEDIATE"));
-  Result<> outcome = work();
-  if (outcome) outcome = run_script("COMMIT");
+  std::optional<std::int32_t> count;
+  const auto commit = [&]() -> Result<> {
+    TRY(work());
+    if (sync == Sync::yes) count = TRY(next_count(*this, m_connection->path));
+    if (count) TRY(run_script(fmt::format("PRAGMA application_id = {}", *count).c_str()));
+    return run_script("COMMIT");
+  };
+  Result<> outcome = commit();
   if (!outcome) sqlite3_exec(m_connection->handle.get(), "ROLLBACK", nullptr, nullptr, nullptr);
-  return outcome && sync == Sync::yes ? sync_log() : outcome;
+  if (outcome && sync == Sync::yes) outcome = sync_log();
+  if (outcome && count) write_tally(m_connection->path, *count);
+  return outcome;
 }
 
 // SQLite would sync before it lets go of the write lock, and every other writer would wait for the disk.
@@ -223,6 +264,12 @@ Result<> Database::checkpoint() {
 Result<> Database::check_integrity() {
   const std::string verdict = TRY(run("PRAGMA integrity_check(1)")).at(0).text(0);
   if (verdict != "ok") return fail(Fault::damaged, "{}: {}", m_connection->path.string(), verdict);
+  if (!has_our_write_version(m_connection->handle.get()))
+    return fail(Fault::damaged, "{}: its header is garbled", m_connection->path.string());
+  const std::int64_t tally = read_tally(m_connection->path);  // first, since others go on writing
+  if (TRY(run("PRAGMA application_id")).at(0).integer(0) < tally)
+    return fail(Fault::damaged, "{}: its latest writes are missing, as after damage to its log",
+                m_connection->path.string());
   return {};
 }
 

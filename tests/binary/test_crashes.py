@@ -191,3 +191,23 @@ def test_indexing(bare):
         assert ".bellek/wiki/payment-webhooks.md" in bare.paths(question), fault
         bare.run("retrieve", "index")
         assert bare.hits(question) == clean and not list(bare.state.rglob("*.partial")), fault
+
+
+def test_a_promotion_is_completed_even_if_its_page_was_edited_after_the_kill(quiet):
+    page = quiet.write(".bellek/wiki/q.md", "# Q\nThe old text.\n")
+    candidate = quiet.propose("# Q\nThe new text.\n", target="q")["id"]
+    options, argv = hook_call(quiet, "UserPromptSubmit", prompt=f"bellek approve {candidate}")
+    for fault in with_each_fault(quiet, *argv, **options):
+        was_written = "The new text." in page.read_text()
+        page.write_text(page.read_text() + "A line of mine.\n")
+        quiet.run("doctor", "--fix", code=None)
+        assert "A line of mine." in page.read_text(), fault
+        assert ("The old text." in quiet.journal()) == (quiet.json("candidates") == []) == was_written, fault
+
+
+def test_removing_after_a_killed_setup_leaves_nothing(bare):
+    bare.write(bare.home / ".claude/settings.json", '{"a": 1}\n')
+    before = home_files(bare)
+    for fault in with_each_fault(bare, BELLEK, "setup-hooks", "--client", "claude"):
+        bare.run("setup-hooks", "--client", "claude", "--remove")
+        assert home_files(bare) == before, fault

@@ -177,6 +177,55 @@ def test_a_page_that_git_cleaned_away_before_any_commit_returns_to_review(projec
     assert [candidate["path"] for candidate in project.json("candidates")] == [page]
 
 
+def test_approved_edits_that_went_with_their_worktree_return_to_review(project):
+    project.promote("The exporter listens on port 9101.\n", target="exporter")
+    project.promote("Never deploy on a Friday.\n", type="invariant")
+    project.commit()
+    main, project.root = project.root, project.scratch / "linked"
+    project.git("worktree", "add", "-q", project.root, cwd=main)
+    project.promote("The exporter listens on port 9202.\n", target="exporter")
+    project.promote("Never deploy on a Monday.\n", type="invariant")
+    linked, project.root = project.root, main
+    assert "gone" not in project.check("learning")
+    project.git("worktree", "remove", "--force", linked)
+    project.run("doctor", "--fix")
+    assert [candidate["type"] for candidate in project.json("candidates")] == ["knowledge", "invariant"]
+
+
+def test_what_was_reworded_or_committed_and_reverted_is_not_lost(project):
+    project.promote("The exporter listens on port 9101.\n", target="exporter")
+    project.commit()
+    project.promote("The exporter listens on port 9202.\n", target="exporter")
+    project.commit()
+    project.git("checkout", "HEAD~", "--", ".bellek/wiki")
+    project.promote("Never deploy on a Friday.\n", type="invariant")
+    project.write(".bellek/memory.md", project.read(".bellek/memory.md").replace("Never", "Do not"))
+    assert "gone" not in project.check("learning")
+
+
+def test_a_damaged_log_is_noticed_even_after_more_writes(project):
+    for number in range(5):
+        project.run("learnings", "add", f"Fact {number}")
+    log = project.state / "state.db-wal"
+    log.write_bytes(log.read_bytes()[: log.stat().st_size // 2])
+    for number in range(5, 15):
+        project.run("learnings", "add", f"Fact {number}")
+    assert "writes are missing" in project.check("state")
+    project.run("doctor", "--fix")
+    assert "problem" not in project.check("state") and "Fact 14" in project.queued()
+
+
+def test_a_header_that_makes_the_state_read_only_is_mended(project):
+    project.run("learnings", "add", "One")
+    checkpoint(project)
+    with (project.state / "state.db").open("r+b") as file:
+        file.seek(18)
+        file.write(b"\xfd")
+    project.run("doctor", "--fix")
+    project.run("learnings", "add", "Two")
+    assert project.queued() == ["One", "Two"]
+
+
 @pytest.mark.parametrize(
     "archive", sorted((ROOT / "tests/data/releases").glob("*.tar.gz")), ids=lambda a: a.name
 )

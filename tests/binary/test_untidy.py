@@ -324,3 +324,32 @@ def test_piped_text(notes):
     assert "] Bir.\n  İki.\n" in notes.read(TODAY)
     for command in ["propose", *proposal_flags()], ["learnings", "add"], ["journal", "add"]:
         assert "UTF-16" in notes.run(*command, stdin=utf16(text), code=1).stderr
+
+
+@pytest.mark.parametrize(
+    "date, said",
+    [("20200314", "stale"), ('"2020-03-14"', "stale"), ("14.03.20", "century"), ("3/14/20", "century")],
+)
+def test_a_date_that_is_compact_quoted_or_short(project, date, said):
+    project.write(".bellek/wiki/a.md", f"---\nexpires_when: after {date}\n---\n# A\n")
+    assert said in project.run("check", code=None).stdout
+
+
+@pytest.mark.parametrize("on_disk, typed", [("dök", "do\u0308k"), ("do\u0308k", "dök")])
+def test_a_path_typed_in_another_unicode_form(project, on_disk, typed):
+    project.write(f"{on_disk}/x.md", "# Numbat\n")
+    project.write(".bellek/config.toml", f'model = "none"\nsources = ["{typed}/*.md"]\n')
+    project.write(".bellek/wiki/a.md", f"---\nexpires_when: gone {typed}/x.md\n---\n[x](/{typed}/x.md)\n")
+    project.run("doctor", "--fix")
+    assert len(project.paths("numbat")) == 1 and project.json("check") == []
+
+
+def test_a_turkish_key_in_the_config_is_named(project):
+    project.write(".bellek/config.toml", "model = ş\n")
+    assert "config.toml:1" in project.check("config")
+
+
+def test_blast_names_a_manifest_that_it_could_not_read(project):
+    project.write("lib/u.ts", "export function foo() {}\n")
+    project.write("tsconfig.json", "<<<<<<< HEAD\n{}\n=======\n{ }\n>>>>>>> x\n")
+    assert "tsconfig.json" in project.run("blast", "foo").stderr

@@ -1,8 +1,7 @@
 #include "code/modules/cargo.hpp"
 
-#include <toml++/toml.h>
-
 #include "util/text.hpp"
+#include "util/toml.hpp"
 
 namespace bellek::code {
 namespace {
