@@ -20,8 +20,7 @@ constexpr size_t k_mention_limit = 200;
 
 std::string folded(std::string_view key) {
   utf8proc_uint8_t* bytes = nullptr;
-  // NOLINTNEXTLINE(*EnumCastOutOfRange): they are flags
-  const auto options =
+  constexpr auto options =
       static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
   const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(key.data()),
                                  static_cast<utf8proc_ssize_t>(key.size()), &bytes, options);
