@@ -57,8 +57,8 @@ std::string in_latin_letters(std::string_view word) {
 std::string respell(std::string_view word) {
   std::string sound;
   while (!word.empty()) {
-    const auto* rule =
-        std::ranges::find_if(k_respellings, [&](const auto& r) { return word.starts_with(r.first); });
+    const auto* rule = std::ranges::find_if(
+        k_respellings, [&](const auto& r) { return word[0] == r.first[0] && word.starts_with(r.first); });
     const bool applies = rule != k_respellings.end();
     sound += applies ? rule->second : word.substr(0, 1);
     word.remove_prefix(applies ? rule->first.size() : 1);
@@ -70,11 +70,13 @@ std::string respell(std::string_view word) {
 std::vector<std::string> grams_of(std::string_view latin) {
   const std::string sound = '^' + respell(latin) + '$';
   std::vector<std::string> grams;
+  grams.reserve(2 * sound.size());
   for (const size_t size : {2, 3}) {
-    for (size_t start = 0; start + size <= sound.size(); ++start) grams.push_back(sound.substr(start, size));
+    for (size_t start = 0; start + size <= sound.size(); ++start) {
+      const auto gram = std::string_view(sound).substr(start, size);
+      if (sound.find(gram) == start) grams.emplace_back(gram);
+    }
   }
-  std::ranges::sort(grams);
-  grams.erase(std::ranges::unique(grams).begin(), grams.end());
   return grams;
 }
 

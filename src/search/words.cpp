@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -15,9 +16,10 @@ constexpr size_t k_word_limit = 96;
 
 enum class Class : std::uint8_t { lower, upper, digit, mark, ideogram, joiner, dot, apostrophe, other };
 
+// Small enough for a register.
 struct Character {
   char32_t value = 0;
-  size_t size = 0;
+  std::uint8_t size = 0;
   Class type = Class::other;
 };
 
@@ -110,7 +112,7 @@ class Scanner {
       c.type = classify_ascii(c.value);
     } else {
       const auto [value, size] = util::decode(m_rest);
-      c = {value, size, classify(value)};
+      c = {value, static_cast<std::uint8_t>(size), classify(value)};
     }
     m_rest.remove_prefix(c.size);
     return c;
@@ -161,6 +163,17 @@ class Scanner {
     return length > 1 && m_next.type == Class::lower && !plural;
   }
 
+  // Takes the lower-case ASCII letters after the current one in one step; most text is nothing else.
+  void append_plain_run() {
+    if (m_next.type != Class::lower || m_next.size != 1) return;
+    const auto is_plain = [](char byte) { return byte >= 'a' && byte <= 'z'; };
+    const auto length = static_cast<size_t>(std::ranges::find_if_not(m_rest, is_plain) - m_rest.begin());
+    m_word += static_cast<char>(m_next.value);
+    m_word.append(m_rest.substr(0, length));
+    m_rest.remove_prefix(length);
+    advance();
+  }
+
   void read_part() {
     const size_t start = m_word.size();
     const bool is_name = m_in_sentence && start == 0 && m_current.type == Class::upper;
@@ -172,6 +185,7 @@ class Scanner {
       beyond_ascii = beyond_ascii || m_current.size > 1;
       append_folded(m_word, m_current);
       previous = m_current.type;
+      if (previous == Class::lower) append_plain_run();
       advance();
     }
     emit(start, has_digit ? Word::Shape::literal : Word::Shape::letters, beyond_ascii, is_name);

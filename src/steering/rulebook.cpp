@@ -20,8 +20,10 @@ constexpr size_t k_mention_limit = 200;
 
 std::string folded(std::string_view key) {
   utf8proc_uint8_t* bytes = nullptr;
+  // NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): the enum is one of flags
   constexpr auto options =
       static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
+  // NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
   const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(key.data()),
                                  static_cast<utf8proc_ssize_t>(key.size()), &bytes, options);
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, std::free);
