@@ -10,6 +10,7 @@
 #include "app/lost_entries.hpp"
 #include "app/lost_promotions.hpp"
 #include "app/proposals.hpp"
+#include "app/repeated_entries.hpp"
 #include "app/searcher.hpp"
 #include "app/state_health.hpp"
 #include "app/store_writer.hpp"
@@ -84,6 +85,8 @@ class Checker {
     if (!m_thorough) return;
     for (const auto& [path, joined] : conflicts(m_workspace))
       add("page", problem, path + " has a merge conflict", joined ? k_fix : "edit that file");
+    for (const auto& file : files_with_repeats(m_workspace))
+      add("journal", note, "a merge left some entries twice in " + file.path, k_fix);
     for (const auto& [file, contents, hash_before] : outdated_blocks(m_workspace)) {
       if (contents) {
         add("block", note, "the list of pages in " + project.display(file) + " is out of date", k_fix);

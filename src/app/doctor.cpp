@@ -10,6 +10,7 @@
 #include "app/indexing.hpp"
 #include "app/lost_entries.hpp"
 #include "app/lost_promotions.hpp"
+#include "app/repeated_entries.hpp"
 #include "app/setup.hpp"
 #include "app/state_health.hpp"
 #include "app/store_writer.hpp"
@@ -65,6 +66,8 @@ class Mender {
     }
     mend_model();
     mend_state();
+    for (const auto& file : files_with_repeats(m_workspace))
+      report(drop_repeats(m_workspace, file), file.path + " has each entry once");
     mend_losses();
     mend_hooks();
     const bool had_failures = !m_workspace.failures().read().empty();

@@ -1,7 +1,10 @@
 #include "app/store_writer.hpp"
 
+#include <thread>
+
 #include "app/index_blocks.hpp"
 #include "app/output.hpp"
+#include "git/checkout.hpp"
 #include "learning/targets.hpp"
 #include "state/review_log.hpp"
 #include "store/scaffold.hpp"
@@ -24,6 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoreChange, writes, entries, candidate, stat
 namespace {
 
 constexpr int k_format = 1;
+constexpr auto k_git_patience = std::chrono::seconds(3);
 
 fs::path saved_path(const Workspace& workspace) {
   return workspace.project().state_dir / "change.json";
@@ -45,6 +49,19 @@ Result<> until_undisturbed(const std::function<Result<>()>& write) {
   for (int attempt = 1; attempt < attempts && !written && written.error().fault == Fault::busy; ++attempt)
     written = write();
   return written;
+}
+
+// git replaces a file by removing it and writing it anew, and holds its index's lock meanwhile. What was read
+// then must not be written back before git is done. An older lock is an open editor's, or left by a crash.
+void let_git_finish(const store::Project& project) {
+  const auto checkout = git::find_checkout(project.root);
+  if (!checkout) return;
+  const auto deadline = std::chrono::steady_clock::now() + k_git_patience;
+  for (std::error_code absent; std::chrono::steady_clock::now() < deadline;) {
+    const auto taken = fs::last_write_time(checkout->git_dir / "index.lock", absent);
+    if (absent || fs::file_time_type::clock::now() - taken > k_git_patience) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 // Carries out a change, or what is left of it.
@@ -84,6 +101,7 @@ class Applier {
     } else if (!is_done && write.removes) {
       if (std::remove(file.c_str()) != 0) return util::fail_with_errno("remove", file);
     } else if (!is_done) {
+      let_git_finish(m_project);
       TRY(util::write_file(file, write.bytes, {.hash_before = write.hash_before}));
     }
     m_has_begun = true;
@@ -98,6 +116,7 @@ class Applier {
       const std::string before = TRY(bytes_of(file));
       TRY(util::as_text(before, file));
       if (store::holds_entry(before, entry.id)) return {};
+      let_git_finish(m_project);
       return util::write_file(file, store::with_entry(before, entry), {.hash_before = util::hash(before)});
     }));
     m_has_begun = true;
@@ -122,6 +141,7 @@ class Applier {
         continue;
       }
       util::remove_abandoned_temporaries(block.file.parent_path());
+      let_git_finish(m_project);
       TRY(write_block(block));
     }
     return {};
@@ -200,7 +220,7 @@ Result<std::vector<std::string>> StoreWriter::commit(const StoreChange& change) 
 }
 
 Result<fs::path> set_aside_interrupted_change(const Workspace& workspace) {
-  const fs::path kept = workspace.project().state_dir / fmt::format("damaged-change-{}.json", util::now());
+  fs::path kept = workspace.project().state_dir / fmt::format("damaged-change-{}.json", util::now());
   if (rename(saved_path(workspace).c_str(), kept.c_str()) != 0)
     return util::fail_with_errno("move", saved_path(workspace));
   return kept;

@@ -39,7 +39,7 @@ fs::path config_folder() {
 
 // Of a pasted log only the ends, where the question is.
 std::string text_to_send(std::string_view prompt) {
-  const std::string text = store::redact(util::printable(util::trim(util::head(prompt, k_redacted_bytes))));
+  std::string text = store::redact(util::printable(util::trim(util::head(prompt, k_redacted_bytes))));
   if (text.size() <= 2 * k_end_bytes) return text;
   const bool is_whole = prompt.size() <= k_redacted_bytes;
   return fmt::format("{}\n…\n{}", util::head(text, k_end_bytes),

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 
 #include "util/hash.hpp"
 
@@ -20,6 +21,40 @@ fs::path temporary_beside(const fs::path& target) {
   static std::atomic<int> serial = 0;
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
   return target.parent_path() / fmt::format(".{}-{:x}-{}{}", getpid(), now, serial++, k_temporary_suffix);
+}
+
+// Swaps two files, or with `must_be_new` moves one to a name that is free.
+bool rename_exactly(const fs::path& from, const fs::path& to, bool must_be_new) {
+#ifdef __APPLE__
+  return renamex_np(from.c_str(), to.c_str(), must_be_new ? RENAME_EXCL : RENAME_SWAP) == 0;
+#else
+  return renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(),
+                   must_be_new ? RENAME_NOREPLACE : RENAME_EXCHANGE) == 0;
+#endif
+}
+
+Result<> replace(const fs::path& temporary, const fs::path& target) {
+  if (rename(temporary.c_str(), target.c_str()) != 0) return fail_with_errno("replace", target);
+  return {};
+}
+
+// Another program may write between the look and the renaming, so what was displaced is looked at too.
+Result<> replace_unchanged(const fs::path& temporary, const fs::path& target, std::uint64_t hash_before) {
+  auto changed =
+      fail(Fault::busy, "{} changed while it was being written, and was left as it is", target.string());
+  const bool is_new = !util::exists(target);
+  if (hash(is_new ? "" : TRY(read_file(target))) != hash_before) return changed;
+  if (!rename_exactly(temporary, target, is_new)) {
+    if (errno == EEXIST || errno == ENOENT) return changed;
+    return replace(temporary, target);  // not every file system can
+  }
+  if (is_new) return {};
+  if (hash(read_file(temporary).value_or("")) != hash_before) {
+    TRY(replace(temporary, target));
+    return changed;
+  }
+  unlink(temporary.c_str());
+  return {};
 }
 
 }  // namespace
@@ -62,10 +97,7 @@ Result<> AtomicFile::write(std::string_view bytes) {
 Result<> AtomicFile::commit(std::optional<std::uint64_t> hash_before) {
   if (m_durable && fsync(m_file.descriptor()) != 0) return fail_with_errno("write", m_target);
   // After the sync, which is where the time goes.
-  if (hash_before && *hash_before != hash(util::exists(m_target) ? TRY(read_file(m_target)) : ""))
-    return fail(Fault::busy, "{} changed while it was being written, and was left as it is",
-                m_target.string());
-  if (rename(m_temporary.c_str(), m_target.c_str()) != 0) return fail_with_errno("replace", m_target);
+  TRY(hash_before ? replace_unchanged(m_temporary, m_target, *hash_before) : replace(m_temporary, m_target));
   m_temporary.clear();
   if (!m_durable) return {};
   // Some file systems cannot sync a folder, and the file is in place either way.

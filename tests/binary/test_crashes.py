@@ -4,10 +4,12 @@ then have happened wholly or not at all, and the next call must go on without he
 import json
 import re
 import shutil
+import subprocess
+import time
 from collections import Counter
 
 import pytest
-from conftest import BELLEK, ROOT
+from conftest import BELLEK, ROOT, wait_for
 from stress import sample
 
 STRACE = shutil.which("strace")
@@ -211,3 +213,26 @@ def test_removing_after_a_killed_setup_leaves_nothing(bare):
     for fault in with_each_fault(bare, BELLEK, "setup-hooks", "--client", "claude"):
         bare.run("setup-hooks", "--client", "claude", "--remove")
         assert home_files(bare) == before, fault
+
+
+@pytest.mark.parametrize("git_holds_its_lock", [True, False])
+def test_an_entry_is_not_written_over_what_git_writes_meanwhile(quiet, git_holds_its_lock):
+    """git writes the journal anew: around our read, or between our last look and the renaming."""
+    quiet.run("journal", "add", "Old")
+    [file] = quiet.root.glob(".bellek/journal/*.md")
+    merged, lock = file.read_text() + "- Merged\n", quiet.root / ".git/index.lock"
+    argv = [BELLEK, "journal", "add", "New"]
+    if git_holds_its_lock:
+        lock.touch()
+        file.unlink()
+    else:
+        argv = [STRACE, "-o", "/dev/null", "-e", "inject=renameat2:delay_enter=1s:when=1", *argv]
+    with subprocess.Popen(argv, cwd=quiet.root, env=quiet.env) as adding:
+        wait_for((quiet.state / "change.json").exists)
+        time.sleep(0.3)
+        if not git_holds_its_lock:
+            file.unlink()
+        with file.open("x") as written:
+            written.write(merged)
+        lock.unlink(missing_ok=True)
+    assert adding.returncode == 0 and file.read_text().startswith(merged) and "New" in file.read_text()

@@ -203,6 +203,17 @@ def test_what_was_reworded_or_committed_and_reverted_is_not_lost(project):
     assert "gone" not in project.check("learning")
 
 
+def test_entries_that_a_union_merge_doubled_are_kept_once(project):
+    for text in "First", "Second\n\nIn two parts", "Third":
+        project.run("journal", "add", text)
+    [file] = project.root.glob(".bellek/journal/*.md")
+    clean = file.read_text() + "- By hand\n- By hand\n"
+    file.write_text(clean + clean[clean.index("- ") : clean.index("- By hand")])
+    assert "twice" in project.check("journal")
+    project.run("doctor", "--fix")
+    assert file.read_text() == clean
+
+
 def test_a_damaged_log_is_noticed_even_after_more_writes(project):
     for number in range(5):
         project.run("learnings", "add", f"Fact {number}")
