@@ -5,6 +5,7 @@
 #include "app/cap.hpp"
 #include "app/caveats.hpp"
 #include "app/conflicts.hpp"
+#include "app/dropped_entries.hpp"
 #include "app/events.hpp"
 #include "app/index_blocks.hpp"
 #include "app/lost_entries.hpp"
@@ -85,6 +86,11 @@ class Checker {
     if (!m_thorough) return;
     for (const auto& [path, joined] : conflicts(m_workspace))
       add("page", problem, path + " has a merge conflict", joined ? k_fix : "edit that file");
+    if (const auto dropped = dropped_entries(m_workspace); !dropped.empty())
+      add("journal", problem,
+          fmt::format("a merge dropped {} of the entries, such as one of {}", dropped.size(),
+                      dropped.front().file),
+          k_fix);
     for (const auto& file : files_with_repeats(m_workspace))
       add("journal", note, "a merge left some entries twice in " + file.path, k_fix);
     for (const auto& [file, contents, hash_before] : outdated_blocks(m_workspace)) {

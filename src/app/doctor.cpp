@@ -115,7 +115,7 @@ class Mender {
       report(restored, fmt::format("lost journal entries: {} restored", restored.value_or(0)));
     if (const auto reopened = reopen_lost_promotions(m_workspace); reopened != 0)
       report(reopened,
-             fmt::format("approved pages that were lost: {} back in `bellek review`", reopened.value_or(0)));
+             fmt::format("approved notes that were lost: {} back in `bellek review`", reopened.value_or(0)));
   }
 
   void mend_hooks() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "app/dropped_entries.hpp"
 #include "app/lost_promotions.hpp"
 #include "app/store_writer.hpp"
 
@@ -45,7 +46,7 @@ Result<std::vector<state::EntryRecord>> lost_entries(const Workspace& workspace)
 }
 
 Result<size_t> restore_lost_entries(const Workspace& workspace) {
-  StoreChange change;
+  StoreChange change{.entries = dropped_entries(workspace)};
   for (const auto& entry : TRY(lost_entries(workspace)))
     change.entries.push_back({entry.id, entry.file, entry.text});
   if (!change.entries.empty()) TRY(TRY(StoreWriter::open(workspace)).commit(change));

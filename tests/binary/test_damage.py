@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 import sqlite3
 import tarfile
@@ -212,6 +213,27 @@ def test_entries_that_a_union_merge_doubled_are_kept_once(project):
     assert "twice" in project.check("journal")
     project.run("doctor", "--fix")
     assert file.read_text() == clean
+
+
+def test_an_entry_that_a_merge_dropped_returns_but_none_that_a_person_took_out(project):
+    project.commit()
+    project.git("checkout", "-qb", "side")
+    for text in "Kept", "Dropped", "Deleted", "A leak":
+        project.run("journal", "add", text)
+    project.commit()
+    [file] = project.root.glob(".bellek/journal/*.md")
+    head, kept, dropped, _, _ = re.split(r"(?m)^(?=- )", file.read_text())
+    project.type("journal redact " + re.search(r"\[(\w+)\] A leak", file.read_text())[1])
+    file.write_text(re.sub(r"- .* Deleted\n.*\n", "", file.read_text()))
+    project.commit()
+    project.git("checkout", "-q", "main")
+    project.git("merge", "-q", "--no-ff", "--no-commit", "side")
+    file.write_text(head + kept)
+    project.commit()
+    assert "a merge dropped" in project.check("journal")
+    project.run("doctor", "--fix")
+    text = file.read_text()
+    assert text.count(dropped) == 1 and "Deleted" not in text and "A leak" not in text
 
 
 def test_a_damaged_log_is_noticed_even_after_more_writes(project):
