@@ -132,6 +132,7 @@ class Applier {
   }
 
   Result<> refresh_blocks() {
+    util::remove_abandoned_temporaries(m_project.root);
     std::vector<fs::path> touched;
     touched.reserve(m_change.writes.size());
     for (const auto& write : m_change.writes) touched.push_back(m_project.root / write.path);

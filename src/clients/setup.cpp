@@ -105,8 +105,9 @@ class Installer {
       refuse_on_failure(plan_server(*m_plan, *m_dialect, m_server_file, server_program()));
     }
     plan_policy();
-    if (m_removing && !m_plan->options().dry_run)
-      util::remove_abandoned_temporaries(m_server_file.parent_path());
+    if (m_plan->options().dry_run) return;
+    for (const fs::path& file : {m_settings_file, m_server_file})
+      util::remove_abandoned_temporaries(file.parent_path());
   }
 
  private:

@@ -63,7 +63,8 @@ bool is_near_miss(std::string_view prompt, const Ranking& ranking) {
 std::optional<std::string> query_in(std::string_view reply, std::string_view prompt) {
   static const util::Pattern no_query(
       R"((?i)^(?:[<{\[#]|i(?:['’]m| am) (?:sorry|unable|not able|afraid)|i (?:can(?:no|['’])t|won['’]t|apologi[sz]e|)"
-      R"(don['’]t (?:have|understand))|i can.{1,3}t (?:help|assist|translate)|sorry\b|what would you like|(?:please|could you) (?:provide|clarify)|)"
+      R"(don['’]t (?:have|understand))|i can.{1,3}t (?:help|assist|translate)|sorry\b|)"
+      R"(what would you like|(?:please|could you) (?:provide|clarify)|)"
       R"(as an ai\b|sure\b|certainly\b|)"
       R"(here(?: is|.{1,3}s)\b|(?:api )?error:|invalid api key|not logged in|credit balance|you.{1,3}ve hit your)|/login\b)");
   static const util::Pattern name(

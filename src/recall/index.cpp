@@ -56,12 +56,14 @@ fs::path Corpus::recent_path() const {
 }
 
 bool is_worth_keeping(const Snapshot& snapshot, size_t outdated_pages) {
-  return snapshot.chunks.size() >= k_large_chunks && outdated_pages <= snapshot.pages.size() / k_outdated_share;
+  return snapshot.chunks.size() >= k_large_chunks &&
+         outdated_pages <= snapshot.pages.size() / k_outdated_share;
 }
 
 bool vouches_for(const Snapshot& snapshot, const store::PageFile& file) {
   const auto id = snapshot.paths.find(file.path);
-  return id && is_same_place(snapshot.pages[*id], file) && file.stamp != 0 && snapshot.pages[*id].stamp == file.stamp;
+  return id && is_same_place(snapshot.pages[*id], file) && file.stamp != 0 &&
+         snapshot.pages[*id].stamp == file.stamp;
 }
 
 Index Index::open(const Corpus& corpus, size_t byte_limit) {

@@ -59,7 +59,8 @@ class Index {
   const IndexHealth& health() const { return m_health; }
 
  private:
-  // Takes the files that the snapshot covers out of `files`, and returns how many of its pages are gone or changed.
+  // Takes the files that the snapshot covers out of `files`, and returns how many of its pages are gone or
+  // changed.
   size_t add_saved(const Corpus& corpus, Snapshot saved, std::vector<store::PageFile>& files);
   void add_changed(const Corpus& corpus, std::vector<store::PageFile> files, size_t byte_limit);
   void count(const Part& part);

@@ -74,9 +74,11 @@ class Indexer {
   bool narrow_to_recent(std::vector<store::PageFile>& files) const {
     const auto saved = Snapshot::open(m_corpus.snapshot_path());
     if (!saved || saved->model_id != m_corpus.model_id()) return false;
-    if (m_options.encoder != nullptr && std::ranges::count(saved->chunks, 0.0F, &ChunkRecord::scale) > 0) return false;
+    if (m_options.encoder != nullptr && std::ranges::count(saved->chunks, 0.0F, &ChunkRecord::scale) > 0)
+      return false;
     std::vector<store::PageFile> recent;
-    std::ranges::copy_if(files, std::back_inserter(recent), [&](const auto& file) { return !vouches_for(*saved, file); });
+    std::ranges::copy_if(files, std::back_inserter(recent),
+                         [&](const auto& file) { return !vouches_for(*saved, file); });
     const size_t outdated = saved->pages.size() - (files.size() - recent.size());
     if (!is_worth_keeping(*saved, std::max(outdated, recent.size()))) return false;
     files = std::move(recent);

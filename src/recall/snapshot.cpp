@@ -93,7 +93,8 @@ Snapshot::Snapshot(std::shared_ptr<const void> owner, std::string_view bytes)
 Result<Snapshot> Snapshot::open(const fs::path& path) {
   const auto file = util::map_block(path);
   if (!file && !util::exists(path)) return fail(Fault::missing, "{} does not exist", path.string());
-  if (!file || !util::checks_out_lately(path, *file, 0)) return fail(Fault::damaged, "{} is damaged", path.string());
+  if (!file || !util::checks_out_lately(path, *file, 0))
+    return fail(Fault::damaged, "{} is damaged", path.string());
   const auto header = util::SectionReader(file->bytes).next<Header>();
   if (header.size() != 1 || header.front() != Header{})
     return fail(Fault::missing, "{} is from another version", path.string());

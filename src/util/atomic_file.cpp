@@ -98,7 +98,7 @@ Result<> AtomicFile::commit(std::optional<std::uint64_t> hash_before) {
   if (m_durable && fsync(m_file.descriptor()) != 0) return fail_with_errno("write", m_target);
   // After the sync, which is where the time goes.
   TRY(hash_before ? replace_unchanged(m_temporary, m_target, *hash_before) : replace(m_temporary, m_target));
-  m_temporary.clear();
+  if (!hash_before) m_temporary.clear();  // after a swap it may still hold the old text
   if (!m_durable) return {};
   // Some file systems cannot sync a folder, and the file is in place either way.
   if (const auto folder = File::open(m_target.parent_path(), O_RDONLY)) fsync(folder->descriptor());

@@ -156,9 +156,11 @@ def test_a_large_repository_takes_little_memory_and_is_read_once(bare):
         body = "".join(f"  x = x * {line} + f{file // 2}(x - 1);\n" for line in range(400))
         bare.write(f"d{file % 9}/m{file}.c", f"int f{file}(int x) {{\n{body}}}\n")
     time.sleep(0.05)  # a file that has only just changed is read again
-    with subprocess.Popen([BELLEK, "map"], cwd=bare.root, env=bare.env, stdout=subprocess.DEVNULL) as first:
-        _, status, usage = os.wait4(first.pid, 0)
-    assert status == 0 and usage.ru_maxrss < 100_000
+    # A child's peak starts at its parent's size, so a small process stands between.
+    peak = "import os, sys; os.spawnv(0, sys.argv[1], sys.argv[1:]); "
+    peak += "import resource; print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    first = bare.call(sys.executable, "-c", peak, BELLEK, "map").stdout
+    assert "int f0(int x)" in first and int(first.split()[-1]) < 100_000
     trace = bare.call(shutil.which("strace"), "-f", "-e", "trace=openat", BELLEK, "map")
     assert "int f0(int x)" in trace.stdout
     assert ".segment" in trace.stderr and '.c"' not in trace.stderr

@@ -154,7 +154,7 @@ TEST(Cap, WhatTheFirstPartCannotHoldTravelsInTheNext) {
   open_turn(digest, {Act::Kind::plan, numbered_lines("step", 500)});
   const std::vector<size_t> budgets{4500, 7000, 9900};
   const Cap cap = make_cap(digest, {budgets, "show"});
-  EXPECT_THAT(cap.parts[0], testing::AllOf(HasSubstr("Plan the move"), HasSubstr("Messages clipped: 2")));
+  EXPECT_THAT(cap.parts[0], testing::AllOf(HasSubstr("Plan the move"), Not(HasSubstr("Messages clipped"))));
   EXPECT_THAT(cap.parts[2], testing::AllOf(HasSubstr(paste), HasSubstr("redo nothing")));
   const std::string carried = cap.parts[1] + cap.parts[2];
   for (int line = 0; line < 500; ++line)
