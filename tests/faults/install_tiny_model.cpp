@@ -1,5 +1,7 @@
 // Downloads and converts a model as bellek does, but one of 4 MB, so that a test can cut it short at every
 // step. It publishes the model in the folder given, which HF_ENDPOINT should name.
+#include <unistd.h>
+
 #include "encoder/tiny_model.hpp"
 #include "util/atomic_file.hpp"
 #include "util/hash.hpp"
@@ -26,6 +28,7 @@ Result<> publish_and_install(const fs::path& hub) {
 
 int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
   const auto installed = bellek::encoder::publish_and_install(arguments[count - 1]);
-  if (!installed) fmt::print(stderr, "{}\n", installed.error().message);
+  if (!installed)
+    std::ignore = bellek::util::write_all(STDERR_FILENO, "standard error", installed.error().message + "\n");
   return installed ? 0 : 1;
 }
