@@ -44,12 +44,18 @@ std::string patched(std::string bytes, const Blank& blank) {
   return bytes.replace(k_page_count_at, 4, 4, '\0');  // so that it goes by the file's size
 }
 
+// Learnings are numbered anew: in a damaged table two may have one number, and neither may be dropped.
+const char* columns_of(std::string_view table) {
+  return table == "learnings" ? "NULL, id, payload, source, at, done, claimant, claimed_at" : "*";
+}
+
 class TableCopier {
  public:
   TableCopier(Database& database, std::string table)
       : m_database(database),
         m_table(std::move(table)),
-        m_copy(fmt::format("INSERT OR IGNORE INTO main.{0} SELECT * FROM old.{0} NOT INDEXED", m_table)) {}
+        m_copy(fmt::format("INSERT OR IGNORE INTO main.{0} SELECT {1} FROM old.{0} NOT INDEXED", m_table,
+                           columns_of(m_table))) {}
 
   // False if only some rows could be read.
   bool run() {
@@ -91,6 +97,10 @@ Result<> copy_rows(Database& fresh, const fs::path& damaged, Salvage& result) {
     result.rows += TRY(fresh.run("SELECT count(*) FROM main." + row.text(0))).at(0).integer(0);
   }
   std::ignore = fresh.execute("DETACH old");
+  // A row whose id is no longer text could not be named, and so never be removed as garbled.
+  for (const char* table : {"learnings", "candidates"})
+    TRY(fresh.execute(
+        fmt::format("UPDATE {} SET id = 'garbled ' || rowid WHERE typeof(id) != 'text'", table)));
   // What was acknowledged and salvaged is not queued twice.
   TRY(fresh.execute("DELETE FROM transcripts"));
   return fresh.checkpoint();
