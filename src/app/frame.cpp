@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clients/acts.hpp"
+#include "clients/prompt.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {

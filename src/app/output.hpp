@@ -33,4 +33,14 @@ struct Output {
   }
 };
 
+// All that a person is to see of it.
+inline std::string text_of(const Result<Output>& result) {
+  return result ? result->text + result->aside : "bellek: " + result.error().message + '\n';
+}
+
+// On one line, with U+FFFD for bytes that are not UTF-8.
+inline std::string compact(const Json& data) {
+  return data.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 }  // namespace bellek::app

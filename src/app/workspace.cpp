@@ -1,9 +1,9 @@
 #include "app/workspace.hpp"
 
-#include "app/store_writer.hpp"
-#include "clients/transcript.hpp"
+#include "clients/client.hpp"
 #include "git/checkout.hpp"
 #include "store/secrets.hpp"
+#include "util/environment.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
 
@@ -17,17 +17,6 @@ std::optional<encoder::Model> configured_model(store::Config& config) {
   return std::nullopt;
 }
 
-Result<Workspace> Workspace::find(const fs::path& folder) {
-  const auto project = store::find_project(folder);
-  if (!project)
-    return fail(Fault::missing, "{} is in no project with a store; run `bellek init` there",
-                util::resolved(folder).string());
-  Workspace workspace(*project);
-  if (const auto completed = complete_interrupted_change(workspace); !completed)
-    workspace.failures().count(state::FailureKind::state, completed.error().message);
-  return workspace;
-}
-
 Workspace::Workspace(const store::Project& project, bool in_hook)
     : m_corpus{project, store::load_config(project)}, m_in_hook(in_hook) {
   m_corpus.model = configured_model(m_corpus.config);
@@ -36,6 +25,23 @@ Workspace::Workspace(const store::Project& project, bool in_hook)
 git::Repository Workspace::repository() const {
   const auto checkout = git::find_checkout(project().root);
   return git::Repository(checkout ? checkout->root : project().root);
+}
+
+bool Workspace::holds(const fs::path& folder) const {
+  const auto other = store::find_project(folder);
+  return other && other->state_dir == project().state_dir;
+}
+
+std::vector<fs::path> Workspace::roots() const {
+  auto roots = repository().worktrees();
+  if (std::ranges::count(roots, project().root) == 0) roots.push_back(project().root);
+  return roots;
+}
+
+// Redacted, because a message may quote a path or a setting.
+void Workspace::count_failure(state::FailureKind kind, const Error& error) const {
+  failures().count(error.fault == Fault::busy ? state::FailureKind::busy : kind,
+                   store::redact(error.message));
 }
 
 Result<util::Database> Workspace::open_state(state::Caller caller) const {
@@ -64,6 +70,10 @@ Error with_sandbox_hint(Error error) {
   if (error.fault == Fault::system && clients::inside_agent_shell())
     error.message += "; from a sandbox, use bellek's MCP tools to write";
   return error;
+}
+
+bool background_is_allowed() {
+  return !util::environment_flag("BELLEK_NO_INDEX");
 }
 
 }  // namespace bellek::app

@@ -12,9 +12,6 @@ using Sync = util::Database::Sync;
 // A project with its settings: what every operation starts from.
 class Workspace {
  public:
-  // Fault::missing if `folder` is in no project that has a store. It writes nothing, unless a change
-  // to the store was cut short, which it then completes.
-  static Result<Workspace> find(const fs::path& folder);
   // In a hook, operations wait for no child process.
   explicit Workspace(const store::Project& project, bool in_hook = false);
 
@@ -27,6 +24,13 @@ class Workspace {
 
   // The one that holds the project; outside git, every question to it fails.
   git::Repository repository() const;
+
+  // Whether a folder is in this project, in whichever worktree.
+  bool holds(const fs::path& folder) const;
+  // Those of the project and of all worktrees. It asks git.
+  std::vector<fs::path> roots() const;
+  // For work that nobody watches.
+  void count_failure(state::FailureKind kind, const Error& error) const;
 
   // Makes the private folder, unless the caller only reads.
   Result<util::Database> open_state(state::Caller caller) const;
@@ -54,5 +58,8 @@ std::optional<encoder::Model> configured_model(store::Config& config);
 
 // Adds what to do about a failed write, if an agent's sandbox is the likely cause.
 Error with_sandbox_hint(Error error);
+
+// Whether indexes may be brought up to date by a detached process.
+bool background_is_allowed();
 
 }  // namespace bellek::app

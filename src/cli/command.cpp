@@ -8,7 +8,7 @@ std::vector<std::string> Arguments::list(std::string_view name) const {
 }
 
 std::string Arguments::text(std::string_view name) const {
-  return fmt::format("{}", fmt::join(list(name), " "));
+  return fmt::to_string(fmt::join(list(name), " "));
 }
 
 size_t Arguments::number(std::string_view name, size_t otherwise) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "app/open_workspace.hpp"
 #include "app/output.hpp"
 #include "app/workspace.hpp"
 
@@ -62,7 +63,7 @@ std::vector<Command> conversation_commands();
 template <typename Operation>
 auto in_project(Operation operation) {
   return [operation](const Arguments& arguments) -> Result<app::Output> {
-    const auto workspace = TRY(app::Workspace::find(arguments.folder));
+    const auto workspace = TRY(app::open_workspace(arguments.folder));
     return operation(workspace, arguments);
   };
 }

@@ -1,5 +1,5 @@
-#include "app/cap.hpp"
-#include "app/history.hpp"
+#include "app/conversation/cap.hpp"
+#include "app/conversation/history.hpp"
 #include "cli/command.hpp"
 
 namespace bellek::cli {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "util/paths.hpp"
+#include "util/text.hpp"
 
 namespace bellek::cli {
 namespace {

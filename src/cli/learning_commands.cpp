@@ -3,15 +3,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/approval.hpp"
-#include "app/capture.hpp"
-#include "app/expiry.hpp"
-#include "app/import.hpp"
-#include "app/inspection.hpp"
-#include "app/journal.hpp"
-#include "app/proposals.hpp"
-#include "app/queue.hpp"
-#include "app/redaction.hpp"
+#include "app/health/check_store.hpp"
+#include "app/intake/capture.hpp"
+#include "app/intake/import.hpp"
+#include "app/intake/journal.hpp"
+#include "app/intake/queue.hpp"
+#include "app/review/agents.hpp"
+#include "app/review/candidate_listing.hpp"
+#include "app/review/proposals.hpp"
+#include "app/review/redact_entry.hpp"
+#include "app/review/why.hpp"
 #include "cli/person.hpp"
 #include "report/report.hpp"
 
@@ -203,50 +204,6 @@ CommandGroup learning_commands() {
   for (auto part : {queue_commands(), writing_commands(), inspecting_commands()})
     std::ranges::move(part, std::back_inserter(group.commands));
   return group;
-}
-
-CommandGroup person_commands() {
-  const Option page{"PAGE", text, "Its path or topic", {}, true};
-  return {"A person's decisions, at a terminal or as a whole prompt",
-          {{"review",
-            "Step through candidates and stale pages",
-            {},
-            for_person(
-                [](const Workspace& workspace, const Arguments&) { return review_at_terminal(workspace); })},
-           {"approve",
-            "Promote candidates",
-            {{"ID", words, "Each id, or its first four characters", {}, true}},
-            for_person([](const Workspace& workspace, const Arguments& given) {
-              return app::approve_all(workspace, given.list("ID"));
-            })},
-           {"reject",
-            "Turn a candidate down",
-            {{"ID", text, "Its id, or the first four characters", {}, true},
-             {"--reason", text, "one-off, covered, speculative, or your own words", {}, true}},
-            for_person([](const Workspace& workspace, const Arguments& given) {
-              return app::reject(workspace, given.text("ID"), given.text("--reason"));
-            })},
-           {"expire",
-            "Retire a page",
-            {page,
-             {"--reason", text, "Why", {}, true},
-             {"--superseded-by", text, "The page that takes its place"}},
-            for_person([](const Workspace& workspace, const Arguments& given) {
-              return app::expire(workspace,
-                                 {given.text("PAGE"), given.text("--reason"), given.text("--superseded-by")});
-            })},
-           {"restore",
-            "Bring a retired page back",
-            {page},
-            for_person([](const Workspace& workspace, const Arguments& given) {
-              return app::restore(workspace, given.text("PAGE"));
-            })},
-           {"confirm",
-            "Say that a stale page still holds",
-            {page, {"--expires-when", text, "Its condition from now on"}},
-            for_person([](const Workspace& workspace, const Arguments& given) {
-              return app::confirm(workspace, given.text("PAGE"), given.text("--expires-when"));
-            })}}};
 }
 
 }  // namespace bellek::cli

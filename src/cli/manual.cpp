@@ -39,7 +39,7 @@ std::string roff(std::string_view text) {
 std::string entry_of(const Option& option) {
   const bool takes_value = option.name[0] == '-' && option.type != Option::Type::flag;
   std::string value = option.type == Option::Type::number ? "N" : "TEXT";
-  if (!option.choices.empty()) value = fmt::format("{}", fmt::join(option.choices, "|"));
+  if (!option.choices.empty()) value = fmt::to_string(fmt::join(option.choices, "|"));
   return fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", roff(option.name),
                      takes_value ? " \\fI" + value + "\\fR" : "", roff(option.help));
 }

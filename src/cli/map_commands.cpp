@@ -1,4 +1,4 @@
-#include "app/map.hpp"
+#include "app/code_map/code_map.hpp"
 #include "cli/command.hpp"
 
 namespace bellek::cli {

@@ -7,9 +7,6 @@ namespace bellek::cli {
 // Refuses unless a person is at a terminal. It guards against accidents, and is no security boundary.
 Result<> require_person();
 
-// Steps through the candidates and the stale pages, asking about each.
-Result<app::Output> review_at_terminal(const app::Workspace& workspace);
-
 // As in_project, for one of a person's commands.
 template <typename Operation>
 auto for_person(Operation operation) {

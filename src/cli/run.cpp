@@ -8,7 +8,7 @@
 #include "cli/parser.hpp"
 #include "cli/terminal.hpp"
 #include "hooks/hook.hpp"
-#include "util/paths.hpp"
+#include "util/text.hpp"
 
 namespace bellek::cli {
 namespace {
@@ -41,10 +41,8 @@ Result<int> run_command(std::span<const std::string_view> arguments) {
     return print_plain(STDOUT_FILENO, *text).map([] { return 0; });
   const auto& invocation = std::get<Invocation>(parsed);
   const app::Output out = TRY(carry_out(invocation));
-  TRY(invocation.arguments.json
-          ? print_plain(STDOUT_FILENO,
-                        out.data.dump(-1, ' ', false, app::Json::error_handler_t::replace) + '\n')
-          : print(STDOUT_FILENO, out.text));
+  TRY(invocation.arguments.json ? print_plain(STDOUT_FILENO, app::compact(out.data) + '\n')
+                                : print(STDOUT_FILENO, out.text));
   std::ignore = print(STDERR_FILENO, out.aside);
   return out.has_findings ? 1 : 0;
 }

@@ -1,17 +1,11 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "app/cap.hpp"
-#include "app/capture.hpp"
-#include "app/controls.hpp"
-#include "app/doctor.hpp"
-#include "app/indexing.hpp"
-#include "app/map.hpp"
-#include "app/plans.hpp"
-#include "app/setup.hpp"
-#include "app/state_health.hpp"
-#include "app/status_line.hpp"
-#include "app/translation.hpp"
+#include "app/conversation/session_ids.hpp"
+#include "app/conversation/status_line.hpp"
+#include "app/health/doctor.hpp"
+#include "app/health/setup.hpp"
+#include "app/retrieval/controls.hpp"
 #include "cli/help.hpp"
 #include "clients/plugin.hpp"
 #include "mcp/server.hpp"
@@ -79,7 +73,7 @@ Command status() {
            {"--session", text, "The conversation for --line, unless the client pipes it in"}},
           [](const Arguments& given) -> Result<app::Output> {
             if (given.has("--line")) return status_line(given);
-            return app::status(TRY(app::Workspace::find(given.folder)));
+            return app::status(TRY(app::open_workspace(given.folder)));
           }};
 }
 
@@ -89,12 +83,6 @@ Command completions() {
           {{"SHELL", text, "Which", {"bash", "zsh", "fish"}, true}},
           [](const Arguments& given) {
             return app::Output{completion_script(given.text("SHELL"), all_commands())};
-          }};
-}
-
-Command man() {
-  return {"man", "Print the manual page, in roff", {}, [](const Arguments&) {
-            return app::Output{manual_page(all_commands())};
           }};
 }
 
@@ -111,7 +99,7 @@ Option plugin() {
   return {"--plugin", flag, "Stand down if setup-hooks has connected the client too"};
 }
 
-// Only for the help: main() hands a real call to the hooks layer before any parsing.
+// Only for the help: run() hands a real call to the hooks layer before any parsing.
 Command hook() {
   return {"hook",
           "Answer one event of a client; the payload comes on standard input",
@@ -133,23 +121,6 @@ Command serve() {
           }};
 }
 
-Command background() {
-  return {"background",
-          "Work that a hook leaves to a detached process",
-          {{"JOB", text, "", {"index", "tidy", "capture", "follow", "map", "translate"}, true},
-           {"FILE", text, ""}},
-          in_project([](const auto& workspace, const Arguments& given) {
-            const std::string job = given.text("JOB");
-            if (job == "index") app::index_in_background(workspace);
-            if (job == "map") app::map_in_background(workspace);
-            if (job == "translate") app::translate_in_background(workspace, given.text("FILE"));
-            if (job == "tidy") app::tidy_in_background(workspace);
-            if (job == "capture") app::capture_in_background(workspace, given.text("FILE"));
-            if (job == "follow") app::follow_in_background(workspace, given.text("FILE"));
-            return app::Output();
-          })};
-}
-
 }  // namespace
 
 CommandGroup setup_commands() {
@@ -157,10 +128,6 @@ CommandGroup setup_commands() {
           {init(), setup_hooks(), status(), doctor(),
            switch_hooks("off", "Silence the hooks in this project", false),
            switch_hooks("on", "Turn them back on", true), completions(), hook(), serve()}};
-}
-
-CommandGroup internal_commands() {
-  return {"", {background(), man()}};
 }
 
 }  // namespace bellek::cli

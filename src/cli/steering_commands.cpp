@@ -1,10 +1,10 @@
-#include "app/activity.hpp"
-#include "app/briefing.hpp"
-#include "app/goals.hpp"
-#include "app/plans.hpp"
-#include "app/rules.hpp"
+#include "app/conversation/activity.hpp"
+#include "app/conversation/briefing.hpp"
+#include "app/conversation/goals.hpp"
+#include "app/conversation/plans.hpp"
+#include "app/conversation/rule_command.hpp"
+#include "app/conversation/session_ids.hpp"
 #include "cli/person.hpp"
-#include "clients/transcript.hpp"
 
 namespace bellek::cli {
 namespace {

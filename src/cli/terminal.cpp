@@ -52,7 +52,7 @@ std::string coloured(std::string_view text) {
     in_diff = line.starts_with("@@ ") || (in_diff && line.find_first_of("+- ") == 0);
     lines.push_back(painted(line, in_diff));
   }
-  return fmt::format("{}", fmt::join(lines, "\n"));
+  return fmt::to_string(fmt::join(lines, "\n"));
 }
 
 Result<> write(int stream, std::string_view bytes) {

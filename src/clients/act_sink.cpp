@@ -4,6 +4,7 @@
 
 #include "clients/event.hpp"
 #include "clients/prompt.hpp"
+#include "clients/reply.hpp"
 #include "clients/shell.hpp"
 #include "clients/todos.hpp"
 #include "util/text.hpp"

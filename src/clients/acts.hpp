@@ -60,10 +60,4 @@ Result<> read_acts(const fs::path& file, ActCursor& cursor, const ActVisitor& vi
 // Whether the client itself shows the model the person's plain messages again after a compaction.
 bool keeps_messages(const ActCursor& cursor);
 
-// How the names of the tags begin that a model takes for its client's own voice.
-std::span<const std::string_view> client_tags();
-
-// For each client, its newest transcript if neither that nor the few before it can be understood.
-std::vector<TranscriptFile> unreadable_transcripts(std::span<const fs::path> roots);
-
 }  // namespace bellek::clients

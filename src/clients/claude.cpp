@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "clients/act_sink.hpp"
 #include "clients/server.hpp"
 #include "clients/todos.hpp"
 #include "util/environment.hpp"
@@ -120,7 +121,7 @@ std::vector<fs::path> transcript_folders(std::span<const fs::path> roots) {
   for (const fs::path& root : roots) {
     slugs.insert(slugs.end(), {claude_slug(root.string()), claude_slug(util::resolved(root).string())});
   }
-  std::vector<fs::path> folders = entries_of(user_folder() / "projects");
+  std::vector<fs::path> folders = util::list_folder(user_folder() / "projects");
   std::erase_if(folders, [&](const fs::path& folder) {
     const auto begins_name = [&](const std::string& start) {
       return folder.filename().string().starts_with(start);
@@ -151,11 +152,7 @@ Json server_entry(const std::string& program) {
 }
 
 std::optional<Binding> find_obstacle(const Installation& installed) {
-  std::vector<fs::path> files = settings_files(k_claude, installed.project_root);
-  if (!installed.project_root.empty()) {
-    files.insert(files.begin(), installed.project_root / ".claude/settings.local.json");
-  }
-  const auto setting = find_setting(files, {"disableAllHooks"});
+  const auto setting = find_setting(settings_files(k_claude, installed.project_root), {"disableAllHooks"});
   if (!setting || setting->value.text != "true") return std::nullopt;
   return Binding{Binding::State::disabled, setting->file, "disableAllHooks is on",
                  "remove disableAllHooks from " + setting->file.string()};
@@ -191,6 +188,8 @@ constexpr Dialect k_claude{
     .is_headless = runs_headless,
     .runs_this_shell = runs_this_shell,
     .session_variable = "CLAUDE_CODE_SESSION_ID",
+    .start_folder_variable = "CLAUDE_PROJECT_DIR",
+    .read_acts = read_claude_record,
     .agent_text = agent_text,
     .tells_interrupt = tells_interrupt,
     .tells_own_goal = tells_own_goal,
@@ -199,6 +198,7 @@ constexpr Dialect k_claude{
     .user_folder = user_folder,
     .project_folder = ".claude",
     .settings_file = "settings.json",
+    .local_settings_file = "settings.local.json",
     .settings_syntax = {.byte_order_mark = true},
     .hook_timeout = k_hook_timeout_seconds,
     .allow_rules = allow_rules,

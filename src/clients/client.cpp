@@ -4,8 +4,6 @@
 #include <array>
 
 #include "clients/dialect.hpp"
-#include "clients/transcript.hpp"
-#include "util/confinement.hpp"
 #include "util/environment.hpp"
 #include "util/process.hpp"
 
@@ -69,13 +67,12 @@ std::vector<fs::path> settings_files(const Dialect& dialect, const fs::path& pro
   std::vector<fs::path> files;
   for (const Scope scope : {Scope::project, Scope::user}) {
     if (scope == Scope::project && project_root.empty()) continue;
-    files.push_back(settings_folder(dialect, scope, project_root) / dialect.settings_file);
+    const fs::path folder = settings_folder(dialect, scope, project_root);
+    if (scope == Scope::project && !dialect.local_settings_file.empty())
+      files.push_back(folder / dialect.local_settings_file);
+    files.push_back(folder / dialect.settings_file);
   }
   return files;
-}
-
-bool stays_in_project(const fs::path& path, const fs::path& project_root) {
-  return util::target_inside(path, project_root).has_value();
 }
 
 }  // namespace bellek::clients

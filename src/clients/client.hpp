@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -35,5 +37,11 @@ const Client* find_client(std::string_view name);
 // that exist, and those to create for a client that is present and would read none. All lie
 // within the project.
 std::vector<fs::path> instruction_files(const fs::path& project_root);
+
+// The conversation whose agent runs this process, if its client says.
+std::optional<std::string> session_of_shell();
+
+// Whether a client's variables say that an agent, not a person, runs this process.
+bool inside_agent_shell();
 
 }  // namespace bellek::clients

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "clients/act_sink.hpp"
 #include "clients/hook_entries.hpp"
 #include "clients/launcher.hpp"
 #include "clients/server.hpp"
@@ -196,6 +197,8 @@ constexpr Dialect k_codex{
     .is_headless = runs_headless,
     .runs_this_shell = runs_this_shell,
     .session_variable = "CODEX_SESSION_ID",
+    .read_acts = read_codex_record,
+    .keeps_messages = true,
     .agent_text = agent_text,
     .tells_interrupt = tells_interrupt,
     .tells_own_goal = tells_own_goal,

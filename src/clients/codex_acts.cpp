@@ -185,11 +185,10 @@ void read_scripted_plan(std::string_view script, ActSink& sink) {
   static const util::Pattern step(R"(\bstep["']?\s*:\s*(["'`])\K(?:\\.|(?!\1).)*+)");
   static const util::Pattern status(R"(\bstatus["']?\s*:\s*["'`]\K\w+)");
   std::vector<std::string> steps;
-  for (auto found = item.find(script, call); found;
-       found = item.find(script, static_cast<size_t>(found->end() - script.begin()))) {
-    if (const auto words = step.find(*found))
+  for (const auto found : item.find_all(std::string_view(script).substr(call))) {
+    if (const auto words = step.find(found))
       steps.push_back(fmt::format(R"({{"step":"{}","status":"{}"}})", as_json_text(*words),
-                                  status.find(*found).value_or("")));
+                                  status.find(found).value_or("")));
   }
   if (steps.empty()) return;
   with_json(fmt::format(R"({{"plan":[{}]}})", fmt::join(steps, ",")),

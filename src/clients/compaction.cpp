@@ -1,15 +1,16 @@
 // Gemini CLI compacts just before a request, when that request's hooks have run, and tells no hook
 // afterwards. To reach that very request, a hook has to see the compaction coming.
 
+#include "clients/compaction.hpp"
+
 #include <algorithm>
-#include <charconv>
 
 #include "clients/dialect.hpp"
+#include "util/numbers.hpp"
 
 namespace bellek::clients {
 namespace {
 
-constexpr size_t k_nowhere = std::string_view::npos;
 // A compaction is followed by the turns that it kept, about a megabyte at most.
 constexpr std::uint64_t k_window = std::uint64_t{4} << 20U;
 
@@ -30,10 +31,10 @@ struct Cursor {
 };
 
 // The whole lines that were added; one that is still being written waits for the next check.
-std::string read_on(const Tail& tail, Cursor& cursor) {
-  const std::uint64_t from = cursor.offset <= tail.size() ? cursor.offset : 0;  // a shorter file is a new one
-  const std::uint64_t start = tail.size() - std::min(tail.size() - from, k_window);
-  std::string added = tail.read(start, tail.size());
+std::string read_on(const util::RegularFile& file, Cursor& cursor) {
+  const std::uint64_t from = cursor.offset <= file.size ? cursor.offset : 0;  // a shorter file is a new one
+  const std::uint64_t start = file.size - std::min<std::uint64_t>(file.size - from, k_window);
+  std::string added = file.read(start, file.size);
   added.resize(added.rfind('\n') + 1);
   cursor.offset = start + added.size();
   return added;
@@ -42,10 +43,8 @@ std::string read_on(const Tail& tail, Cursor& cursor) {
 // In tokens; 0 if `records` hold no answer of the model's.
 std::uint64_t latest_size(std::string_view records, std::string_view key) {
   const size_t at = records.rfind(key);
-  if (at == k_nowhere) return 0;
-  records.remove_prefix(at + key.size());
-  std::uint64_t size = 0;
-  std::from_chars(records.data(), records.data() + records.size(), size);
+  if (at == std::string_view::npos) return 0;
+  const auto size = util::leading_number<std::uint64_t>(records.substr(at + key.size())).value_or(0);
   return std::min(size, Cursor::k_largest_size);
 }
 
@@ -67,14 +66,14 @@ CompactionCheck check_compaction(const Client& client, const Event& event, std::
   // No other event can carry context. The start of a resumed session names a temporary file, too.
   const bool precedes_request = event.kind == EventKind::prompt || event.kind == EventKind::after_tool;
   if (dialect.compaction_record.empty() || !precedes_request) return {false, offset};
-  const auto tail = Tail::open(event.transcript);
-  if (!tail) return {false, offset};
+  const auto file = util::RegularFile::open(event.transcript);
+  if (!file) return {false, offset};
 
   Cursor cursor = Cursor::unpack(offset);
-  const std::string added = read_on(*tail, cursor);
+  const std::string added = read_on(*file, cursor);
   std::string_view since = added;
   bool compacted = false;
-  for (size_t at = 0; (at = since.find(dialect.compaction_record)) != k_nowhere;) {
+  for (size_t at = 0; (at = since.find(dialect.compaction_record)) != std::string_view::npos;) {
     compacted = cursor.foreseen <= Cursor::k_overdue;
     cursor.foreseen = Cursor::k_nothing;
     since.remove_prefix(at + dialect.compaction_record.size());

@@ -6,9 +6,11 @@
 #include "clients/json_text.hpp"
 #include "clients/record.hpp"
 #include "clients/setup.hpp"
-#include "clients/tail.hpp"
+#include "clients/verdict.hpp"
 
 namespace bellek::clients {
+
+class ActSink;
 
 // An event that bellek hooks.
 struct HookEvent {
@@ -103,9 +105,13 @@ struct Dialect {
   // Processes.
   bool (*is_headless)(const Event&);
   bool (*runs_this_shell)();
-  const char* session_variable;  // in the agent's shell
+  const char* session_variable;       // in the agent's shell
+  const char* start_folder_variable;  // in a hook
 
   // Transcripts. A record may be another client's.
+  bool (*read_acts)(Record::Value record, ActSink&);  // false if it may be another client's
+  void (*finish_acts)(ActSink&);
+  bool keeps_messages;  // shows the model the person's plain ones again after a compaction
   std::string (*agent_text)(Record::Value record);
   Judge tells_interrupt;
   Judge tells_own_goal;
@@ -117,6 +123,7 @@ struct Dialect {
   fs::path (*user_folder)();
   std::string_view project_folder;
   std::string_view settings_file;
+  std::string_view local_settings_file;  // in the project's folder, and not committed
   JsonExtensions settings_syntax;
   int hook_timeout;
   std::string_view hook_name;        // shown in place of the command
@@ -154,11 +161,5 @@ std::vector<fs::path> settings_files(const Dialect& dialect, const fs::path& pro
 
 // A message's content, which is either a string or a list of parts that each hold a "text".
 std::string join_texts(Record::Value content, bool (*is_speech)(Record::Value part));
-// Sorted; empty if the folder cannot be read.
-std::vector<fs::path> entries_of(const fs::path& folder);
-
-// Whether a path stays inside the project when its links are followed. A cloned repository chooses
-// its own links, so one that leads nowhere yet does not count as inside.
-bool stays_in_project(const fs::path& path, const fs::path& project_root);
 
 }  // namespace bellek::clients

@@ -77,7 +77,6 @@ Result<Event> parse_event(const Client& client, std::string payload) {
   event.agent_type = TRY(record.text({"agent_type"}));
   event.cwd = TRY(record.text({"cwd"}));
   event.transcript = TRY(record.text({"transcript_path"}));
-  event.tool_call_id = TRY(record.text({"tool_use_id"}));
   TRY(read_details(client.dialect(), record, event));
   return event;
 }

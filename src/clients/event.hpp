@@ -55,7 +55,6 @@ struct Event {
   std::string answer;         // stop and subagent_stop: the agent's own text
   fs::path agent_transcript;  // subagent_stop: the subagent's own; may be empty
 
-  std::string tool_call_id;             // before_tool and after_tool; empty if the client gives none
   std::vector<fs::path> files_to_edit;  // before_tool: absolute paths, each once
   // after_tool: absolute paths. Those taken from a shell command are its file operands, and need
   // not exist.
@@ -79,42 +78,5 @@ bool takes_briefing_at_start(const Client& client, const Event& event);
 bool was_interrupted(const Client& client, const Event& event);
 // stop: the client's own goal feature is driving this conversation.
 bool has_own_goal(const Client& client, const Event& event);
-// For the event that tells of a compaction: whether Reply::halt stops the agent there, without
-// swallowing a person's prompt. Unless that is a session_start, the reply's context is lost.
-bool can_halt(const Client& client, const Event& event);
-
-// Whether Reply::context reaches the model.
-bool takes_context(const Client& client, EventKind kind);
-// Past this a client replaces the context with a fragment of it and a file name.
-inline constexpr size_t k_context_limit = 10'000;
-// After a compaction the hook runs this many times, at once, each with its own --part.
-inline constexpr size_t k_reply_parts = 3;
-// True where it runs only once, and that reply has room for all the parts.
-bool takes_parts_at_once(const Client& client);
-
-// A client may pass a continuation to the prompt hook; this is how it is told from a person's words.
-inline constexpr std::string_view k_go_on_start = "[bellek goal]";
-
-struct Reply {
-  std::string context;  // for the model; cut to k_context_limit bytes a part
-  std::string notice;   // for the person
-  std::string deny;     // before_tool: refuses the call, and tells the model why
-  std::string go_on;    // stop: sends the agent on with this, which must begin with k_go_on_start
-  std::string halt;     // ends the turn after a compaction, and tells the person why
-};
-
-// What the hook prints: one line of JSON, or nothing if there is nothing to say. Context is left
-// out where the client would drop it, or take it as an order to go on.
-std::string format_reply(const Client& client, const Event& event, const Reply& reply);
-
-struct CompactionCheck {
-  bool compacted = false;
-  std::uint64_t offset = 0;  // to save, and pass to the next check in this session; below 2^63
-};
-
-// For a client that sends no event after a compaction: whether its next request to the model is the
-// first after one, or else whether the transcript gained one past `offset`, which is 0 at first. Each
-// is reported once, at a prompt or after a tool. Reads a bounded amount, and nothing for other clients.
-CompactionCheck check_compaction(const Client& client, const Event& event, std::uint64_t offset);
 
 }  // namespace bellek::clients

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "clients/act_sink.hpp"
 #include "clients/launcher.hpp"
 #include "clients/prompt.hpp"
 #include "clients/server.hpp"
@@ -56,9 +57,9 @@ bool has_succeeded(Record::Value response) {
 
 std::optional<TodoUpdate> steps_of_approved_plan(const std::string& outcome) {
   constexpr std::string_view approved = "Plan approved: ";
-  const auto file =
-      outcome.starts_with(approved) ? Tail::open(outcome.substr(approved.size())) : std::nullopt;
-  return file ? steps_of_plan(file->read(0, std::min(file->size(), k_plan_limit))) : std::nullopt;
+  if (!outcome.starts_with(approved)) return std::nullopt;
+  const auto file = util::RegularFile::open(outcome.substr(approved.size()));
+  return file ? steps_of_plan(file->read(0, std::min<size_t>(file->size, k_plan_limit))) : std::nullopt;
 }
 
 std::optional<TodoUpdate> read_todos(Record::Value call) {
@@ -123,7 +124,7 @@ std::optional<Origin> origin(Record::Value record, const fs::path& transcript) {
 }
 
 std::vector<fs::path> transcript_folders(std::span<const fs::path> /*roots*/) {
-  std::vector<fs::path> folders = entries_of(user_folder() / "tmp");
+  std::vector<fs::path> folders = util::list_folder(user_folder() / "tmp");
   for (fs::path& folder : folders) folder /= "chats";
   return folders;
 }
@@ -224,6 +225,8 @@ constexpr Dialect k_gemini{
     .can_halt = halts_here,
     .is_headless = runs_headless,
     .runs_this_shell = runs_this_shell,
+    .read_acts = read_gemini_record,
+    .finish_acts = finish_gemini_records,
     .agent_text = agent_text,
     .tells_interrupt = tells_interrupt,
     .origin = origin,

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "clients/reply.hpp"
 #include "clients/shell.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"

@@ -38,7 +38,7 @@ bool imports_any(const fs::path& file, const std::vector<fs::path>& targets, con
     for (const size_t level_end = reached.size(); next < level_end; ++next) {
       for (const fs::path& import : imports_of(reached[next])) {
         if (std::ranges::count(targets, import) > 0) return true;
-        if (std::ranges::count(reached, import) == 0 && stays_in_project(import, project_root)) {
+        if (std::ranges::count(reached, import) == 0 && util::target_inside(import, project_root)) {
           reached.push_back(import);
         }
       }
@@ -56,8 +56,8 @@ void add_carrier(std::vector<Carrier>& carriers, const fs::path& path, bool impo
     return;
   }
   same->import_will_do = same->import_will_do && import_will_do;
-  std::error_code ignored;
-  if (!fs::is_symlink(path, ignored)) same->path = path;
+
+  if (!util::is_link(path)) same->path = path;
 }
 
 // A link must not lead the block into a script, or any other file that is not prose. Some editors'

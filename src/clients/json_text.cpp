@@ -2,9 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include <charconv>
-
 #include "util/byte_order_mark.hpp"
+#include "util/numbers.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -24,13 +23,13 @@ bool starts_line(std::string_view text, size_t at) {
 // A line end, then the indentation of the line that holds `at`.
 std::string new_line_like(std::string_view text, size_t at) {
   const std::string_view line = text.substr(text.substr(0, at).rfind('\n') + 1);
-  return line_end(text).append(line.substr(0, line.find_first_not_of(" \t")));
+  return util::line_end_of(text).append(line.substr(0, line.find_first_not_of(" \t")));
 }
 
 // One level of indentation.
 std::string indent_step(std::string_view text, const JsonNode& root) {
   if (root.items.empty() || !starts_line(text, root.items[0].start)) return "  ";
-  return new_line_like(text, root.items[0].start).substr(line_end(text).size());
+  return new_line_like(text, root.items[0].start).substr(util::line_end_of(text).size());
 }
 
 std::string spread(const Json& value, std::string_view step, std::string_view new_line) {
@@ -40,8 +39,7 @@ std::string spread(const Json& value, std::string_view step, std::string_view ne
 
 const JsonNode* item_of(const JsonNode& container, std::string_view name) {
   if (container.kind != Kind::array) return container.member(name);
-  size_t index = container.items.size();
-  std::from_chars(name.begin(), name.end(), index);
+  const size_t index = util::leading_number<size_t>(name).value_or(SIZE_MAX);
   return index < container.items.size() ? &container.items[index] : nullptr;
 }
 
@@ -53,10 +51,6 @@ std::string label_for(const std::string& key) {
 
 std::string to_text(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string line_end(std::string_view text) {
-  return util::contains(text, "\r\n") ? "\r\n" : "\n";
 }
 
 Result<JsonText> JsonText::parse(std::string text) {
@@ -95,7 +89,7 @@ bool JsonText::is_hollow(const JsonPath& path) const {
 Result<> JsonText::make(const JsonPath& container, Kind kind) {
   if (!m_tree.root) {
     const size_t start = m_tree.extensions.byte_order_mark ? util::k_byte_order_mark.size() : 0;
-    TRY(become(std::string(m_text).insert(start, "{}" + line_end(m_text))));
+    TRY(become(std::string(m_text).insert(start, "{}" + util::line_end_of(m_text))));
   }
   for (JsonPath path; const std::string& key : container) {
     const bool is_list = kind == Kind::array && path.size() + 1 == container.size();
@@ -156,7 +150,7 @@ Result<> JsonText::erase(const JsonPath& path) {
     if (std::string_view(text).substr(item.end).starts_with(expected)) text.erase(item.end, expected.size());
   };
   if (path.empty()) {
-    erase_if_next(line_end(text));
+    erase_if_next(util::line_end_of(text));
     return become(text.erase(item.start, item.end - item.start));
   }
 
@@ -179,7 +173,7 @@ Result<> JsonText::become(std::string text) {
   JsonTree tree = TRY(parse_json_tree(text));
   if (tree.root && tree.root->kind != Kind::object) {
     return fail(Fault::invalid, "line {}: The settings are not an object.",
-                line_number(text, tree.root->start));
+                util::line_number(text, tree.root->start));
   }
   m_text = std::move(text);
   m_tree = std::move(tree);

@@ -13,9 +13,6 @@ using Json = nlohmann::ordered_json;
 // Compact JSON; bytes that are not UTF-8 become U+FFFD.
 std::string to_text(const Json& value);
 
-// LF, or CRLF if the text has that.
-std::string line_end(std::string_view text);
-
 // Keys from the root down; in an array, the index in decimal.
 using JsonPath = std::vector<std::string>;
 

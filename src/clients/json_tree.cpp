@@ -109,7 +109,8 @@ std::string_view JsonNode::text_of(std::string_view name) const {
 
 Result<JsonTree> parse_json_tree(std::string_view text) {
   if (const size_t zero = text.find('\0'); zero != std::string_view::npos) {
-    return fail(Fault::invalid, "line {}: The file is binary or UTF-16, not UTF-8.", line_number(text, zero));
+    return fail(Fault::invalid, "line {}: The file is binary or UTF-16, not UTF-8.",
+                util::line_number(text, zero));
   }
   JsonTree tree;
   tree.extensions.byte_order_mark = text.starts_with(util::k_byte_order_mark);
@@ -124,7 +125,7 @@ Result<JsonTree> parse_json_tree(std::string_view text) {
   if (const size_t line = util::conflict_line(text))
     return fail(Fault::invalid, "line {}: {}.", line, util::k_conflict);
   const bool too_deep = result.Code() == rapidjson::kParseErrorTermination;
-  return fail(Fault::invalid, "line {}: {}", line_number(text, result.Offset()),
+  return fail(Fault::invalid, "line {}: {}", util::line_number(text, result.Offset()),
               too_deep ? "Nested too deeply." : rapidjson::GetParseError_En(result.Code()));
 }
 
@@ -141,10 +142,6 @@ Filler skip_filler(std::string_view text, size_t at) {
     }
     filler.last_is_line_comment = rest.starts_with("//");
   }
-}
-
-size_t line_number(std::string_view text, size_t at) {
-  return 1 + static_cast<size_t>(std::ranges::count(text.substr(0, at), '\n'));
 }
 
 }  // namespace bellek::clients

@@ -56,6 +56,4 @@ struct Filler {
 };
 Filler skip_filler(std::string_view text, size_t at);
 
-size_t line_number(std::string_view text, size_t at);
-
 }  // namespace bellek::clients

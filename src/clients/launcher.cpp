@@ -7,10 +7,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstring>
 
 #include "util/files.hpp"
+#include "util/numbers.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -50,9 +50,8 @@ pid_t parent_of(pid_t process) {
   constexpr std::string_view label = "\nPPid:\t";
   const std::string status = read_about(process, "status");
   const size_t at = status.find(label);
-  pid_t parent = 0;
-  if (at != std::string::npos) std::from_chars(&status[at + label.size()], &status[status.size()], parent);
-  return parent;
+  return at == std::string::npos ? 0
+                                 : util::leading_number<pid_t>(status.substr(at + label.size())).value_or(0);
 }
 
 std::vector<std::string> arguments_of(pid_t process) {

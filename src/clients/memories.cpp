@@ -6,6 +6,7 @@
 #include "clients/claude.hpp"
 #include "clients/dialect.hpp"
 #include "clients/shell.hpp"
+#include "util/confinement.hpp"
 #include "util/environment.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
@@ -15,21 +16,14 @@ namespace {
 
 using Paths = std::set<fs::path>;
 
-// The one that prevails first.
-std::vector<fs::path> claude_settings(const fs::path& project_root) {
-  std::vector<fs::path> files = settings_files(k_claude, project_root);
-  files.insert(files.begin(), project_root / k_claude.project_folder / "settings.local.json");
-  return files;
-}
-
 // Even the local settings can come with a clone, so only the user's own may name a folder elsewhere.
 std::optional<fs::path> chosen_folder(const fs::path& project_root, std::vector<std::string>& notes) {
   const fs::path own = k_claude.user_folder() / k_claude.settings_file;
-  for (const fs::path& file : claude_settings(project_root)) {
+  for (const fs::path& file : settings_files(k_claude, project_root)) {
     const auto setting = find_setting({file}, {"autoMemoryDirectory"});
     fs::path folder = setting ? util::expand_home(setting->value.text) : fs::path();
     if (!folder.is_absolute()) continue;
-    if (file == own || stays_in_project(folder, project_root)) return folder;
+    if (file == own || util::target_inside(folder, project_root)) return folder;
     notes.push_back(fmt::format(
         "autoMemoryDirectory in {} leads out of the project, so it was not followed; set it in {} to import "
         "that folder",
@@ -47,7 +41,7 @@ Paths claude_folders(const fs::path& project_root, const Paths& roots, std::vect
     const std::string slug = claude_slug(root.string());
     folders.insert(projects / slug / "memory");
     if (slug.size() < k_longest_slug) continue;
-    auto alike = entries_of(projects);
+    auto alike = util::list_folder(projects);
     std::erase_if(alike, [&](const fs::path& one) { return !one.filename().string().starts_with(slug); });
     if (alike.size() == 1) folders.insert(alike.front() / "memory");
     if (alike.size() > 1)
@@ -64,7 +58,7 @@ Paths gemini_folders(const Paths& roots) {
     const auto name = find_setting({k_gemini.user_folder() / "projects.json"}, {"projects", root.string()});
     if (name) folders.insert(projects / name->value.text / "memory");
   }
-  for (const fs::path& folder : entries_of(projects)) {
+  for (const fs::path& folder : util::list_folder(projects)) {
     const auto root = util::read_text(folder / ".project_root");
     if (root && roots.contains(util::resolved(util::trim(*root)))) folders.insert(folder / "memory");
   }
@@ -73,10 +67,10 @@ Paths gemini_folders(const Paths& roots) {
 
 void add_folder(Memories& found, const Dialect& dialect, const fs::path& folder,
                 const fs::path& project_root) {
-  for (const fs::path& file : entries_of(folder)) {
+  for (const fs::path& file : util::list_folder(folder)) {
     const std::string name = util::ascii_lower(file.filename().string());
     if (!name.ends_with(".md") || name.starts_with('.')) continue;
-    if (util::is_within(file, project_root) && !stays_in_project(file, project_root)) continue;
+    if (util::is_within(file, project_root) && !util::target_inside(file, project_root)) continue;
     const bool is_list = name == "memory.md" || file.filename() == dialect.instruction_file;
     found.files.push_back({dialect.title, file, is_list});
   }
@@ -99,13 +93,13 @@ Memories find_memories(const fs::path& project_root, const fs::path& main_root) 
   for (const fs::path& folder : gemini_folders(roots)) add_folder(found, k_gemini, folder, project_root);
   // The same section of the user's own file is about all projects at once.
   const fs::path instructions = project_root / k_gemini.instruction_file;
-  if (util::exists(instructions) && stays_in_project(instructions, project_root))
+  if (util::exists(instructions) && util::target_inside(instructions, project_root))
     found.files.push_back({k_gemini.title, instructions, true, "Gemini Added Memories"});
   return found;
 }
 
 std::optional<fs::path> find_atl_recall_hook(const fs::path& project_root) {
-  for (const fs::path& file : claude_settings(project_root)) {
+  for (const fs::path& file : settings_files(k_claude, project_root)) {
     const auto groups = find_setting({file}, {"hooks", "UserPromptSubmit"});
     if (!groups) continue;
     for (const JsonNode& group : groups->value.items) {

@@ -5,6 +5,7 @@
 #include "clients/hook_entries.hpp"
 #include "clients/server.hpp"
 #include "clients/shell.hpp"
+#include "clients/shell_steps.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -16,17 +17,16 @@ bool is_change(std::string_view subject, std::string_view action) {
          util::is_listed(action, "set next skip add clear adopt done pause resume");
 }
 
-bool is_change(const ShellCommand& command, bool is_nested = false) {
-  if (!is_nested && command.words.size() > 2 && util::is_listed(command.words[1].text, "-c -lc")) {
-    return std::ranges::any_of(split_commands(command.words[2].text),
-                               [](const ShellCommand& inner) { return is_change(inner, true); });
-  }
-  const auto program = std::ranges::find_if(
-      command.words, [](const ShellWord& word) { return util::file_name_of(word.text) == k_program_name; });
-  return std::adjacent_find(program, command.words.end(),
-                            [](const ShellWord& first, const ShellWord& second) {
-                              return is_change(first.text, second.text);
-                            }) != command.words.end();
+bool is_change(const ShellStep& step) {
+  const auto are_change = [](const ShellWord& first, const ShellWord& second) {
+    return is_change(first.text, second.text);
+  };
+  // It may come after a program that starts it, such as `timeout 5`.
+  const auto is_own = [](const ShellWord& word) { return util::file_name_of(word.text) == k_program_name; };
+  const auto start =
+      step.program == k_program_name ? step.arguments.begin() : std::ranges::find_if(step.arguments, is_own);
+  return step.program != "echo" &&
+         std::adjacent_find(start, step.arguments.end(), are_change) != step.arguments.end();
 }
 
 }  // namespace
@@ -34,8 +34,8 @@ bool is_change(const ShellCommand& command, bool is_nested = false) {
 bool changes_course(const Dialect& dialect, Record::Value call) {
   const std::string tool = call["tool_name"].text();
   if (tool == dialect.shell_tool) {
-    return std::ranges::any_of(split_commands(call["tool_input"]["command"].text()),
-                               [](const ShellCommand& command) { return is_change(command); });
+    return std::ranges::any_of(follow_script(call["tool_input"]["command"].text(), {}),
+                               [](const ShellStep& step) { return is_change(step); });
   }
   return tool.starts_with("mcp_") && util::contains(tool, k_server_name) &&
          is_change(std::string_view(tool).substr(tool.rfind('_') + 1), call["tool_input"]["action"].text());

@@ -9,7 +9,7 @@ namespace bellek::clients {
 
 // Claude Code loads a project's settings only from the folder in which it was started.
 bool is_set_up_beside_plugin() {
-  const fs::path start = util::environment("CLAUDE_PROJECT_DIR").value_or(util::resolved("."));
+  const fs::path start = util::environment(k_claude.start_folder_variable).value_or(util::resolved("."));
   return std::ranges::any_of(settings_files(k_claude, start), [](const fs::path& file) {
     const auto settings = JsonText::read(file);
     return settings && syntax_objection(k_claude, *settings).empty() &&
@@ -19,7 +19,8 @@ bool is_set_up_beside_plugin() {
 }
 
 fs::path starting_folder(const Client& client) {
-  return &client.dialect() == &k_claude ? util::environment("CLAUDE_PROJECT_DIR").value_or("") : "";
+  const char* variable = client.dialect().start_folder_variable;
+  return variable == nullptr ? "" : util::environment(variable).value_or("");
 }
 
 Whereabouts read_whereabouts(std::string payload) {

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "clients/event.hpp"
+#include "clients/reply.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
 namespace {
-
-constexpr size_t k_nowhere = std::string_view::npos;
 
 // Elements that a client puts before or after the person's words.
 constexpr auto k_context_elements = std::to_array<std::string_view>(
@@ -56,11 +54,13 @@ bool drop_context_element(std::string_view& text) {
     const auto find_close = [&] {
       return element.starts_with("ide_") ? text.rfind(close) : text.find(close);
     };
-    if (const size_t end = text.starts_with(open) ? find_close() : k_nowhere; end != k_nowhere) {
+    if (const size_t end = text.starts_with(open) ? find_close() : std::string_view::npos;
+        end != std::string_view::npos) {
       text = util::trim(text.substr(end + close.size()));
       return true;
     }
-    if (const size_t start = text.ends_with(close) ? text.rfind(open) : k_nowhere; start != k_nowhere) {
+    if (const size_t start = text.ends_with(close) ? text.rfind(open) : std::string_view::npos;
+        start != std::string_view::npos) {
       text = util::trim(text.substr(0, start));
       return true;
     }
@@ -71,7 +71,7 @@ bool drop_context_element(std::string_view& text) {
 std::string_view content_of(std::string_view text, std::string_view element) {
   const std::string open = opening_tag(element);
   const size_t start = text.find(open);
-  if (start == k_nowhere) return {};
+  if (start == std::string_view::npos) return {};
   text.remove_prefix(start + open.size());
   return text.substr(0, text.find(closing_tag(element)));
 }
@@ -87,17 +87,21 @@ std::string without_paste_tags(std::string_view text) {
   constexpr size_t longest_id = 64;
   std::string kept;
   kept.reserve(text.size());
-  for (size_t at = 0; (at = text.find(name)) != k_nowhere;) {
+  for (size_t at = 0; (at = text.find(name)) != std::string_view::npos;) {
     const std::string_view before = text.substr(0, at);
     const size_t bracket = before.ends_with("</") ? 2 : static_cast<size_t>(before.ends_with('<'));
     const size_t end = text.substr(at, name.size() + longest_id).find('>');
-    const bool is_tag = bracket > 0 && end != k_nowhere;
+    const bool is_tag = bracket > 0 && end != std::string_view::npos;
     kept.append(text.substr(0, is_tag ? at - bracket : at + name.size()));
     text.remove_prefix(at + (is_tag ? end + 1 : name.size()));
   }
   kept.append(text);
   return kept;
 }
+
+constexpr auto k_client_tags = std::to_array<std::string_view>(
+    {"system-reminder", "task-notification", "agent-notification", "subagent_notification", "local-command-",
+     "environment_context", "hook_context", "hook_prompt", "session_context"});
 
 }  // namespace
 
@@ -118,6 +122,10 @@ Prompt read_prompt(std::string_view text) {
   const std::string_view trimmed = util::trim(words);
   words.erase(0, static_cast<size_t>(trimmed.data() - words.data())).resize(trimmed.size());
   return {std::move(words), false};
+}
+
+std::span<const std::string_view> client_tags() {
+  return k_client_tags;
 }
 
 }  // namespace bellek::clients

@@ -24,16 +24,6 @@ Surrogate surrogate_at(std::string_view json, size_t at) {
   return unit < 0xDC00 ? Surrogate::high : Surrogate::low;
 }
 
-std::string valid_utf8(std::string_view text) {
-  std::string valid;
-  for (size_t bad = 0; (bad = util::find_invalid_utf8(text)) != std::string_view::npos;) {
-    valid.append(text.substr(0, bad)).append("\uFFFD");
-    text.remove_prefix(bad + 1);
-  }
-  valid.append(text);
-  return valid;
-}
-
 }  // namespace
 
 // RapidJSON's own tree is not used: in its last release it does not compile with Clang 19 or GCC 14.
@@ -123,11 +113,11 @@ std::vector<Record::Value> Record::Value::members() const {
 }
 
 std::string Record::Value::key() const {
-  return m_field == nullptr ? "" : valid_utf8(m_field->key);
+  return m_field == nullptr ? "" : util::valid_utf8(m_field->key);
 }
 
 std::string Record::Value::text() const {
-  return has_type(Type::string) ? valid_utf8(m_field->text) : "";
+  return has_type(Type::string) ? util::valid_utf8(m_field->text) : "";
 }
 
 Result<Record> Record::parse(std::string& json) {

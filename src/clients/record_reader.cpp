@@ -1,20 +1,16 @@
 #include "clients/record_reader.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 
-#include "clients/json_tree.hpp"
 #include "util/byte_order_mark.hpp"
 #include "util/hash.hpp"
 
 namespace bellek::clients {
 namespace {
 
-constexpr size_t k_nowhere = std::string_view::npos;
 constexpr size_t k_chunk_size = size_t{64} << 10U;
 constexpr size_t k_page_size = 4096;
 // Far more than a model can say at once. Longer lines hold images or a tool's output.
@@ -23,13 +19,14 @@ constexpr size_t k_line_limit = size_t{8} << 20U;
 // Several times faster than find(), which stops at every copy of the first character.
 size_t search(std::string_view text, std::string_view part) {
   const void* found = memmem(text.data(), text.size(), part.data(), part.size());
-  return found == nullptr ? k_nowhere : static_cast<size_t>(static_cast<const char*>(found) - text.data());
+  return found == nullptr ? std::string_view::npos
+                          : static_cast<size_t>(static_cast<const char*>(found) - text.data());
 }
 
 // Some writers spell `<` as \u003c.
 bool escapes_plain_characters(std::string_view json) {
   constexpr std::string_view escape = "\\u00";
-  for (size_t at = 0; (at = search(json, escape)) != k_nowhere;) {
+  for (size_t at = 0; (at = search(json, escape)) != std::string_view::npos;) {
     json.remove_prefix(at + escape.size());
     if (!json.empty() && json[0] >= '2' && json[0] <= '7') return true;
   }
@@ -39,8 +36,8 @@ bool escapes_plain_characters(std::string_view json) {
 // Lets nearly every line go unparsed.
 bool may_contain(std::string_view json, std::string_view needle) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '/'; };
-  return needle.empty() || !std::ranges::all_of(needle, is_plain) || search(json, needle) != k_nowhere ||
-         escapes_plain_characters(json);
+  return needle.empty() || !std::ranges::all_of(needle, is_plain) ||
+         search(json, needle) != std::string_view::npos || escapes_plain_characters(json);
 }
 
 bool is_escaped(std::string_view json, size_t at) {
@@ -77,11 +74,8 @@ RecordReader::RecordReader(fs::path path, util::File file, std::uint64_t size)
     : m_path(std::move(path)), m_file(std::move(file)), m_size(size) {}
 
 Result<RecordReader> RecordReader::open(const fs::path& file) {
-  util::File opened = TRY(util::File::open(file, O_RDONLY | O_NONBLOCK));
-  struct stat status{};
-  if (fstat(opened.descriptor(), &status) != 0) return util::fail_with_errno("read", file);
-  if (!S_ISREG(status.st_mode)) return fail(Fault::invalid, "{} is not a regular file", file.string());
-  return RecordReader(file, std::move(opened), static_cast<std::uint64_t>(status.st_size));
+  auto [opened, size] = TRY(util::RegularFile::open(file));
+  return RecordReader(file, std::move(opened), size);
 }
 
 void RecordReader::seek(std::uint64_t offset) {
@@ -101,7 +95,7 @@ Result<std::uint64_t> RecordReader::fingerprint(std::uint64_t offset) const {
 Result<bool> RecordReader::next(std::string_view needle, const Visitor& visit) {
   size_t searched = 0;
   size_t end = 0;
-  while ((end = unread().find('\n', searched)) == k_nowhere) {
+  while ((end = unread().find('\n', searched)) == std::string_view::npos) {
     searched = unread().size();
     if (searched >= k_line_limit) {
       pass(searched);  // the rest of it will read as an invalid line

@@ -1,3 +1,5 @@
+#include "clients/reply.hpp"
+
 #include <algorithm>
 
 #include "clients/dialect.hpp"

@@ -34,9 +34,10 @@ std::optional<Server> server_in(const JsonText& settings) {
   return server;
 }
 
-Result<> plan_toml_server(Plan& plan, const Dialect& dialect, const fs::path& file,
+Result<> plan_toml_server(SetupPlan& plan, const Dialect& dialect, const fs::path& file,
                           const std::optional<std::string>& program) {
   TomlText config = TRY(TomlText::read(file));
+  const SetupPlan::Target target{file, config.text()};
   const std::optional<Server> old = server_in(config);
   std::string change = server_change(old ? std::optional(old->program) : std::nullopt, program);
   if (change.empty()) return {};
@@ -50,8 +51,8 @@ Result<> plan_toml_server(Plan& plan, const Dialect& dialect, const fs::path& fi
   } else {
     TRY(config.append_table(toml_server_path(), dialect.server_entry(*program)));
   }
-  if (config.text().empty() && !plan.is_kept(was_empty) && plan.remove_emptied(file, {change})) return {};
-  plan.write(file, config.text(), {std::move(change)});
+  if (config.text().empty() && !plan.is_kept(was_empty) && plan.remove_emptied(target, {change})) return {};
+  plan.write(target, config.text(), {std::move(change)});
   return {};
 }
 
@@ -61,7 +62,7 @@ Result<std::optional<Server>> find_server(const fs::path& file) {
   return is_toml(file) ? server_in(TRY(TomlText::read(file))) : server_in(TRY(JsonText::read(file)));
 }
 
-Result<> plan_server(Plan& plan, const Dialect& dialect, const fs::path& file,
+Result<> plan_server(SetupPlan& plan, const Dialect& dialect, const fs::path& file,
                      const std::optional<std::string>& program) {
   if (is_toml(file)) return plan_toml_server(plan, dialect, file, program);
   SettingsEditor editor = TRY(SettingsEditor::open(plan, dialect, file));

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "clients/dialect.hpp"
-#include "clients/plan.hpp"
+#include "clients/setup_plan.hpp"
 
 namespace bellek::clients {
 
@@ -22,7 +22,7 @@ Result<std::optional<Server>> find_server(const fs::path& file);
 
 // Makes a file that holds no hooks run the server from `program`, or with none takes the entry out.
 // Whatever else the person set on an entry stays while the entry does.
-Result<> plan_server(Plan& plan, const Dialect& dialect, const fs::path& file,
+Result<> plan_server(SetupPlan& plan, const Dialect& dialect, const fs::path& file,
                      const std::optional<std::string>& program);
 
 // The report's line for taking an entry from one program to another, where none means no entry.

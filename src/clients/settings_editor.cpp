@@ -11,14 +11,14 @@ JsonPath server_path() {
   return {"mcpServers", std::string(k_server_name)};
 }
 
-SettingsEditor::SettingsEditor(Plan& plan, const Dialect& dialect, fs::path file, JsonText settings)
+SettingsEditor::SettingsEditor(SetupPlan& plan, const Dialect& dialect, fs::path file, JsonText settings)
     : m_plan(&plan),
       m_dialect(&dialect),
-      m_file(std::move(file)),
+      m_target{std::move(file), settings.text()},
       m_settings(std::move(settings)),
       m_old_hooks(find_hooks(dialect, m_settings)) {}
 
-Result<SettingsEditor> SettingsEditor::open(Plan& plan, const Dialect& dialect, const fs::path& file) {
+Result<SettingsEditor> SettingsEditor::open(SetupPlan& plan, const Dialect& dialect, const fs::path& file) {
   SettingsEditor editor(plan, dialect, file, TRY(JsonText::read(file)));
   if (util::exists(file) && editor.m_settings.find({}) == nullptr) {
     editor.m_kept.push_back(editor.entry("blank", JsonPath()));
@@ -36,8 +36,8 @@ Result<> SettingsEditor::bind_hooks(const std::string& program) {
     m_changes.push_back(fmt::format("add the {} hook", hook_title(event.name, event.part)));
   }
   if (const std::string objection = syntax_objection(*m_dialect, m_settings); !objection.empty()) {
-    m_plan->note(
-        fmt::format("{}, so the hooks will not run until {} is plain JSON.", objection, m_file.string()));
+    m_plan->note(fmt::format("{}, so the hooks will not run until {} is plain JSON.", objection,
+                             m_target.file.string()));
   }
   return {};
 }
@@ -108,10 +108,10 @@ Result<> SettingsEditor::finish() {
   if (m_settings.is_hollow({}) && m_plan->is_kept(entry("blank", JsonPath()))) {
     TRY(m_settings.erase({}));
   } else if (util::trim(m_settings.text()) == "{}" && !m_plan->is_kept(entry("empty", JsonPath())) &&
-             m_plan->remove_emptied(m_file, m_changes)) {
+             m_plan->remove_emptied(m_target, m_changes)) {
     return {};
   }
-  m_plan->write(m_file, m_settings.text(), std::move(m_changes));
+  m_plan->write(m_target, m_settings.text(), std::move(m_changes));
   return {};
 }
 
@@ -129,7 +129,7 @@ void SettingsEditor::keep_hollow_parts(JsonPath path) {
 
 Result<> SettingsEditor::naming_the_file(Result<> result) const {
   if (result) return {};
-  return fail(Fault::invalid, "{}: {}", m_file.string(), result.error().message);
+  return fail(Fault::invalid, "{}: {}", m_target.file.string(), result.error().message);
 }
 
 // Also erases the lists and objects that this leaves empty, unless the person had them.
@@ -150,7 +150,7 @@ std::optional<JsonPath> SettingsEditor::find_rule(JsonPath list, const std::stri
 }
 
 std::string SettingsEditor::entry(std::string_view kind, const Json& which) const {
-  return fmt::format("{} {} {}", kind, m_file.filename().string(), to_text(which));
+  return fmt::format("{} {} {}", kind, m_target.file.filename().string(), to_text(which));
 }
 
 }  // namespace bellek::clients

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clients/hook_entries.hpp"
-#include "clients/plan.hpp"
+#include "clients/setup_plan.hpp"
 
 namespace bellek::clients {
 
@@ -12,7 +12,7 @@ JsonPath server_path();
 // before finish(), so after a failure the file is untouched.
 class SettingsEditor {
  public:
-  static Result<SettingsEditor> open(Plan& plan, const Dialect& dialect, const fs::path& file);
+  static Result<SettingsEditor> open(SetupPlan& plan, const Dialect& dialect, const fs::path& file);
 
   bool has_changes() const { return !m_changes.empty(); }
 
@@ -28,7 +28,7 @@ class SettingsEditor {
   Result<> finish();
 
  private:
-  SettingsEditor(Plan& plan, const Dialect& dialect, fs::path file, JsonText settings);
+  SettingsEditor(SetupPlan& plan, const Dialect& dialect, fs::path file, JsonText settings);
 
   Result<> update_hook(const InstalledHook& hook, const std::string& program);
   Result<> append(const JsonPath& list, const Json& value);
@@ -39,9 +39,9 @@ class SettingsEditor {
   // How the receipt names a part of this file.
   std::string entry(std::string_view kind, const Json& which) const;
 
-  Plan* m_plan;
+  SetupPlan* m_plan;
   const Dialect* m_dialect;
-  fs::path m_file;
+  SetupPlan::Target m_target;
   JsonText m_settings;
   std::vector<InstalledHook> m_old_hooks;  // bellek's, as the file was opened
   std::vector<std::string> m_changes;

@@ -88,7 +88,7 @@ Grants grants_for(std::set<std::string> programs, std::vector<std::string> skill
 // One run for one client in one scope.
 class Installer {
  public:
-  Installer(Plan& plan, const Dialect& dialect)
+  Installer(SetupPlan& plan, const Dialect& dialect)
       : m_plan(&plan),
         m_dialect(&dialect),
         m_removing(plan.options().remove),
@@ -198,7 +198,7 @@ class Installer {
     m_plan->refuse(planned.error());
   }
 
-  Plan* m_plan;
+  SetupPlan* m_plan;
   const Dialect* m_dialect;
   bool m_removing;
   Naming m_naming;
@@ -209,7 +209,7 @@ class Installer {
   bool m_owns_server = false;
 };
 
-void note_scope(Plan& plan, const Dialect& dialect) {
+void note_scope(SetupPlan& plan, const Dialect& dialect) {
   const SetupOptions& options = plan.options();
   if (options.scope == Scope::project) {
     plan.note(std::string(dialect.project_note));
@@ -235,7 +235,7 @@ SetupReport setup(const Client& client, const SetupOptions& options) {
     return {.errors = {{Fault::invalid, "the project scope needs a project; run this inside one"}}};
   }
   const Dialect& dialect = client.dialect();
-  Plan plan(settings_folder(dialect, options.scope, options.project_root), options);
+  SetupPlan plan(settings_folder(dialect, options.scope, options.project_root), options);
   Installer(plan, dialect).plan_all();
   if (!options.remove) note_scope(plan, dialect);
   return std::move(plan).carry_out();

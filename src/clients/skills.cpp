@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "util/embed.hpp"
 #include "util/text.hpp"
+#include "util/embed.hpp"
 
 namespace bellek::clients {
 namespace {
@@ -40,7 +40,7 @@ std::string adapted(const Skill& skill, std::string_view name, std::string_view 
 }
 
 // The folders whose skills the client lists in this scope, its own first.
-std::vector<fs::path> listed_folders(const Plan& plan, const Dialect& dialect) {
+std::vector<fs::path> listed_folders(const SetupPlan& plan, const Dialect& dialect) {
   std::vector folders{plan.folder()};
   if (dialect.shared_skills_home != nullptr) {
     const bool is_project = plan.options().scope == Scope::project;
@@ -68,7 +68,7 @@ bool is_listed_already(std::string_view name, const std::vector<fs::path>& folde
 
 }  // namespace
 
-SkillNames plan_skills(Plan& plan, const Dialect& dialect, std::string_view command) {
+SkillNames plan_skills(SetupPlan& plan, const Dialect& dialect, std::string_view command) {
   const std::vector<fs::path> folders = listed_folders(plan, dialect);
   SkillNames names;
   for (const Skill& skill : k_skills) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clients/dialect.hpp"
-#include "clients/plan.hpp"
+#include "clients/setup_plan.hpp"
 
 namespace bellek::clients {
 
@@ -12,6 +12,6 @@ struct SkillNames {
 };
 
 // Plans to install or remove the skills. `command` is how they tell the agent to run bellek.
-SkillNames plan_skills(Plan& plan, const Dialect& dialect, std::string_view command);
+SkillNames plan_skills(SetupPlan& plan, const Dialect& dialect, std::string_view command);
 
 }  // namespace bellek::clients

@@ -111,7 +111,7 @@ toml::node_view<const toml::node> TomlText::find(const TomlPath& path) const {
 }
 
 Result<> TomlText::append_table(const TomlPath& table, const Json& members) {
-  const std::string new_line = line_end(m_text);
+  const std::string new_line = util::line_end_of(m_text);
   std::string block = fmt::format("[{}]", fmt::join(table, "."));
   for (const auto& [key, value] : members.items()) {
     block += fmt::format("{}{} = {}", new_line, key, to_text(value));

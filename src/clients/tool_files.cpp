@@ -5,6 +5,7 @@
 #include <set>
 
 #include "clients/shell.hpp"
+#include "clients/shell_steps.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -36,10 +37,10 @@ Files patched_files(std::string_view patch, const fs::path& folder) {
   return located(names, folder);
 }
 
-Files files_patched_by(std::string_view script, std::string_view patch_program, fs::path folder) {
-  for (const ShellCommand& command : split_commands(script)) {
-    if (command.words[0].text == patch_program) return patched_files(script, folder);
-    if (command.words[0].text == "cd") folder /= command.words.back().text;
+Files files_patched_by(std::string_view script, std::string_view patch_program, const fs::path& folder) {
+  if (!util::contains(script, patch_program)) return {};
+  for (const ShellStep& step : follow_script(script, folder)) {
+    if (step.program == patch_program) return patched_files(script, step.folder);
   }
   return {};
 }

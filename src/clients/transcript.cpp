@@ -73,17 +73,6 @@ std::string join_texts(Record::Value content, bool (*is_speech)(Record::Value pa
   return joined;
 }
 
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::vector<fs::path> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::end(entry);
-       entry.increment(error)) {
-    entries.push_back(entry->path());
-  }
-  std::ranges::sort(entries);
-  return entries;
-}
-
 Result<TranscriptRead> read_agent_texts(const fs::path& file, TranscriptCursor from, std::string_view needle,
                                         std::uint64_t byte_limit) {
   RecordReader reader = TRY(RecordReader::open(file));

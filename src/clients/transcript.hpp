@@ -60,9 +60,4 @@ std::vector<TranscriptFile> list_transcripts(std::span<const fs::path> roots);
 std::vector<fs::path> find_transcripts(const std::function<bool(const fs::path& cwd)>& belongs,
                                        std::span<const fs::path> roots);
 
-// The conversation whose agent runs this process, if its client says.
-std::optional<std::string> session_of_shell();
-// Whether a client's variables say that an agent, not a person, runs this process.
-bool inside_agent_shell();
-
 }  // namespace bellek::clients

@@ -40,10 +40,10 @@ Result<bool> protect_token_file(const fs::path& config_folder) {
   return true;
 }
 
-util::Filter default_translator(const Credential& credential, std::string_view instruction) {
-  util::Filter filter{{"claude", "-p", "--model", "haiku", "--tools", "", "--strict-mcp-config",
-                       "--disable-slash-commands", "--no-session-persistence", "--settings",
-                       R"({"disableAllHooks":true})", "--system-prompt", std::string(instruction)}};
+util::Program default_translator(const Credential& credential, std::string_view instruction) {
+  util::Program filter{{"claude", "-p", "--model", "haiku", "--tools", "", "--strict-mcp-config",
+                        "--disable-slash-commands", "--no-session-persistence", "--settings",
+                        R"({"disableAllHooks":true})", "--system-prompt", std::string(instruction)}};
   // It must not take itself for part of the conversation whose hook started it, nor use another credential
   // than the one that the person is told of.
   for (const char* name : {"CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT",

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "util/filter.hpp"
+#include "util/process.hpp"
 
 // The default program for query translation, which is Claude Code.
 namespace bellek::clients {
@@ -20,6 +20,6 @@ Result<Credential> translator_credential(const fs::path& config_folder);
 Result<bool> protect_token_file(const fs::path& config_folder);
 
 // With no tools, hooks, skills or servers, and leaving no transcript. The prompt comes on standard input.
-util::Filter default_translator(const Credential& credential, std::string_view instruction);
+util::Program default_translator(const Credential& credential, std::string_view instruction);
 
 }  // namespace bellek::clients

@@ -18,7 +18,7 @@ std::uint64_t key_of(std::string_view group, std::string_view name) {
 
 // Calls visit(linking, facts, definition, place) for each definition that is not local.
 template <typename Visit>
-void for_each_definition(const Tree& tree, Visit visit) {
+void for_each_definition(const SourceTree& tree, Visit visit) {
   for (Id file = 0; file < tree.files().size(); ++file) {
     const Facts& facts = tree[file].facts;
     for (Id id = 0; id < facts.definitions.size(); ++id) {
@@ -29,7 +29,7 @@ void for_each_definition(const Tree& tree, Visit visit) {
   }
 }
 
-void add_imports(const Tree& tree, Catalog& catalog) {
+void add_imports(const SourceTree& tree, Catalog& catalog) {
   for (Id file = 0; file < tree.files().size(); ++file) {
     const Facts& facts = tree[file].facts;
     for (Id id = 0; id < facts.imports.size(); ++id) {
@@ -39,7 +39,7 @@ void add_imports(const Tree& tree, Catalog& catalog) {
   }
 }
 
-void add_by_family(const Tree& tree, Catalog& catalog) {
+void add_by_family(const SourceTree& tree, Catalog& catalog) {
   for_each_definition(
       tree, [&](const Linking& rules, const Facts& facts, const Definition& each, Place place) {
         if (each.kind != Kind::module) {
@@ -52,7 +52,7 @@ void add_by_family(const Tree& tree, Catalog& catalog) {
   catalog.by_family.finish();
 }
 
-void add_by_space_and_owner(const Tree& tree, const Families& families, Catalog& catalog) {
+void add_by_space_and_owner(const SourceTree& tree, const Families& families, Catalog& catalog) {
   for_each_definition(
       tree, [&](const Linking& rules, const Facts& facts, const Definition& each, Place place) {
         if (each.kind == Kind::module) return;
@@ -105,7 +105,7 @@ std::span<const Place> DefinitionIndex::find(std::string_view group, std::string
   return {m_places.begin() + (first - m_keys.begin()), m_places.begin() + (last - m_keys.begin())};
 }
 
-Families::Families(const Tree& tree) : m_tree(tree), m_of_file(tree.files().size()) {
+Families::Families(const SourceTree& tree) : m_tree(tree), m_of_file(tree.files().size()) {
   for (Id file = 0; file < m_of_file.size(); ++file) {
     if (tree[file].language == nullptr) continue;
     const Linking& rules = tree[file].language->linking;
@@ -120,7 +120,7 @@ std::string_view Families::space_of(Id file, Text declared) const {
                                                      : m_of_file[file]->space_of(file);
 }
 
-Catalog::Catalog(const Tree& tree, const Families& families) : wildcards(tree.files().size()) {
+Catalog::Catalog(const SourceTree& tree, const Families& families) : wildcards(tree.files().size()) {
   const std::array<std::function<void()>, 3> parts{[&] { add_by_family(tree, *this); },
                                                    [&] { add_by_space_and_owner(tree, families, *this); },
                                                    [&] { add_imports(tree, *this); }};

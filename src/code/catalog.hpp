@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "code/modules.hpp"
-#include "code/tree.hpp"
+#include "code/source_tree.hpp"
 
 namespace bellek::code {
 
@@ -42,7 +42,7 @@ class DefinitionIndex {
 // The `Modules` of each family of languages in a tree. They remember their answers, so it is for one thread.
 class Families {
  public:
-  explicit Families(const Tree& tree);
+  explicit Families(const SourceTree& tree);
 
   // Null if the file's language has none.
   Modules* operator[](Id file) const { return m_of_file[file]; }
@@ -50,14 +50,14 @@ class Families {
   std::string_view space_of(Id file, Text declared) const;
 
  private:
-  const Tree& m_tree;
+  const SourceTree& m_tree;
   std::map<std::string_view, std::unique_ptr<Modules>> m_by_name;
   std::vector<Modules*> m_of_file;
 };
 
 // All that one file of a tree could name in another. Threads may share it.
 struct Catalog {
-  Catalog(const Tree& tree, const Families& families);
+  Catalog(const SourceTree& tree, const Families& families);
 
   DefinitionIndex by_family;
   DefinitionIndex by_space;

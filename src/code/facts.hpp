@@ -85,8 +85,8 @@ struct Use {
 struct Summary {
   std::uint32_t lines;
   Text package;
-  bool is_program;  // it has a `main` or the like
-  bool has_routes;  // it registers HTTP handlers
+  bool is_program;         // it has a `main` or the like
+  bool has_http_handlers;  // it registers HTTP handlers
   bool is_generated;
   enum class Skipped : std::uint8_t { no, binary, minified, too_slow } skipped;
 };

@@ -12,7 +12,7 @@ namespace bellek::code {
 class Modules;
 class Node;
 class Reader;
-class Tree;
+class SourceTree;
 
 // What the nodes of some types mean. Types are separated by spaces; `name`, `type` and `value` are
 // selectors (see Node), and each action says what it makes of them.
@@ -63,7 +63,7 @@ struct Linking {
 
   std::string_view family;  // languages of one family can use each other's definitions
   Imports imports = Imports::by_file;
-  std::unique_ptr<Modules> (*modules)(const Tree&) = nullptr;
+  std::unique_ptr<Modules> (*modules)(const SourceTree&) = nullptr;
   bool marks_exports = false;          // a module offers what it says `export` of before anything else
   bool shares_space = false;           // files of one package or namespace see each other's names
   bool spaces_nest = false;            // and those of the namespaces around it

@@ -4,7 +4,7 @@
 
 #include "code/names.hpp"
 #include "util/parallel.hpp"
-#include "util/paths.hpp"
+#include "util/text.hpp"
 
 namespace bellek::code {
 namespace {
@@ -27,7 +27,7 @@ constexpr std::string_view k_common_methods =
 
 class Linker {
  public:
-  Linker(const Tree& tree, Names& names, Id file)
+  Linker(const SourceTree& tree, Names& names, Id file)
       : m_tree(tree), m_names(names), m_file(file), m_facts(tree[file].facts) {}
 
   FileLinks run() {
@@ -118,7 +118,7 @@ class Linker {
     tidy_imports();
   }
 
-  const Tree& m_tree;
+  const SourceTree& m_tree;
   Names& m_names;
   Id m_file;
   const Facts& m_facts;
@@ -127,7 +127,7 @@ class Linker {
 
 }  // namespace
 
-std::vector<FileLinks> link(const Tree& tree) {
+std::vector<FileLinks> link(const SourceTree& tree) {
   std::vector<FileLinks> links(tree.files().size());
   std::array<std::unique_ptr<Families>, k_shares> families;
   util::parallel_for(k_shares, util::core_count(),

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "code/tree.hpp"
+#include "code/source_tree.hpp"
 
 namespace bellek::code {
 
@@ -28,6 +28,6 @@ struct FileLinks {
 };
 
 // Resolves the imports and references of every file of the tree.
-std::vector<FileLinks> link(const Tree& tree);
+std::vector<FileLinks> link(const SourceTree& tree);
 
 }  // namespace bellek::code

@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "code/facts.hpp"
+#include "code/source_tree.hpp"
 
 namespace bellek::code {
 
-class Tree;
+class SourceTree;
 
 // What a name stands for.
 struct Entity {
@@ -50,14 +51,14 @@ class Modules {
   virtual std::vector<Id> files_of(std::string_view /*space*/) { return {}; }
 };
 
-std::unique_ptr<Modules> c_modules(const Tree& tree);
-std::unique_ptr<Modules> go_modules(const Tree& tree);
-std::unique_ptr<Modules> javascript_modules(const Tree& tree);
-std::unique_ptr<Modules> python_modules(const Tree& tree);
-std::unique_ptr<Modules> rust_modules(const Tree& tree);
+std::unique_ptr<Modules> c_modules(const SourceTree& tree);
+std::unique_ptr<Modules> go_modules(const SourceTree& tree);
+std::unique_ptr<Modules> javascript_modules(const SourceTree& tree);
+std::unique_ptr<Modules> python_modules(const SourceTree& tree);
+std::unique_ptr<Modules> rust_modules(const SourceTree& tree);
 // For `source`, `require` and the like: a path from the file, or else the end of one.
-std::unique_ptr<Modules> script_modules(const Tree& tree);
-std::unique_ptr<Modules> swift_modules(const Tree& tree);
+std::unique_ptr<Modules> script_modules(const SourceTree& tree);
+std::unique_ptr<Modules> swift_modules(const SourceTree& tree);
 
 // Where a build leaves compile_commands.json, relative to a repository. It is seldom tracked.
 inline constexpr std::array<std::string_view, 2> k_compile_commands = {"compile_commands.json",

@@ -21,9 +21,9 @@ std::string_view take_step(std::string_view& route) {
 
 }  // namespace
 
-Names::Names(const Tree& tree, const Catalog& catalog, const Families& modules)
+Names::Names(const SourceTree& tree, const Catalog& catalog, const Families& modules)
     : m_tree(tree), m_catalog(catalog), m_modules(modules), m_direct_includes(tree.files().size()) {
-  for (const Tree::File& file : tree.files()) {
+  for (const SourceTree::File& file : tree.files()) {
     m_imports.emplace_back(file.facts.imports.size());
     m_import_modules.emplace_back(file.facts.imports.size());
   }

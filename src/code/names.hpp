@@ -10,7 +10,7 @@ namespace bellek::code {
 // for one thread.
 class Names {
  public:
-  Names(const Tree& tree, const Catalog& catalog, const Families& modules);
+  Names(const SourceTree& tree, const Catalog& catalog, const Families& modules);
 
   // Says which file the next questions are asked for.
   void enter(Id file) { m_asker = file; }
@@ -62,7 +62,7 @@ class Names {
   Entity choose_by_headers(const std::vector<Place>& places);
   bool includes(Id header);
 
-  const Tree& m_tree;
+  const SourceTree& m_tree;
   const Catalog& m_catalog;
   const Families& m_modules;
 

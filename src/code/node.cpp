@@ -28,7 +28,8 @@ Node find_child(Node parent, Visit visit) {
   return found;
 }
 
-// Tree-sitter compares the name with each of the grammar's in turn, which was a twentieth of a first map.
+// SourceTree-sitter compares the name with each of the grammar's in turn, which was a twentieth of a first
+// map.
 TSFieldId field_named(const TSLanguage* grammar, std::string_view name) {
   thread_local const TSLanguage* known = nullptr;
   thread_local std::unordered_map<std::string_view, TSFieldId> fields;

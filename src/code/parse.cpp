@@ -1,15 +1,11 @@
 #include "code/parse.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <functional>
 
 #include "code/arena.hpp"
 #include "code/reader.hpp"
-#include "util/byte_order_mark.hpp"
-#include "util/paths.hpp"
-#include "util/pattern.hpp"
+#include "code/syntax_tree.hpp"
 #include "util/text.hpp"
 
 namespace bellek::code {
@@ -17,58 +13,6 @@ namespace {
 
 constexpr size_t k_header_bytes = 1024;
 constexpr size_t k_minified_line_bytes = 500;
-
-// The root, which lasts as long as the arena; none if it took too long.
-Node parse(const Arena& /*arena*/, const Language& language, std::string_view source) {
-  const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(), ts_parser_delete);
-  ts_parser_set_language(parser.get(), language.grammar());
-  const auto read = [](void* payload, std::uint32_t offset, TSPoint, std::uint32_t* size) {
-    const std::string_view text = *static_cast<std::string_view*>(payload);
-    *size = static_cast<std::uint32_t>(text.size() - std::min<size_t>(offset, text.size()));
-    return text.data() + (text.size() - *size);
-  };
-  Deadline deadline;
-  const auto should_stop = [](TSParseState* state) {
-    return static_cast<Deadline*>(state->payload)->has_passed();
-  };
-  const TSTree* tree = ts_parser_parse_with_options(
-      parser.get(), nullptr, {&source, read, TSInputEncodingUTF8, nullptr}, {&deadline, should_stop});
-  return tree == nullptr ? Node() : Node(ts_tree_root_node(tree));
-}
-
-// A bracket left open in the middle of an edit swallows the definitions after it. This is the source with
-// the broken one blanked out, up to the next paragraph in the first column; empty if none was swallowed.
-std::string without_open_definition(Node root, std::string_view source) {
-  const bool is_lost = ts_node_is_error(root.raw());
-  Node broken;
-  walk(
-      root,
-      [&](Node node) {
-        if (node == root) return true;
-        if (!broken && (ts_node_has_error(node.raw()) || (is_lost && !ts_node_is_named(node.raw()))))
-          broken = node;
-        return false;
-      },
-      [] {});
-  if (!broken) return {};
-  static const util::Pattern paragraph(R"(\n\n\K[A-Za-z@])");
-  const auto next = paragraph.find(source.substr(0, is_lost ? source.size() : broken.end()), broken.begin());
-  if (!next) return {};
-  std::string rest(source);
-  std::replace_if(
-      rest.begin() + broken.begin(), rest.begin() + (next->begin() - source.begin()),
-      [](char c) { return c != '\n'; }, ' ');
-  return rest;
-}
-
-Node parse_recovering(const Arena& arena, const Language& language, std::string_view source) {
-  const Node root = parse(arena, language, source);
-  // Macros leave errors in much sound C, which would all be parsed twice.
-  if (!root || !ts_node_has_error(root.raw()) || language.linking.family == "c") return root;
-  const std::string rest = without_open_definition(root, source);
-  const Node second = rest.empty() ? Node() : parse(arena, language, rest);
-  return second && !ts_node_has_error(second.raw()) ? second : root;
-}
 
 // Only a comment counts, or every generator would be taken for its own output.
 bool says_it_is_generated(std::string_view source) {
@@ -82,60 +26,7 @@ bool says_it_is_generated(std::string_view source) {
   });
 }
 
-// Up to the first unit that is not text.
-std::string from_utf16(std::string bytes) {
-  std::string text(2 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  size_t unread = bytes.size();
-  size_t room = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return bytes;
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  return text.substr(0, text.size() - room);
-}
-
-// What formatters add and remove at will.
-bool is_optional(std::string_view token, std::string_view next) {
-  return token == ";" || (token == "," && util::is_listed(next, ") ] } >"));
-}
-
-std::string tokens_of(Node root, std::string_view source, const Definition& definition) {
-  std::vector<std::string> tokens;
-  std::vector<bool> is_block;
-  const auto enter = [&](Node node) {
-    const bool is_inside = node.end() > definition.begin && node.begin() < definition.end &&
-                           !util::contains(node.type(), "comment") && node.type() != "line_continuation";
-    // Python's blocks have no tokens of their own, and its indentation matters.
-    is_block.push_back(is_inside && node.type() == "block" && node.begin() >= definition.begin);
-    const bool is_string = util::is_listed(node.type(), "string string_literal");
-    if (!is_inside || (ts_node_child_count(node.raw()) > 0 && !is_string)) return is_inside;
-    std::string token(source.substr(node.begin(), node.end() - node.begin()));
-    if (is_string) std::ranges::replace(token, '\'', '"');
-    if (!tokens.empty() && is_optional(tokens.back(), token)) tokens.pop_back();
-    if (!util::trim(token).empty() || is_string) tokens.push_back(std::move(token));
-    return false;
-  };
-  walk(root, enter, [&] {
-    if (is_block.back()) tokens.emplace_back("\n");
-    is_block.pop_back();
-  });
-  std::string joined;
-  for (const auto& token : tokens) joined += token == ";" ? "" : token + ' ';
-  return joined;
-}
-
 }  // namespace
-
-std::string normalized(std::string source) {
-  if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
-    source = from_utf16(std::move(source));
-  source.erase(0, util::byte_order_mark_of(source).size());
-  if (util::contains(source, "\r"))
-    source = util::replace_all(util::replace_all(source, "\r\n", "\n"), "\r", "\n");
-  return source;
-}
 
 std::string read_facts(const Language& language, std::string_view source) {
   const Arena arena;
@@ -157,31 +48,6 @@ std::string read_facts(const Language& language, std::string_view source) {
     return nothing.finish();
   }
   return facts.finish();
-}
-
-std::optional<SymbolSource> find_symbol(const Language& language, std::string_view source,
-                                        std::string_view symbol) {
-  std::string code = normalized(std::string(source));
-  if (language.extract != nullptr) code = language.extract(code);
-  const Arena arena;
-  const Node root = parse_recovering(arena, language, code);
-  if (!root) return std::nullopt;
-  FactsBuilder builder;
-  Reader(language, code, builder).read(root);
-  const std::string bytes = builder.finish();
-  const Facts facts(bytes);
-  auto found = facts.find(symbol);
-  if (found.empty()) return std::nullopt;
-  // A bare name means the function, not a method or a local that happens to share it.
-  const auto is_top_level = [&](Id id) { return facts.definitions[id].is_top_level(); };
-  if (std::ranges::any_of(found, is_top_level)) std::erase_if(found, std::not_fn(is_top_level));
-  SymbolSource result;
-  for (const Id id : found) {
-    const Definition& definition = facts.definitions[id];
-    result.text += code.substr(definition.begin, definition.end - definition.begin) + '\n';
-    result.tokens += tokens_of(root, code, definition);
-  }
-  return result;
 }
 
 }  // namespace bellek::code

@@ -104,7 +104,7 @@ class Reader {
   std::string identifier_route(Node node) const;
   std::string self_route() const;
   Node unwrapped(Node node) const;
-  void notice_route(std::string_view receiver, Node name);
+  void notice_http_handler(std::string_view receiver, Node name);
 
   const Language& m_language;
   std::string_view m_source;

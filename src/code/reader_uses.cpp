@@ -1,6 +1,5 @@
 // The part of Reader that turns expressions into routes, and records calls and mentions.
 #include "code/reader.hpp"
-#include "util/paths.hpp"
 #include "util/text.hpp"
 
 namespace bellek::code {
@@ -85,7 +84,7 @@ void Reader::read_call(const Rule& rule, Node node) {
     name = unwrapped(name[rule_of(name).name]);
   }
   if (!name || (from.empty() && rule_of(name).action != identifier) || m_claimed[name.begin()]) return;
-  notice_route(text(receiver), name);
+  notice_http_handler(text(receiver), name);
   const bool is_variable =
       from.empty() && (find_local(name) != nullptr || identifier_route(name) != text(name));
   if (!is_variable) {
@@ -123,7 +122,7 @@ void Reader::read_identifier(Node node) {
 }
 
 // `app.get("/users", …)` and its kin in other frameworks.
-void Reader::notice_route(std::string_view receiver, Node name) {
+void Reader::notice_http_handler(std::string_view receiver, Node name) {
   const std::string_view rest = m_source.substr(name.end(), 3);
   if (rest != "(\"/" && rest != "('/") return;
   const std::string lower = util::ascii_lower(receiver);
@@ -131,7 +130,7 @@ void Reader::notice_route(std::string_view receiver, Node name) {
                          util::is_listed(lower, "server fastify bp blueprint mux http r e g group");
   if (is_router && util::is_listed(util::ascii_lower(text(name)),
                                    "get post put patch delete all route handle handlefunc mapget mappost"))
-    m_facts.summary.has_routes = true;
+    m_facts.summary.has_http_handlers = true;
 }
 
 }  // namespace bellek::code

@@ -6,9 +6,9 @@
 #include <cstdlib>
 
 #include "util/environment.hpp"
-#include "util/filter.hpp"
 #include "util/hash.hpp"
 #include "util/pattern.hpp"
+#include "util/process.hpp"
 #include "util/text.hpp"
 
 namespace bellek::encoder {
@@ -55,11 +55,11 @@ Result<util::Finished> run_curl(const std::string& address, const fs::path& path
   const std::string config = fmt::format(
       "url = \"{}\"\n", util::replace_all(util::replace_all(address, "\\", "\\\\"), "\"", "\\\""));
   // clang-format off
-  auto finished = util::run_with_input(
-      {"curl", "--silent", "--show-error", "--fail", "--location", "--globoff",
+  auto finished = util::run(
+      {{"curl", "--silent", "--show-error", "--fail", "--location", "--globoff",
        "--connect-timeout", stall, "--speed-time", stall, "--speed-limit", "100",
        "--max-filesize", std::to_string(size), "--continue-at", "-",
-       "--output", path.string(), "--config", "-"}, config, while_waiting);
+       "--output", path.string(), "--config", "-"}}, config, while_waiting);
   // clang-format on
   if (!finished && finished.error().fault == Fault::missing) {
     return fail(Fault::system, "downloading the model needs curl; install it");

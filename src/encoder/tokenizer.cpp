@@ -14,16 +14,6 @@ constexpr size_t k_usual_token_size = 5;
 // A query's windows stop here, at bytes for each token wanted, even if they hold only spaces.
 constexpr size_t k_widest_token_size = 80;
 
-std::string to_valid_utf8(std::string_view text) {
-  std::string valid;
-  while (!text.empty()) {
-    const auto [value, size] = util::decode(text);
-    util::append_utf8(valid, value);
-    text.remove_prefix(size);
-  }
-  return valid;
-}
-
 bool touches_word(std::string_view text, size_t start, size_t end) {
   static const util::Pattern word_character(R"((*UTF)[\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc}\x{200C}\x{200D}])");
   std::string_view before = util::tail(text.substr(0, start), 4);
@@ -88,7 +78,7 @@ Tokens Tokenizer::framed(Tokens tokens) const {
 }
 
 Tokens Tokenizer::encode_bare(std::string_view raw) const {
-  const std::string valid = to_valid_utf8(raw);
+  const std::string valid = util::valid_utf8(raw);
   const std::string_view text = valid;
   Tokens tokens;
   size_t done = 0;

@@ -45,8 +45,7 @@ bool index_holds(std::string_view index, std::string_view contents) {
 
 // With core.splitIndex, most of the index lies in a second file.
 bool is_staged(const Checkout& checkout, const std::string& contents) {
-  std::error_code error;
-  return std::ranges::any_of(fs::directory_iterator(checkout.git_dir, error), [&](const fs::path& file) {
+  return std::ranges::any_of(util::list_folder(checkout.git_dir), [&](const fs::path& file) {
     if (file.filename() != "index" && file.stem() != "sharedindex") return false;
     const auto index = util::MappedFile::open(file).value_or(util::MappedFile());
     return index_holds(index.bytes(), contents) ||

@@ -1,26 +1,22 @@
 #include "git/output.hpp"
 
 #include <algorithm>
-#include <charconv>
 
+#include "util/numbers.hpp"
 #include "util/text.hpp"
 
 namespace bellek::git {
 namespace {
-
-template <typename Number>
-Number number_at(std::string_view text, Number otherwise = 0) {
-  std::from_chars(text.begin(), text.end(), otherwise);
-  return otherwise;
-}
 
 // "@@ -3,2 +4,5 @@"
 LineRange range_of(std::string_view hunk) {
   hunk.remove_prefix(hunk.find('+') + 1);
   hunk = hunk.substr(0, hunk.find(' '));
   const size_t comma = hunk.find(',');
-  return {number_at<std::uint32_t>(hunk),
-          comma == std::string_view::npos ? 1 : number_at<std::uint32_t>(hunk.substr(comma + 1))};
+  const auto number = [](std::string_view text) {
+    return util::leading_number<std::uint32_t>(text).value_or(0);
+  };
+  return {number(hunk), comma == std::string_view::npos ? 1 : number(hunk.substr(comma + 1))};
 }
 
 // git writes an unusual name as a C string.
@@ -52,12 +48,11 @@ std::vector<std::string_view> fields(std::string_view output, char separator) {
   return all;
 }
 
-// Each commit is "\0/time message\0" and then "path\0" for each file. No path starts with a slash.
+// Each commit is "\0/message\0" and then "path\0" for each file. No path starts with a slash.
 void parse_log(std::string_view output, std::vector<Commit>& commits) {
   for (std::string_view field : fields(output)) {
     if (field.starts_with('/')) {
-      commits.push_back(
-          {number_at<std::int64_t>(field.substr(1)), std::string(field.substr(field.find(' ') + 1))});
+      commits.push_back({std::string(field.substr(1))});
     } else if (!commits.empty()) {
       if (commits.back().paths.empty() && field.starts_with('\n')) field.remove_prefix(1);
       if (!field.empty()) commits.back().paths.emplace_back(field);

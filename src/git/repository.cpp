@@ -26,36 +26,34 @@ constexpr std::array k_settings = {
 
 }  // namespace
 
-Result<std::string> Repository::ask(const Words& arguments, const Words& variables) const {
-  const auto program = util::find_program("git");
-  if (!program) return fail(Fault::system, "git is not on PATH");
-  Words command{"/usr/bin/env"};
-  for (const char* name : k_unwanted_variables) command.insert(command.end(), {"-u", name});
-  command.insert(command.end(), {"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"});
-  command.insert(command.end(), variables.begin(), variables.end());
-  command.insert(command.end(), {program->string(), "-C", m_root.string(), "--work-tree=.", "--no-pager",
-                                 "--literal-pathspecs"});
+Result<std::string> Repository::ask(const Words& arguments, Variables variables) const {
+  for (const char* name : k_unwanted_variables) variables.emplace(name, std::nullopt);
+  variables.insert({{"GIT_OPTIONAL_LOCKS", "0"}, {"GIT_NO_LAZY_FETCH", "1"}, {"GIT_ALLOW_PROTOCOL", "none"}});
+  Words command{"git", "-C", m_root.string(), "--work-tree=.", "--no-pager", "--literal-pathspecs"};
   for (const char* setting : k_settings) command.insert(command.end(), {"-c", setting});
   command.insert(command.end(), arguments.begin(), arguments.end());
-  util::Finished finished = TRY(util::run(command));
+  // Fault::missing is for what git does not find, and not for git itself.
+  util::Finished finished = TRY(util::run({command, std::move(variables)}).map_error([](const Error& error) {
+    return Error{Fault::system, error.message};
+  }));
   if (finished.status == 0) return std::move(finished.output);
   return fail(finished.status == 1 ? Fault::missing : Fault::system, "git {} failed in {}: {}",
               arguments.front(), m_root.string(), util::one_line(finished.errors));
 }
 
 // To compare a file with the index, git would run it through its clean filter.
-Result<Repository::Words> Repository::without_filters() const {
+Result<Repository::Variables> Repository::without_filters() const {
   const auto keys = ask({"config", "-z", "--name-only", "--get-regexp", "^filter\\."});
   if (!keys && keys.error().fault != Fault::missing) return tl::unexpected(keys.error());
   const std::string listed = keys.value_or("");
-  Words variables;
+  Variables variables;
   // Settings that the environment gives already, such as safe.directory, must stay.
   size_t count = std::strtoul(util::environment("GIT_CONFIG_COUNT").value_or("0").c_str(), nullptr, 10);
   for (const auto key : fields(listed)) {
-    variables.push_back(fmt::format("GIT_CONFIG_KEY_{}={}", count, key));
-    variables.push_back(fmt::format("GIT_CONFIG_VALUE_{}=", count++));
+    variables.emplace(fmt::format("GIT_CONFIG_KEY_{}", count), key);
+    variables.emplace(fmt::format("GIT_CONFIG_VALUE_{}", count++), "");
   }
-  if (count > 0) variables.push_back(fmt::format("GIT_CONFIG_COUNT={}", count));
+  if (count > 0) variables.emplace("GIT_CONFIG_COUNT", std::to_string(count));
   return variables;
 }
 
@@ -85,7 +83,7 @@ Result<std::vector<Commit>> Repository::commits(std::span<const std::string> ids
     Words arguments{"log",           "--no-walk=unsorted", "-z",
                     "--name-only",   "--no-renames",       "--no-show-signature",
                     "--no-notes",    "--no-color",         "--no-ext-diff",
-                    "--no-textconv", "--encoding=UTF-8",   "--format=%x00/%ct %B"};
+                    "--no-textconv", "--encoding=UTF-8",   "--format=%x00/%B"};
     std::ranges::copy(ids.subspan(first, std::min(k_ids_at_once, ids.size() - first)),
                       std::back_inserter(arguments));
     arguments.emplace_back("--");
@@ -112,6 +110,48 @@ Result<std::vector<FileChange>> Repository::changes_since(const std::string& com
 
 Result<std::string> Repository::file_at(const std::string& commit, std::string_view path) const {
   return ask({"cat-file", "blob", fmt::format("{}:{}", commit, path)});
+}
+
+Result<std::string> Repository::fork_point(std::string_view revision) const {
+  const std::string commit = TRY(resolve(revision));
+  return std::string(util::trim(ask({"merge-base", commit, "HEAD"}).value_or(commit)));
+}
+
+Result<std::vector<std::string>> Repository::altered_since(const std::string& commit,
+                                                           const std::string& path) const {
+  const auto names =
+      TRY(ask({"diff-index", "--name-only", "-z", "--no-renames", "--diff-filter=a", commit, "--", path},
+              TRY(without_filters())));
+  const auto parts = fields(names);
+  return Words(parts.begin(), parts.end());
+}
+
+Result<std::string> Repository::patches(std::span<const std::string> refs, const std::string& path,
+                                        std::int64_t since) const {
+  Words arguments{"log",
+                  "-p",
+                  "-U0",
+                  "--format=",
+                  "--text",
+                  "--full-history",
+                  "--no-ext-diff",
+                  "--no-textconv",
+                  "--no-show-signature",
+                  "--no-color",
+                  fmt::format("--since=@{}", since)};
+  arguments.insert(arguments.end(), refs.begin(), refs.end());
+  arguments.insert(arguments.end(), {"--", path});
+  return ask(arguments);
+}
+
+std::vector<fs::path> Repository::worktrees() const {
+  constexpr std::string_view label = "worktree ";
+  const std::string listing = ask({"worktree", "list", "--porcelain"}).value_or("");
+  std::vector<fs::path> roots;
+  for (const auto line : util::lines(listing)) {
+    if (line.starts_with(label)) roots.emplace_back(line.substr(label.size()));
+  }
+  return roots;
 }
 
 }  // namespace bellek::git

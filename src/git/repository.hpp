@@ -6,8 +6,12 @@
 #include <vector>
 
 #include "util/files.hpp"
+#include "util/process.hpp"
 
 namespace bellek::git {
+
+// In seconds; what to take off a time for clocks that differ, and commits that were rebased with their dates.
+inline constexpr std::int64_t k_clock_slack = std::int64_t{2} * 24 * 3600;
 
 struct ListedFile {
   std::string path;
@@ -15,7 +19,6 @@ struct ListedFile {
 };
 
 struct Commit {
-  std::int64_t time = 0;
   std::string message;
   std::vector<std::string> paths;
 };
@@ -65,9 +68,10 @@ class Repository {
 
  private:
   using Words = std::vector<std::string>;
+  using Variables = util::Program::Variables;
 
-  Result<std::string> ask(const Words& arguments, const Words& variables = {}) const;
-  Result<Words> without_filters() const;
+  Result<std::string> ask(const Words& arguments, Variables variables = {}) const;
+  Result<Variables> without_filters() const;
 
   fs::path m_root;
 };

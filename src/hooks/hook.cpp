@@ -3,13 +3,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 
-#include "app/events.hpp"
-#include "app/home_project.hpp"
-#include "app/translation.hpp"
+#include "app/events/dispatch.hpp"
+#include "app/events/event_project.hpp"
+#include "app/retrieval/translation.hpp"
 #include "clients/plugin.hpp"
 #include "util/environment.hpp"
+#include "util/numbers.hpp"
 
 namespace bellek::hooks {
 namespace {
@@ -39,13 +39,6 @@ void respond(const store::Project& project, const clients::Client& client, const
       util::write_all(STDOUT_FILENO, "standard output", clients::format_reply(client, event, reply));
 }
 
-// 0 if it is no number.
-size_t part_number(std::string_view text) {
-  size_t part = 0;
-  std::from_chars(text.begin(), text.end(), part);
-  return part;
-}
-
 bool has_work(const clients::Event& event, size_t part) {
   if (part != 1) return part > 1 && event.compacted;
   if (event.kind == clients::EventKind::before_tool)
@@ -60,7 +53,7 @@ void run(std::span<const std::string_view> arguments) {
   try {
     const clients::Client* client = clients::find_client(option(arguments, "--client", ""));
     const auto event = read_event(client);
-    const size_t part = part_number(option(arguments, "--part", "1"));
+    const size_t part = util::leading_number<size_t>(option(arguments, "--part", "1")).value_or(0);
     if (util::environment_flag(app::k_translating_variable)) return;
     if (event ? !has_work(*event, part) : part != 1) return;
     if (std::ranges::count(arguments, "--plugin") > 0 && clients::is_set_up_beside_plugin()) return;

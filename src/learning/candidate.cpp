@@ -29,8 +29,7 @@ std::string without_provenance(std::string text) {
 }
 
 std::string cleaned(std::string_view value) {
-  return util::shorten(without_provenance(util::one_line(store::redact(util::printable(value)))),
-                       k_field_limit);
+  return util::shorten(without_provenance(util::one_line(store::sanitised(value))), k_field_limit);
 }
 
 void settle(std::string& value, const store::FrontMatter& matter, std::string_view key) {
@@ -51,7 +50,7 @@ void fill_from(Proposal& proposal, const store::FrontMatter& matter) {
   settle(proposal.summary, matter, matter.fields.contains("summary") ? "summary" : "knowledge-base-summary");
   settle(proposal.asks, matter, "asks");
   const std::string tags =
-      proposal.tags.empty() ? matter.text("tags") : fmt::format("{}", fmt::join(proposal.tags, ","));
+      proposal.tags.empty() ? matter.text("tags") : fmt::to_string(fmt::join(proposal.tags, ","));
   const auto parts = util::split(tags, ',');
   proposal.tags.assign(parts.begin(), parts.end());
   for (auto* plain : {&proposal.target, &proposal.learning, &proposal.replaces}) settle(*plain, {}, "");
@@ -77,7 +76,7 @@ std::string Candidate::id() const {
 }
 
 std::string Candidate::claim() const {
-  return std::string(util::trim(store::FrontMatterEditor().absorb(text)));
+  return std::string(util::trim(store::body_of(text)));
 }
 
 std::string Candidate::serialise() const {
@@ -95,8 +94,8 @@ Result<Candidate> Candidate::parse(std::string_view json) {
 Result<Candidate> complete(Proposal proposal) {
   if (proposal.text.size() > store::k_page_limit / 2)
     return fail(Fault::invalid, "the text is larger than the limit of {} KB", store::k_page_limit / 2048);
-  proposal.text = without_provenance(
-      store::redact(util::printable(TRY(util::as_text(std::move(proposal.text), "the text")))));
+  proposal.text =
+      without_provenance(store::sanitised(TRY(util::as_text(std::move(proposal.text), "the text"))));
   const auto matter = store::parse_front_matter(proposal.text);
   if (!matter.problem.empty())
     return fail(Fault::invalid, "line {} of the text: {}", matter.problem_line, matter.problem);

@@ -46,7 +46,7 @@ Result<Condition> parse_watch(Condition::Type type, std::string_view rest) {
 
 // Nothing if it leads outside the project.
 std::optional<fs::path> file_named(const fs::path& root, const std::string& path) {
-  for (const auto& spelling : util::spellings(path)) {
+  for (const auto& spelling : util::accent_forms(path)) {
     if (util::exists(root / spelling)) return util::target_inside(root / spelling, root);
   }
   return util::target_inside(root / path, root);

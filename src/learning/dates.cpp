@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <chrono>
 #include <vector>
 
 #include "search/words.hpp"
+#include "util/numbers.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -38,14 +38,12 @@ struct Parts {
 Parts parts_of(std::string_view text) {
   static const util::Pattern token(R"(\d++(?:st|nd|rd|th)?|[^\d\s.,/-]++)");
   Parts parts;
-  for (auto found = token.find(text); found;
-       found = token.find(text, static_cast<size_t>(found->end() - text.begin()))) {
-    int number = 0;
-    if (std::from_chars(found->data(), found->data() + found->size(), number).ptr != found->data()) {
-      parts.numbers.push_back(number);
+  for (const auto word : token.find_all(text)) {
+    if (std::isdigit(static_cast<unsigned char>(word.front())) != 0) {
+      parts.numbers.push_back(util::leading_number<int>(word).value_or(0));
     } else {
-      parts.has_other_words = parts.has_other_words || parts.month != 0 || month_named(*found) == 0;
-      parts.month = month_named(*found);
+      parts.has_other_words = parts.has_other_words || parts.month != 0 || month_named(word) == 0;
+      parts.month = month_named(word);
     }
   }
   return parts;

@@ -67,7 +67,7 @@ Result<Edit> edit_invariants(std::string before, const Candidate& candidate, con
   const std::string claim = candidate.claim();
   std::string lines;
   for (const auto& block : store::parse_blocks(claim)) {
-    const std::string words = util::one_line(claim.substr(block.begin, block.end - block.begin));
+    const std::string words = util::one_line(block.in(claim));
     const size_t bullet =
         block.type == store::Block::Type::item || words.starts_with('#') ? words.find(' ') + 1 : 0;
     lines += fmt::format("- {} {}\n", words.substr(bullet),
@@ -76,8 +76,7 @@ Result<Edit> edit_invariants(std::string before, const Candidate& candidate, con
   if (candidate.replaces.empty()) return Edit{before, appended(before, "", lines)};
   auto matches = store::parse_blocks(before);
   std::erase_if(matches, [&](const store::Block& block) {
-    return !util::contains(util::composed(util::one_line(
-                               store::without_comments(before.substr(block.begin, block.end - block.begin)))),
+    return !util::contains(util::composed(util::one_line(store::without_comments(block.in(before)))),
                            util::composed(candidate.replaces));
   });
   if (matches.size() != 1)

@@ -1,9 +1,9 @@
 #include "learning/evidence.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "util/confinement.hpp"
+#include "util/numbers.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -32,12 +32,13 @@ std::optional<fs::path> locate(std::string_view path, const std::vector<fs::path
 std::string file_fault(const Reference& reference, const std::vector<fs::path>& bases) {
   const auto file = locate(reference.path, bases);
   if (!file) return fmt::format("{} does not exist in the project", reference.path);
-  const auto text = reference.place.empty() ? fail(Fault::missing, "") : util::read_file(*file);
+  if (reference.place.empty()) return {};
+  const auto text = util::read_file(*file);
   if (!text) return {};
-  size_t line = 0;
+
   const auto digits = reference.place.substr(reference.place.starts_with('L') ? 1 : 0);
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), line).ptr != digits.data()) {
-    return line > util::lines(*text).size() ? fmt::format("{} has no line {}", reference.path, line) : "";
+  if (const auto line = util::leading_number<size_t>(digits)) {
+    return *line > util::lines(*text).size() ? fmt::format("{} has no line {}", reference.path, *line) : "";
   }
   const std::string lower = util::ascii_lower(*text);
   const std::string name = util::ascii_lower(reference.place);
@@ -62,13 +63,12 @@ std::vector<std::string> evidence_faults(std::string_view evidence, const std::v
   if (is_one_path && !util::contains(whole.place, " ") && !util::contains(evidence, ",")) {
     faults.push_back(file_fault(whole, bases));
   } else {
-    for (auto word = next_word.find(evidence); word;
-         word = next_word.find(evidence, static_cast<size_t>(word->end() - evidence.begin()))) {
-      if (commit.find(*word) && !is_commit(std::string(*word)))
-        faults.push_back(fmt::format("commit {} does not exist here", *word));
+    for (const auto word : next_word.find_all(evidence)) {
+      if (commit.find(word) && !is_commit(std::string(word)))
+        faults.push_back(fmt::format("commit {} does not exist here", word));
       static const util::Pattern product(R"(^(?:[A-Z][a-z]+\.js|[A-Z]+\.NET)$)");
-      if (!util::contains(*word, "://") && file_name.find(*word) && !product.find(*word))
-        faults.push_back(file_fault(split_reference(*word), bases));
+      if (!util::contains(word, "://") && file_name.find(word) && !product.find(word))
+        faults.push_back(file_fault(split_reference(word), bases));
     }
   }
   std::erase(faults, "");

@@ -56,7 +56,7 @@ std::string Memory::key() const {
 std::vector<Memory> read_note(std::string_view file_name, std::string_view text) {
   const auto matter = store::parse_front_matter(text);
   Memory note{.form = Form::page,
-              .text = std::string(util::trim(store::FrontMatterEditor().absorb(text))),
+              .text = std::string(util::trim(store::body_of(text))),
               .summary = matter.text(matter.fields.contains("summary") ? "summary" : "description"),
               .category = category_of(file_name, text)};
   if (note.text.empty()) note.text = note.summary;
@@ -73,7 +73,7 @@ std::vector<Memory> read_facts(std::string_view text, std::string_view section) 
       const bool has_lead = !headings.empty() && headings.back() != page.title && headings.back() != section;
       const size_t earlier = facts.size();
       for (const Block& block : blocks) {
-        const std::string_view raw = text.substr(block.begin, block.end - block.begin);
+        const std::string_view raw = block.in(text);
         const std::string words = without_bullet(raw);
         if (facts.size() > earlier && continues(block)) {
           facts.back().text.append("\n").append(raw);
@@ -92,7 +92,7 @@ std::vector<Memory> read_decisions(std::string_view text) {
   std::vector<Memory> decisions;
   const auto page = store::parse_page("", text, store::Kind::decision);
   for (const auto& entry : store::entries_of(page, text)) {
-    const auto words = util::trim(text.substr(entry.begin, entry.end - entry.begin));
+    const auto words = util::trim(entry.in(text));
     // A paragraph outside any entry introduces the file.
     if (!words.starts_with('#') && without_bullet(words) == words) continue;
     const auto day = date.find(words);

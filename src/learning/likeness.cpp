@@ -31,9 +31,7 @@ Sentence analyse(std::string_view text) {
                                          | \w\w m(?:[ae]z|[ıiuü]yor|[ae]m[ae]l[ıi]|[ae]y[ıi]n)\w*\b )");
   static const util::Pattern number(R"((?<![\w.])\d+(?:[.,]\d+)*)");
   Sentence sentence{.text = text, .negated = negation.find(text).has_value()};
-  for (auto found = number.find(text); found;
-       found = number.find(text, static_cast<size_t>(found->end() - text.begin())))
-    sentence.numbers.emplace(*found);
+  for (const auto found : number.find_all(text)) sentence.numbers.emplace(found);
   const auto language = search::guess_language(text);
   search::for_each_word(text, [&](const search::Word& word) {
     const bool counts = word.shape != search::Word::Shape::compound &&
@@ -49,9 +47,9 @@ std::vector<Sentence> sentences_of(std::string_view text) {
   static const util::Pattern sentence(
       R"((?m)^#[^\n]*+\n?(*SKIP)(*F)|[^\s#.!?;-](?:[^.!?;\n]|[.!?](?=\S)|\n(?![\s#*-]))*+)");
   std::vector<Sentence> found;
-  for (auto at = sentence.find(text); at && found.size() < k_sentence_limit;
-       at = sentence.find(text, static_cast<size_t>(at->end() - text.begin()))) {
-    if (auto analysed = analyse(*at); analysed.terms.size() >= 2) found.push_back(std::move(analysed));
+  for (const auto one : sentence.find_all(text)) {
+    if (found.size() == k_sentence_limit) break;
+    if (auto analysed = analyse(one); analysed.terms.size() >= 2) found.push_back(std::move(analysed));
   }
   return found;
 }

@@ -1,12 +1,14 @@
 #include "learning/lint.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "learning/terse.hpp"
 #include "store/history.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"
 #include "util/accents.hpp"
+#include "util/conflict.hpp"
 #include "util/text.hpp"
 #include "util/uri.hpp"
 
@@ -17,7 +19,7 @@ constexpr std::array k_provenance_keys = {"type",        "tags",        "source"
                                           "approved_by", "approved_on", "expires_when"};
 
 size_t line_at(std::string_view text, std::string_view part) {
-  return 1 + static_cast<size_t>(std::count(text.begin(), part.begin(), '\n'));
+  return util::line_number(text, static_cast<size_t>(part.begin() - text.begin()));
 }
 
 class PageLinter {
@@ -29,7 +31,12 @@ class PageLinter {
     check_secrets_and_conflicts();
     if (m_file.expired) return std::move(m_problems);
     if (store::is_truth(m_file.kind)) check_links();
-    if (m_file.kind != store::Kind::journal) check_provenance(conditions);
+    if (m_file.kind != store::Kind::journal) {
+      for (const auto& claim : store::provenances(m_text)) {
+        check_provenance(claim);
+        check_expiry(claim, conditions);
+      }
+    }
     if (m_file.kind == store::Kind::rule) check_rules();
     if (m_file.kind == store::Kind::memory || m_file.kind == store::Kind::decision) check_style();
     std::ranges::stable_sort(m_problems, {}, &Problem::line);
@@ -48,7 +55,7 @@ class PageLinter {
     }
     if (!util::contains(m_text, "<<<<<<<") && !util::contains(m_text, ">>>>>>>")) return;
     for (const auto line : util::lines(m_text)) {
-      if (store::is_conflict_marker(line) && !line.starts_with('='))
+      if (util::is_conflict_marker(line) && !line.starts_with('='))
         add(line_at(m_text, line), "conflict marker");
     }
   }
@@ -63,23 +70,25 @@ class PageLinter {
       const std::string path =
           util::percent_decoded(std::string_view(target).substr(0, target.find_first_of("#?")));
       if (path.empty() || path.starts_with("//") || path.find(':') < path.find('/')) continue;
-      if (std::ranges::none_of(util::spellings(path),
+      if (std::ranges::none_of(util::accent_forms(path),
                                [&](const auto& name) { return leads_to_a_file(name); }))
         add(line, "broken link to " + target);
     }
   }
 
-  void check_provenance(ConditionChecker& conditions) {
-    for (const auto& [fields, line, last_line] : store::provenances(m_text)) {
-      if (!fields.problem.empty()) add(fields.problem_line, fields.problem);
-      if (!fields.fields.contains("approved_by") && !fields.fields.contains("approved_on")) continue;
-      std::vector<std::string_view> missing;
-      std::ranges::copy_if(k_provenance_keys, std::back_inserter(missing),
-                           [&matter = fields](const char* key) { return matter.text(key).empty(); });
-      if (!missing.empty())
-        add(line, fmt::format("promoted, but its provenance lacks {}", fmt::join(missing, ", ")));
-    }
-    for (const auto& expiry : store::expiries(m_text)) {
+  void check_provenance(const store::Provenance& claim) {
+    const store::FrontMatter& matter = claim.fields;
+    if (!matter.problem.empty()) add(matter.problem_line, matter.problem);
+    if (!matter.fields.contains("approved_by") && !matter.fields.contains("approved_on")) return;
+    std::vector<std::string_view> missing;
+    std::ranges::copy_if(k_provenance_keys, std::back_inserter(missing),
+                         [&](const char* key) { return matter.text(key).empty(); });
+    if (!missing.empty())
+      add(claim.first_line, fmt::format("promoted, but its provenance lacks {}", fmt::join(missing, ", ")));
+  }
+
+  void check_expiry(const store::Provenance& claim, ConditionChecker& conditions) {
+    for (const auto& expiry : store::expiries(claim)) {
       if (const auto condition = Condition::parse(expiry.when); !condition)
         add(expiry.first_line, "expires_when: " + condition.error().message);
       const std::string reason = store::is_history(m_file.kind) ? "" : conditions.staleness(expiry);
@@ -111,10 +120,10 @@ class PageLinter {
 }  // namespace
 
 std::string briefing_form(std::string_view memory) {
-  const std::string visible = store::without_comments(store::FrontMatterEditor().absorb(memory));
+  const std::string visible = store::without_comments(store::body_of(memory));
   std::string form;
   for (const auto line : util::lines(visible)) {
-    if (!util::trim(line).empty() && !store::is_conflict_marker(line))
+    if (!util::trim(line).empty() && !util::is_conflict_marker(line))
       form.append(line.substr(0, line.find_last_not_of(' ') + 1)) += '\n';
   }
   return form;
@@ -128,20 +137,20 @@ std::vector<Problem> lint_page(const store::Project& project, const store::PageF
 std::vector<Problem> altered_entries(const std::string& path, std::string_view before,
                                      std::string_view after) {
   const auto kind = path.ends_with("/decisions.md") ? store::Kind::decision : store::Kind::journal;
-  const auto now = store::entries_of(store::parse_page(path, after, kind), after);
-  const auto text_of = [](const store::Entry& entry, std::string_view file) {
-    return file.substr(entry.begin, entry.end - entry.begin);
-  };
+  const auto now = store::parse_entries(path, after, kind);
+  const auto then = store::parse_entries(path, before, kind);
+  std::unordered_map<std::string_view, const store::Entry*> by_id;
+  for (const auto& entry : now) by_id.emplace(entry.marks.id, &entry);
+  const std::string whole = std::string(after) + '\n';
   std::vector<Problem> problems;
-  for (const auto& old : store::entries_of(store::parse_page(path, before, kind), before)) {
-    const auto same =
-        std::ranges::find(now, old.marks.id, [](const store::Entry& entry) { return entry.marks.id; });
-    if (same != now.end() && (util::one_line(text_of(*same, after)) == util::one_line(text_of(old, before)) ||
-                              store::is_redaction_stub(text_of(*same, after))))
+  for (const auto& old : then) {
+    const store::Entry* same = by_id[old.marks.id];
+    if (same != nullptr && (util::one_line(same->in(after)) == util::one_line(old.in(before)) ||
+                            store::is_redaction_stub(same->in(after))))
       continue;
     // Under a heading of its own, an entry grows as lines are appended to it.
-    if (util::contains(std::string(after) + '\n', std::string(text_of(old, before)) + '\n')) continue;
-    problems.push_back({path, same == now.end() ? old.line : same->line,
+    if (util::contains(whole, std::string(old.in(before)) + '\n')) continue;
+    problems.push_back({path, same == nullptr ? old.line : same->line,
                         "an entry was edited or removed, and history is append-only"});
   }
   return problems;

@@ -4,7 +4,6 @@
 
 #include "search/words.hpp"
 #include "store/agents.hpp"
-#include "store/page.hpp"
 #include "store/rules.hpp"
 #include "util/accents.hpp"
 #include "util/confinement.hpp"
@@ -61,8 +60,7 @@ std::string comparable(std::string_view name) {
 // The name of the page at `file`, however its case, accents and extension were saved.
 std::optional<fs::path> existing_name(const fs::path& file) {
   if (util::exists(file)) return file.filename();
-  std::error_code error;
-  for (const fs::path& other : fs::directory_iterator(file.parent_path(), error)) {
+  for (const fs::path& other : util::list_folder(file.parent_path())) {
     if (store::is_markdown(other.native()) &&
         comparable(other.stem().native()) == comparable(file.stem().native()))
       return other.filename();

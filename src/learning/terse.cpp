@@ -4,8 +4,8 @@
 
 #include "store/markdown.hpp"
 #include "util/pattern.hpp"
-#include "util/result.hpp"
 #include "util/text.hpp"
+#include "util/result.hpp"
 
 namespace bellek::learning {
 namespace {
@@ -42,14 +42,6 @@ constexpr std::string_view k_padding = R"(
   | aslında | aslinda | gerçekten | oldukça | yani | işte | tabii\ ki
   | ayrıca | ayrica | dolayısıyla | bu\ nedenle | bu\ yüzden | bununla\ birlikte )";
 
-std::vector<std::string_view> matches_of(const util::Pattern& pattern, std::string_view line) {
-  std::vector<std::string_view> found;
-  for (auto word = pattern.find(line); word;
-       word = pattern.find(line, static_cast<size_t>(word->end() - line.begin())))
-    found.push_back(*word);
-  return found;
-}
-
 std::vector<std::string> distinct(const std::vector<std::string_view>& words) {
   std::vector<std::string> kept;
   for (const auto word : words) {
@@ -78,13 +70,13 @@ struct Line {
 
 std::vector<Line> prose_lines(std::string_view markdown) {
   std::vector<Line> found;
+  const auto is_fenced = store::fenced_rows(markdown);
   for (const auto& block : store::parse_blocks(markdown)) {
     if (block.type == store::Block::Type::code || block.type == store::Block::Type::comment) continue;
     size_t number = block.line;
-    bool in_fence = false;
-    for (const auto line : util::lines(markdown.substr(block.begin, block.end - block.begin))) {
-      in_fence = in_fence != util::trim(line).starts_with("```");
-      if (!in_fence) found.push_back({number, line});
+
+    for (const auto line : util::lines(block.in(markdown))) {
+      if (!is_fenced[number - 1]) found.push_back({number, line});
       ++number;
     }
   }
@@ -97,7 +89,7 @@ std::vector<std::string> hedges_in(std::string_view text) {
   static const util::Pattern hedge(any_of_words(fmt::format("{} | {}", k_hedges, k_hedging_verbs)));
   std::vector<std::string_view> found;
   for (const auto& line : prose_lines(text))
-    std::ranges::copy(matches_of(hedge, line.text), std::back_inserter(found));
+    std::ranges::copy(hedge.find_all(line.text), std::back_inserter(found));
   return distinct(found);
 }
 
@@ -107,10 +99,10 @@ std::vector<Wordiness> lint_terse(std::string_view markdown) {
   static const util::Pattern hedging_verb(any_of_words(fmt::format("{} | {}", k_hedging_verbs, k_causes)));
   std::vector<Wordiness> found;
   for (const auto& [number, line] : prose_lines(markdown)) {
-    if (const auto words = matches_of(droppable, line); !words.empty()) {
+    if (const auto words = droppable.find_all(line); !words.empty()) {
       found.push_back({number, fmt::format("not terse ({}); try: {}", fmt::join(distinct(words), ", "),
                                            without(line, words))});
-    } else if (const auto verbs = matches_of(hedging_verb, line); !verbs.empty()) {
+    } else if (const auto verbs = hedging_verb.find_all(line); !verbs.empty()) {
       found.push_back({number, fmt::format("not terse ({}); state it plainly, or leave it out",
                                            fmt::join(distinct(verbs), ", "))});
     }

@@ -23,6 +23,7 @@ constexpr std::uint64_t k_graph_format = 3;
 constexpr size_t k_parse_batches = 16;
 // Each is parsed on all cores, and one can be saved while the other keeps them busy.
 constexpr unsigned k_batches_at_once = 2;
+constexpr std::string_view k_not_text = "binary or UTF-16, not UTF-8";
 constexpr size_t k_manifest_limit = size_t{256} << 20U;
 
 std::uint64_t key_of_tree(const Scope& scope, const Listing& listing) {
@@ -124,28 +125,27 @@ void Atlas::load_graph(std::uint64_t key) {
   const fs::path saved_at = m_scope.roots.front().own_file("graph-" + util::hex(util::hash(roots)));
   // Facts that are not those of the listed contents must neither use a saved graph nor leave one.
   if (m_is_torn) key = ~key;
-  auto saved = m_is_torn ? std::nullopt : util::load_block(saved_at, key);
-  m_graph = Graph(saved ? std::move(*saved) : util::save_block(saved_at, key, build_graph()));
+  auto saved = m_is_torn ? std::nullopt : util::load_cache(saved_at, key);
+  m_graph = Graph(saved ? std::move(*saved) : util::save_cache(saved_at, key, build_graph()));
 }
 
 std::string Atlas::build_graph() const {
-  std::set<std::string> conflicts;
-  std::mutex conflicts_mutex;
-  code::Tree tree([&](std::string_view name) -> std::optional<std::string> {
-    auto text = find(name) == k_none ? fail(Fault::missing, "")
-                                     : util::read_file(m_scope.base / name, k_manifest_limit);
+  std::set<std::string> problems;
+  std::mutex problems_mutex;
+  code::SourceTree tree([&](std::string_view name) -> std::optional<std::string> {
+    if (find(name) == k_none) return std::nullopt;
+    auto text = util::read_file(m_scope.base / name, k_manifest_limit);
     if (!text) return std::nullopt;
-    if (util::conflict_line(*text) > 0) {
-      const std::scoped_lock lock(conflicts_mutex);
-      conflicts.insert(fmt::format("{}: {}", name, util::k_conflict));
-    }
-    return code::normalized(std::move(*text));
+    const std::scoped_lock lock(problems_mutex);
+    if (util::conflict_line(*text) > 0) problems.insert(fmt::format("{}: {}", name, util::k_conflict));
+    if (text->find('\0') != std::string::npos) problems.insert(fmt::format("{}: {}", name, k_not_text));
+    return util::with_plain_line_ends(std::move(*text));
   });
   for (const Root& root : m_scope.roots) tree.roots.emplace_back(root.prefix, root.folder.string());
   for (Id id = 0; id < size(); ++id) tree.add({path(id), file(id).language, facts(id)});
   util::SectionWriter writer;
   Graph::write(tree, writer);
-  writer.add(fmt::format("{}", fmt::join(conflicts, "\n")));
+  writer.add(fmt::to_string(fmt::join(problems, "\n")));
   return writer.take();
 }
 
@@ -154,6 +154,8 @@ void Atlas::name_skipped() {
     const auto skipped = standing(id).summary.skipped;
     if (skipped == code::Summary::Skipped::too_slow)
       m_listing.skipped.push_back(path(id) + ": too slow to parse");
+    if (skipped == code::Summary::Skipped::binary && !file(id).is_generated)
+      m_listing.skipped.push_back(fmt::format("{}: {}", path(id), k_not_text));
     if (skipped == code::Summary::Skipped::minified && !file(id).is_generated)
       m_listing.skipped.push_back(path(id) + ": minified");
   }
@@ -180,11 +182,11 @@ void Atlas::load_uncommitted(std::uint32_t root, std::uint64_t key) {
   const Root& at = m_scope.roots[root];
   if (m_histories[root].head().empty()) return;
   key = util::hash(m_histories[root].head(), key);
-  auto saved = util::load_block(at.own_file("modified"), key);
+  auto saved = util::load_cache(at.own_file("modified"), key);
   if (!saved) {
     const auto paths = git::Repository(at.folder).modified().value_or(std::vector<std::string>());
-    saved = util::save_block(at.own_file("modified"), key,
-                             fmt::format("{}", fmt::join(paths, std::string_view("\0", 1))));
+    saved = util::save_cache(at.own_file("modified"), key,
+                             fmt::to_string(fmt::join(paths, std::string_view("\0", 1))));
   }
   for (const auto modified : util::split(saved->bytes, '\0')) {
     if (const Id id = find(util::join_path(at.prefix, modified)); id != k_none) m_uncommitted[id] = true;

@@ -40,7 +40,7 @@ class DiffReader {
   std::string old_source(const Root& root, const std::string& commit, const std::string& path) {
     if (++m_old_versions > k_old_version_limit) return {};
     const auto old = git::Repository(root.folder).file_at(commit, path);
-    return old && old->size() <= code::k_source_limit ? code::normalized(*old) : "";
+    return old && old->size() <= code::k_source_limit ? util::with_plain_line_ends(*old) : "";
   }
 
   void add_lines(Id file, const code::Facts& old, const std::vector<git::LineRange>& ranges) {

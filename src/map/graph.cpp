@@ -33,7 +33,7 @@ float substance_of(const code::Facts& facts, const code::FileLinks& links) {
   return std::pow(static_cast<float>(imports * facts.definitions.size() * facts.summary.lines), 0.25F);
 }
 
-Standing standing_of(const code::Tree::File& file, const code::FileLinks& links) {
+Standing standing_of(const code::SourceTree::File& file, const code::FileLinks& links) {
   if (file.language == nullptr) return {};
   CallCounts calls;
   for (const code::Use& use : file.facts.uses) {
@@ -53,8 +53,8 @@ Standing standing_of(const code::Tree::File& file, const code::FileLinks& links)
 }
 
 // An edge weighs by how many of the other file's names are used, so it passes through barrels.
-void add_edges(const code::Tree& tree, Id from, const code::FileLinks& links, std::vector<float>& weights,
-               std::vector<Edge>& edges) {
+void add_edges(const code::SourceTree& tree, Id from, const code::FileLinks& links,
+               std::vector<float>& weights, std::vector<Edge>& edges) {
   const size_t first = edges.size();
   const auto add = [&](Id to, float weight) {
     // A prototype behind an unknown macro reads as a call, but no header leans on an implementation.
@@ -84,7 +84,7 @@ void add_page_rank(const std::vector<Edge>& edges, const std::vector<float>& sta
   for (size_t file = 0; file < ranks.size(); ++file) standings[file].rank = ranks[file];
 }
 
-std::vector<std::vector<float>> popularity_of(const code::Tree& tree,
+std::vector<std::vector<float>> popularity_of(const code::SourceTree& tree,
                                               const std::vector<code::FileLinks>& links,
                                               const std::vector<Standing>& standings) {
   std::vector<std::vector<float>> popularity;
@@ -102,7 +102,7 @@ std::vector<std::vector<float>> popularity_of(const code::Tree& tree,
 
 }  // namespace
 
-Graph::Graph(Block bytes) : block(std::move(bytes)) {
+Graph::Graph(util::CacheBytes bytes) : block(std::move(bytes)) {
   util::SectionReader reader(block.bytes);
   standings = reader.next<Standing>();
   imports = Rows<Id>(reader);
@@ -112,7 +112,7 @@ Graph::Graph(Block bytes) : block(std::move(bytes)) {
   problems = reader.next_text();
 }
 
-void Graph::write(const code::Tree& tree, util::SectionWriter& writer) {
+void Graph::write(const code::SourceTree& tree, util::SectionWriter& writer) {
   std::vector<code::FileLinks> links = code::link(tree);
   const size_t count = links.size();
   std::vector<Standing> standings;

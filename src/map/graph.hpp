@@ -30,11 +30,11 @@ struct Standing {
 // The links between the files of a tree, and what follows from them; each table has a row for each file.
 struct Graph {
   Graph() = default;
-  explicit Graph(Block bytes);
+  explicit Graph(util::CacheBytes bytes);
   // Links a tree, and adds all sections but the last, `problems`.
-  static void write(const code::Tree& tree, util::SectionWriter& writer);
+  static void write(const code::SourceTree& tree, util::SectionWriter& writer);
 
-  Block block;
+  util::CacheBytes block;
   std::span<const Standing> standings;
   Rows<Id> imports;
   Rows<Id> importers;

@@ -1,12 +1,11 @@
 #include "map/history.hpp"
 
-#include <charconv>
-
 #include "git/checkout.hpp"
 #include "git/repository.hpp"
 #include "map/rows.hpp"
 #include "map/secrets.hpp"
 #include "util/hash.hpp"
+#include "util/numbers.hpp"
 #include "util/parallel.hpp"
 #include "util/text.hpp"
 
@@ -28,9 +27,7 @@ std::string head_of(const Root& root) {
 }
 
 std::int64_t time_of(std::string_view ancestor) {
-  std::int64_t time = 0;
-  std::from_chars(ancestor.begin(), ancestor.end(), time);
-  return time;
+  return util::leading_number<std::int64_t>(ancestor).value_or(0);
 }
 
 std::string_view id_of(std::string_view ancestor) {
@@ -39,18 +36,18 @@ std::string_view id_of(std::string_view ancestor) {
 }
 
 // As "time id parent" lines. A shallow clone's HEAD gains ancestors when it is deepened.
-Block ancestors_of(const Root& root, const std::string& head) {
+util::CacheBytes ancestors_of(const Root& root, const std::string& head) {
   const std::string shallow = util::read_file(*root.git_dir / "shallow").value_or("");
   const std::uint64_t key = util::hash(head + shallow, k_format);
-  if (auto saved = util::load_block(root.own_file("ancestors"), key)) return std::move(*saved);
+  if (auto saved = util::load_cache(root.own_file("ancestors"), key)) return std::move(*saved);
   auto lines = git::Repository(root.folder).ancestors(head, k_commit_limit);
   // Where the clone was cut off, a commit seems to add every file.
   if (lines)
     std::erase_if(*lines, [&](const std::string& line) {
       return util::contains(shallow, line.substr(line.find(' ') + 1));
     });
-  return lines ? util::save_block(root.own_file("ancestors"), key, fmt::format("{}", fmt::join(*lines, "\n")))
-               : Block{};
+  return lines ? util::save_cache(root.own_file("ancestors"), key, fmt::to_string(fmt::join(*lines, "\n")))
+               : util::CacheBytes{};
 }
 
 bool write_commits(const Root& root, const std::vector<std::string>& ids, util::SectionWriter& writer) {
@@ -85,7 +82,7 @@ struct Part {
 
 History::History(const Root& root, Depth depth) : m_head(head_of(root)) {
   if (m_head.empty()) return;
-  const Block ancestors = ancestors_of(root, m_head);
+  const util::CacheBytes ancestors = ancestors_of(root, m_head);
   auto lines = util::lines(ancestors.bytes);
   const auto is_recent = [&](size_t age) {
     return time_of(lines[0]) - time_of(lines[age]) <= k_recent_seconds;

@@ -9,7 +9,7 @@
 #include "git/repository.hpp"
 #include "map/path_rules.hpp"
 #include "map/roles.hpp"
-#include "map/segments.hpp"
+#include "util/cache_file.hpp"
 #include "util/confinement.hpp"
 #include "util/hash.hpp"
 #include "util/parallel.hpp"
@@ -79,7 +79,8 @@ class RootLister {
       : m_scope(scope),
         m_number(number),
         m_root(scope.roots[number]),
-        m_saved(util::load_block(m_root.own_file("stamps"), code::k_facts_format).value_or(Block{})),
+        m_saved(
+            util::load_cache(m_root.own_file("stamps"), code::k_facts_format).value_or(util::CacheBytes{})),
         m_known(util::SectionReader(m_saved.bytes).next<Remembered>()) {}
 
   void add_to(Listing& listing) {
@@ -134,7 +135,7 @@ class RootLister {
     if (stamp != 0 && known != m_known.end() && known->path == entry.stamp) {
       file.key = known->key;
     } else if (auto text = util::read_file(m_scope.base / file.path, code::k_source_limit)) {
-      file.key = key_of(*file.language, code::normalized(std::move(*text)));
+      file.key = key_of(*file.language, util::with_plain_line_ends(std::move(*text)));
     } else {
       entry = {{.path = file.path, .root = m_number}, 0, "cannot be read"};
     }
@@ -151,7 +152,7 @@ class RootLister {
     if (std::ranges::equal(seen, m_known)) return;
     util::SectionWriter writer;
     writer.add(seen);
-    util::save_block(m_root.own_file("stamps"), code::k_facts_format, writer.take());
+    util::save_cache(m_root.own_file("stamps"), code::k_facts_format, writer.take());
   }
 
   void add_compile_commands(Listing& listing) const {
@@ -170,7 +171,7 @@ class RootLister {
   std::uint32_t m_number;
   const Root& m_root;
   std::int64_t m_now_ns = util::now_ns();
-  Block m_saved;
+  util::CacheBytes m_saved;
   std::span<const Remembered> m_known;
   int m_folder = -1;
 };
@@ -198,7 +199,7 @@ Listing list_files(const Scope& scope) {
 }
 
 std::string read_source(const Scope& scope, const ListedFile& file) {
-  return code::normalized(util::read_file(scope.base / file.path).value_or(""));
+  return util::with_plain_line_ends(util::read_file(scope.base / file.path).value_or(""));
 }
 
 std::uint64_t key_of(const code::Language& language, std::string_view source) {

@@ -75,14 +75,14 @@ bool is_barrel(const code::Facts& facts) {
   });
   return !facts.imports.empty() && own * 20 < std::ssize(facts.imports) &&
          facts.definitions.size() <= facts.imports.size() && !facts.summary.is_program &&
-         !facts.summary.has_routes &&
+         !facts.summary.has_http_handlers &&
          std::ranges::count_if(facts.uses, [](const code::Use& use) { return use.is_call; }) <
              std::ssize(facts.imports);
 }
 
 bool is_entry_point(std::string_view path, const code::Facts& facts) {
   if (is_test(path)) return false;
-  return facts.summary.is_program || facts.summary.has_routes ||
+  return facts.summary.is_program || facts.summary.has_http_handlers ||
          (util::is_listed(
               util::ascii_lower(util::stem_of(path)),
               "main __main__ program cli app server manage wsgi asgi urls routes route +server") &&

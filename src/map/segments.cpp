@@ -24,7 +24,7 @@ constexpr auto k_kept_for_others = std::chrono::hours(24 * 7);
 // Of the notes that util::checks_out_lately leaves.
 constexpr const char* k_note_prefix = "checked-";
 
-Segments::Segment segment_of(Block block) {
+Segments::Segment segment_of(util::CacheBytes block) {
   util::SectionReader reader(block.bytes);
   const auto keys = reader.next<std::uint64_t>();
   return {std::move(block), keys, reader};
@@ -39,14 +39,9 @@ struct Saved {
 // The largest first, so that an item is taken from where it has most company.
 std::vector<Saved> list_saved(const fs::path& folder) {
   std::vector<Saved> saved;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    if (entry->path().extension() != ".segment" ||
-        entry->path().filename().string().starts_with(k_note_prefix))
-      continue;
-    if (auto block = util::map_block(entry->path()))
-      saved.push_back({entry->path(), segment_of(std::move(*block))});
+  for (const fs::path& file : util::list_folder(folder)) {
+    if (file.extension() != ".segment" || file.filename().string().starts_with(k_note_prefix)) continue;
+    if (auto block = util::map_cache(file)) saved.push_back({file, segment_of(std::move(*block))});
   }
   std::ranges::sort(saved, [](const Saved& a, const Saved& b) {
     return std::pair(a.segment.block.bytes.size(), a.path) > std::pair(b.segment.block.bytes.size(), b.path);
@@ -115,8 +110,8 @@ std::vector<std::vector<size_t>> batches_of(const std::vector<size_t>& missing,
   return batches;
 }
 
-Block make_segment(const Segments::Recipe& recipe, std::span<const Segments::Item> items,
-                   const std::vector<size_t>& batch) {
+util::CacheBytes make_segment(const Segments::Recipe& recipe, std::span<const Segments::Item> items,
+                              const std::vector<size_t>& batch) {
   std::vector<std::uint64_t> keys;
   keys.reserve(batch.size());
   for (const size_t item : batch) keys.push_back(items[item].key);
@@ -124,7 +119,7 @@ Block make_segment(const Segments::Recipe& recipe, std::span<const Segments::Ite
   writer.add(keys);
   const std::string name = util::hex(util::hash(writer.bytes(), recipe.format)) + ".segment";
   if (!recipe.make(batch, writer)) return util::in_memory(writer.take());
-  return util::save_block(recipe.folder / name, recipe.format, writer.take());
+  return util::save_cache(recipe.folder / name, recipe.format, writer.take());
 }
 
 // Left to itself glibc keeps each thread's largest buffers, which added 110 MB to a first map of 28,000
@@ -156,10 +151,10 @@ Segments::Segments(const Recipe& recipe, std::span<const Item> items)
   }
   const auto batches = batches_of(missing, items, recipe.batches);
   if (batches.size() > 1) have_large_buffers_returned();
-  std::vector<Block> made(batches.size());
+  std::vector<util::CacheBytes> made(batches.size());
   util::parallel_for(batches.size(), recipe.threads,
                      [&](size_t at) { made[at] = make_segment(recipe, items, batches[at]); });
-  for (Block& block : made) segments.push_back(segment_of(std::move(block)));
+  for (util::CacheBytes& block : made) segments.push_back(segment_of(std::move(block)));
   learn(segments.size() - made.size());
   slots.reserve(items.size());
   for (const Item& item : items) slots.push_back(known.at(item.key));

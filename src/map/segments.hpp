@@ -10,8 +10,6 @@
 
 namespace bellek::map {
 
-using util::Block;
-
 // Derived data for items that are known by their content, kept in files that never change, so that all
 // worktrees and branches share them with no lock. What no file holds is made, and saved
 // as further segments. When small ones have piled up they are removed, and so made again as one.
@@ -22,7 +20,7 @@ class Segments {
     size_t weight;  // about the bytes of its source
   };
   struct Segment {
-    Block block;
+    util::CacheBytes block;
     std::span<const std::uint64_t> keys;
     util::SectionReader payload;  // what `make` added
   };

@@ -1,9 +1,9 @@
 #include "map/symbols.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
+#include "util/numbers.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -20,9 +20,8 @@ void sort_by_use(const Atlas& atlas, std::vector<Symbol>& symbols) {
 
 std::vector<Id> find_in(const Atlas& atlas, Id file, std::string_view name) {
   const code::Facts facts = atlas.facts(file);
-  std::uint32_t line = 0;
-  if (std::from_chars(name.begin(), name.end(), line).ptr == name.end()) {
-    const Id around = facts.enclosing(line);
+  if (const auto line = util::whole_number<std::uint32_t>(name)) {
+    const Id around = facts.enclosing(*line);
     return around == k_none ? std::vector<Id>() : std::vector{around};
   }
   auto found = facts.find(name);

@@ -1,4 +1,4 @@
-#include "app/history.hpp"
+#include "app/conversation/history.hpp"
 #include "mcp/tool.hpp"
 
 namespace bellek::mcp {

@@ -1,4 +1,4 @@
-#include "app/map.hpp"
+#include "app/code_map/code_map.hpp"
 #include "mcp/tool.hpp"
 
 namespace bellek::mcp {

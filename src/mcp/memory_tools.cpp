@@ -1,10 +1,12 @@
 #include <unistd.h>
 
-#include "app/inspection.hpp"
-#include "app/journal.hpp"
-#include "app/proposals.hpp"
-#include "app/queue.hpp"
-#include "app/retrieve.hpp"
+#include "app/health/check_store.hpp"
+#include "app/intake/journal.hpp"
+#include "app/intake/queue.hpp"
+#include "app/retrieval/retrieve.hpp"
+#include "app/review/candidate_listing.hpp"
+#include "app/review/proposals.hpp"
+#include "app/review/why.hpp"
 #include "mcp/tool.hpp"
 
 namespace bellek::mcp {

@@ -115,7 +115,7 @@ class Server {
 
 std::string answer(std::string line, std::span<const Tool> tools, std::string_view version) {
   const Json reply = util::trim(line).empty() ? Json() : Server(version, tools).answer_line(std::move(line));
-  return reply.is_null() ? "" : reply.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return reply.is_null() ? "" : app::compact(reply) + '\n';
 }
 
 }  // namespace bellek::mcp

@@ -1,7 +1,8 @@
-#include "app/briefing.hpp"
-#include "app/goals.hpp"
-#include "app/plans.hpp"
-#include "app/rules.hpp"
+#include "app/conversation/briefing.hpp"
+#include "app/conversation/goals.hpp"
+#include "app/conversation/plans.hpp"
+#include "app/conversation/rule_command.hpp"
+#include "app/conversation/session_ids.hpp"
 #include "mcp/tool.hpp"
 
 namespace bellek::mcp {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/open_workspace.hpp"
 #include "app/output.hpp"
 #include "app/workspace.hpp"
 
@@ -60,7 +61,7 @@ std::vector<Tool> conversation_tools();
 template <typename Operation>
 auto in_project(Operation operation) {
   return [operation](const Call& call) -> Result<app::Output> {
-    const auto workspace = TRY(app::Workspace::find(call.folder()));
+    const auto workspace = TRY(app::open_workspace(call.folder()));
     return operation(workspace, call);
   };
 }

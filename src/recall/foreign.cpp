@@ -80,11 +80,8 @@ std::optional<std::string> query_in(std::string_view reply, std::string_view pro
   }
   std::string query(text);
   size_t restored = 0;
-  for (auto found = name.find(prompt); found && restored < k_restored_names;
-       found = name.find(prompt, static_cast<size_t>(found->end() - prompt.begin()))) {
-    if (util::contains(query, *found)) continue;
-    query.append(" ").append(*found);
-    ++restored;
+  for (const auto found : name.find_all(prompt)) {
+    if (!util::contains(query, found) && restored++ < k_restored_names) query.append(" ").append(found);
   }
   return query;
 }

@@ -144,4 +144,11 @@ std::vector<Hit> worth_offering(const Ranking& ranking) {
   return offered;
 }
 
+std::string explain(const Verdict& verdict) {
+  return fmt::format("gate {}: meaning {:.2f} + words {:.2f} + subject {:.2f} = {:.2f}, {} the {:.2f} needed",
+                     verdict.is_open() ? "open" : "shut", verdict.meaning, verdict.words, verdict.subject,
+                     verdict.margin() + verdict.needed, verdict.is_open() ? "above" : "not above",
+                     verdict.needed);
+}
+
 }  // namespace bellek::recall

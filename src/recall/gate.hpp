@@ -19,6 +19,8 @@ struct Verdict {
 };
 
 Verdict judge(const Ranking& ranking, const Hit& hit);
+// Why a hit was or would be offered, or not, in one line.
+std::string explain(const Verdict& verdict);
 
 using Embed = std::function<std::optional<Meaning>(std::string_view text)>;
 

@@ -217,10 +217,9 @@ Result<> prune_vectors(const Corpus& corpus) {
   if (!util::exists(path)) return {};
   const auto lock = TRY(util::FileLock::try_acquire(corpus.lock_path()));
   std::unordered_set<std::uint64_t> used;
-  std::error_code error;
-  for (const auto& entry : fs::directory_iterator(corpus.project.cache_dir(), error)) {
-    if (!entry.path().filename().string().starts_with("pages-")) continue;
-    const auto snapshot = Snapshot::open(entry.path());
+  for (const fs::path& file : util::list_folder(corpus.project.cache_dir())) {
+    if (!file.filename().string().starts_with("pages-")) continue;
+    const auto snapshot = Snapshot::open(file);
     if (!snapshot) continue;
     for (const auto& chunk : snapshot->chunks) used.insert(chunk.key);
   }
@@ -234,9 +233,7 @@ Result<> purge_chunks(const Corpus& corpus, std::span<const std::uint64_t> keys)
   TRY(store::prepare_state_dir(corpus.project));
   const auto foreground = TRY(util::FileLock::acquire(foreground_lock_path(corpus)));
   const auto lock = TRY(util::FileLock::acquire(corpus.lock_path()));
-  std::error_code error;
-  for (const fs::path& path :
-       std::vector<fs::path>(fs::directory_iterator(corpus.project.cache_dir(), error), {})) {
+  for (const fs::path& path : util::list_folder(corpus.project.cache_dir())) {
     if (path.extension() == ".index" && std::remove(path.c_str()) != 0)
       return util::fail_with_errno("remove", path);
     if (path.extension() == ".db" && path.filename().string().starts_with("vectors-"))

@@ -91,7 +91,7 @@ Snapshot::Snapshot(std::shared_ptr<const void> owner, std::string_view bytes)
 }
 
 Result<Snapshot> Snapshot::open(const fs::path& path) {
-  const auto file = util::map_block(path);
+  const auto file = util::map_cache(path);
   if (!file && !util::exists(path)) return fail(Fault::missing, "{} does not exist", path.string());
   if (!file || !util::checks_out_lately(path, *file, 0))
     return fail(Fault::damaged, "{} is damaged", path.string());
@@ -110,7 +110,7 @@ Snapshot Snapshot::build(std::span<const ChunkedPage> pages, std::string_view mo
 }
 
 Result<> Snapshot::save(const fs::path& path) const {
-  return util::write_block(path, 0, m_bytes);
+  return util::write_cache(path, 0, m_bytes);
 }
 
 }  // namespace bellek::recall

@@ -2,7 +2,9 @@
 
 #include <map>
 
-#include "app/report.hpp"
+#include <yaml-cpp/binary.h>
+
+#include "app/report_data/report_data.hpp"
 #include "report/sections.hpp"
 #include "util/embed.hpp"
 #include "util/hash.hpp"
@@ -14,19 +16,6 @@ EMBED_FILE(report_style, "src/report/style.css")
 
 namespace bellek::report {
 namespace {
-
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  unsigned held = 0;
-  unsigned bits = 0;
-  for (const char byte : bytes) {
-    held = (held << 8U) | static_cast<unsigned char>(byte);
-    for (bits += 8; bits >= 6; bits -= 6) text += digits[(held >> (bits - 6)) & 63U];
-  }
-  if (bits > 0) text += digits[(held << (6 - bits)) & 63U];
-  return text.append((4 - text.size() % 4) % 4, '=');
-}
 
 // Replaces each {{name}} in one pass, so that no text of the project's is ever taken for one.
 std::string fill(std::string_view form, const std::map<std::string_view, Html>& parts) {
@@ -43,8 +32,11 @@ std::string render(const Json& data) {
   // A browser hashes the style with LF line ends, whichever a checkout gave the file.
   std::string style = std::string(report_style()) + module_style(data["modules"]);
   std::erase(style, '\r');
+  const std::string digest = util::sha256_bytes(style);
+  const std::string hash =
+      YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(digest.data()), digest.size());
   return fill(report_page(), {{"style", Html{style}},
-                              {"style_hash", html("{}", base64(util::sha256_bytes(style)))},
+                              {"style_hash", html("{}", hash)},
                               {"project", html("{}", data["project"])},
                               {"made", html("{}", data["made"])},
                               {"tiles", summary_tiles(data)},

@@ -60,9 +60,8 @@ Html candidate_card(const Json& candidate, bool is_open) {
   const Html verdict = count == 0 ? html("<span class='chip good'>passes the audit</span>")
                                   : html("<span class='chip bad'>{}</span>", util::counted(count, "finding"));
   return html(
-      "<details class='candidate'{0}><summary><span class='chip'>{1}</span> {2} {3}</summary>"
-      "<ul class='findings'>{4}</ul>{5}<p class='decide'><span>From {6}</span> <code>bellek approve "
-      "{7}</code> "
+      "<details class='candidate'{0}><summary><span class='chip'>{1}</span> {2} {3}</summary><ul "
+      "class='findings'>{4}</ul>{5}<p class='decide'><span>From {6}</span> <code>bellek approve {7}</code> "
       "<code>bellek reject {7} --reason one-off</code></p></details>\n",
       is_open ? " open" : "", candidate["type"], page_name(candidate["path"]), verdict, findings,
       diff_of(candidate), candidate["source"], candidate["id"]);
@@ -168,10 +167,9 @@ Html recall_chart(const Json& days) {
   for (size_t number = 0; number < days.size(); ++number) bars += day_bars(days[number], number, most);
   return html(
       "<p class='legend'><span><i class='prompts'></i>{}</span><span><i class='recalled'></i>{} got a note "
-      "or a "
-      "rule</span><span><i class='opened'></i>{} then opened</span></p><p class='axis top'>{} a day</p>"
-      "<svg id='chart' viewBox='0 0 {} 100' preserveAspectRatio='none' aria-label='Prompts each day'>{}</svg>"
-      "<p class='axis'><time>{}</time><time>{}</time></p>",
+      "or a rule</span><span><i class='opened'></i>{} then opened</span></p><p class='axis top'>{} a "
+      "day</p><svg id='chart' viewBox='0 0 {} 100' preserveAspectRatio='none' aria-label='Prompts each "
+      "day'>{}</svg><p class='axis'><time>{}</time><time>{}</time></p>",
       util::counted(total(days, "prompts"), "prompt"), total(days, "recalled"),
       util::counted(total(days, "opened"), "page"), most, days.size() * 10, bars, days.front()["day"],
       days.back()["day"]);

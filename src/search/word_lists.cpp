@@ -1,11 +1,11 @@
 #include "search/word_lists.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <vector>
 
 #include "util/embed.hpp"
+#include "util/numbers.hpp"
 #include "util/string_table.hpp"
 #include "util/text.hpp"
 
@@ -44,10 +44,7 @@ class StopWords {
 // The row with no stem counts all prompts.
 float prompts_holding(std::string_view stem) {
   static const SortedTable counts(everyday_words());
-  const auto digits = counts.find(stem);
-  int count = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), count);
-  return static_cast<float>(count);
+  return static_cast<float>(util::leading_number<int>(counts.find(stem)).value_or(0));
 }
 
 }  // namespace

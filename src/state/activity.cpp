@@ -45,7 +45,7 @@ Result<std::vector<std::string>> Activity::files_of(std::string_view session, bo
 }
 
 Result<> Activity::end_turn(const Presence& by, std::string_view outcome) {
-  const std::string files = fmt::format("{}", fmt::join(TRY(pending_files(by)), "\n"));
+  const std::string files = fmt::to_string(fmt::join(TRY(pending_files(by)), "\n"));
   if (files.empty() && outcome.empty()) return {};
   TRY(m_database.execute("UPDATE edits SET pending = 0 WHERE session = ? AND pending", {by.session}));
   return m_database.execute(
@@ -54,14 +54,14 @@ Result<> Activity::end_turn(const Presence& by, std::string_view outcome) {
 }
 
 Result<std::vector<Turn>> Activity::turns(std::string_view session, size_t limit) {
-  const auto rows = TRY(m_database.run(
-      "SELECT session, client, edits.worktree, max(edits.at) AS ended, group_concat(path, char(10)), '', "
-      "1e18 "
-      "AS id FROM edits JOIN presence USING (session) WHERE pending AND ?1 IN ('', session) GROUP BY session "
-      "UNION ALL SELECT session, client, worktree, at, files, outcome, id FROM turns WHERE ?1 IN ('', "
-      "session) "
-      "ORDER BY ended DESC, id DESC LIMIT ?2",
-      {session, static_cast<std::int64_t>(limit)}));
+  // A turn that has not ended gets an id above any other, so that it comes first within its second.
+  const auto rows = TRY(m_database.run(R"(
+      SELECT session, client, edits.worktree, max(edits.at) AS ended, group_concat(path, char(10)), '', 1e18 AS id
+      FROM edits JOIN presence USING (session) WHERE pending AND ?1 IN ('', session) GROUP BY session
+      UNION ALL
+      SELECT session, client, worktree, at, files, outcome, id FROM turns WHERE ?1 IN ('', session)
+      ORDER BY ended DESC, id DESC LIMIT ?2)",
+                                       {session, static_cast<std::int64_t>(limit)}));
   std::vector<Turn> turns;
   turns.reserve(rows.size());
   for (const auto& row : rows) {

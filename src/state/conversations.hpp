@@ -16,8 +16,8 @@ struct Presence {
     waiting,  // for a prompt
     working,
     // With stop_after_compaction, and until the person's next prompt:
-    to_be_halted,  // the client could not be stopped yet
-    halted_bare,   // it was, but took no context with that
+    to_be_halted,            // the client could not be stopped yet
+    halted_without_context,  // it was, but took no context with that
   };
 
   std::string session;

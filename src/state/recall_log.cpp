@@ -59,7 +59,6 @@ Result<> RecallLog::set_compaction_cursor(std::string_view session, std::uint64_
 }
 
 Result<> RecallLog::record(const PromptRecord& prompt) {
-  TRY(RecallDays(m_database).add_to_today({.prompts = 1, .recalled = prompt.text.empty() ? 0 : 1}));
   return m_database.execute("INSERT INTO prompts VALUES (NULL, ?, ?, ?, ?, ?)",
                             {prompt.at, prompt.client, prompt.session, prompt.reason, prompt.text});
 }

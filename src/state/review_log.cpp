@@ -76,4 +76,9 @@ Result<> ReviewLog::forget_direct_edit(const fs::path& page) {
   return m_database.execute("DELETE FROM direct_edits WHERE path = ?", {page.native()});
 }
 
+Result<size_t> ReviewLog::pending_count() {
+  return static_cast<size_t>(
+      TRY(m_database.run("SELECT count(*) FROM candidates WHERE status = ?", {k_pending})).at(0).integer(0));
+}
+
 }  // namespace bellek::state

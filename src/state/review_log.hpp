@@ -35,6 +35,7 @@ class ReviewLog {
 
   // Makes it pending, even if it was decided before.
   Result<> add_candidate(std::string_view id, std::string_view body);
+  Result<size_t> pending_count();
   Result<CandidateRecord> candidate(std::string_view id_prefix);
   // Oldest first; by default, of any status.
   Result<std::vector<CandidateRecord>> candidates(std::string_view status = "");

@@ -133,7 +133,7 @@ Result<Salvage> salvage(const fs::path& state_dir) {
     TRY(copy_with_log(path, work / "old.db", patched(bytes, blank)));
     TRY(copy_rows(fresh, work / "old.db", result));
   }
-  for (const char* suffix : {"-wal", "-shm", "-tally"}) fs::remove(path.string() + suffix, error);
+  util::Database::remove_log(path);
   if (rename(database_path(work).c_str(), path.c_str()) != 0) return util::fail_with_errno("replace", path);
   fs::remove_all(work, error);
   return result;

@@ -17,7 +17,8 @@ constexpr std::int64_t k_kept_seconds = std::int64_t{30} * 24 * 3600;
 constexpr std::int64_t k_kept_prompts = 200;
 constexpr std::int64_t k_kept_turns = 10'000;
 
-constexpr std::array k_migrations = {R"(
+// As all migrations leave it.
+constexpr const char* k_schema = R"(
   CREATE TABLE shown(session TEXT, agent TEXT, key INTEGER, path TEXT, opened INTEGER, at INTEGER,
                      PRIMARY KEY(session, agent, key)) WITHOUT ROWID;
   CREATE TABLE compaction_cursors(session TEXT PRIMARY KEY, position INTEGER, at INTEGER) WITHOUT ROWID;
@@ -50,7 +51,8 @@ constexpr std::array k_migrations = {R"(
   CREATE TABLE turns(id INTEGER PRIMARY KEY, session TEXT, client TEXT, worktree TEXT, at INTEGER, files TEXT,
                      outcome TEXT);
   CREATE TABLE forgotten(session TEXT PRIMARY KEY) WITHOUT ROWID;
-)"};
+)";
+constexpr std::array k_migrations = {k_schema};
 
 }  // namespace
 
@@ -106,7 +108,7 @@ Result<> forget_vanished_files(util::Database& database) {
 Result<> check_whole(util::Database& database) {
   TRY(database.check_integrity());
   // A wrong letter in the schema is still a sound structure.
-  const std::string_view schema = k_migrations.back();
+  const std::string_view schema = k_schema;
   const auto rows = TRY(database.run("SELECT sql FROM sqlite_master WHERE sql NOT NULL"));
   const auto is_ours = [&](const util::Row& row) { return util::contains(schema, row.text(0) + ';'); };
   if (std::ssize(rows) != std::ranges::count(schema, ';') || !std::ranges::all_of(rows, is_ours) ||

@@ -1,1 +1,1 @@
-layer(steering USES util store search clients state LIBRARIES dep::utf8proc)
+layer(steering USES util store search clients state)

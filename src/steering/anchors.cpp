@@ -70,7 +70,7 @@ std::uint64_t identity_of(const store::PageFile& file) {
 }
 
 std::string glob_lines(const std::vector<std::string>& lists) {
-  return fmt::format("{}", fmt::join(store::path_globs(lists), "\n"));
+  return fmt::to_string(fmt::join(store::path_globs(lists), "\n"));
 }
 
 std::string as_shown(std::string_view text) {
@@ -123,7 +123,7 @@ bool Anchor::covers(std::string_view file) const {
 }
 
 Anchors::Anchors(store::Project project, Of what) : m_project(std::move(project)), m_what(what) {
-  if (auto saved = util::load_block(cache_path(), cache_key())) read(std::move(*saved));
+  if (auto saved = util::load_cache(cache_path(), cache_key())) read(std::move(*saved));
 }
 
 fs::path Anchors::cache_path() const {
@@ -131,7 +131,7 @@ fs::path Anchors::cache_path() const {
                                              util::hex(util::hash(m_project.root.string())));
 }
 
-void Anchors::read(util::Block block) {
+void Anchors::read(util::CacheBytes block) {
   m_block = std::move(block);
   util::SectionReader reader(m_block.bytes);
   m_files = reader.next<std::uint64_t>();
@@ -170,7 +170,7 @@ void Anchors::refresh(std::span<const store::PageFile> files) {
       add_page(file, store::redact(text), writer);
     }
   }
-  read(store::prepare_state_dir(m_project) ? util::save_block(cache_path(), cache_key(), writer.finish())
+  read(store::prepare_state_dir(m_project) ? util::save_cache(cache_path(), cache_key(), writer.finish())
                                            : util::in_memory(writer.finish()));
 }
 

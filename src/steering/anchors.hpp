@@ -42,12 +42,12 @@ class Anchors {
   size_t file_count() const { return m_files.size(); }
 
  private:
-  void read(util::Block block);
+  void read(util::CacheBytes block);
   fs::path cache_path() const;
 
   store::Project m_project;
   Of m_what;
-  util::Block m_block;
+  util::CacheBytes m_block;
   std::span<const std::uint64_t> m_files;  // each file's path and stamp, hashed
   std::vector<Anchor> m_anchors;
   std::vector<std::uint64_t> m_owners;  // of each anchor, among m_files

@@ -6,7 +6,6 @@
 
 #include "search/words.hpp"
 #include "store/secrets.hpp"
-#include "util/paths.hpp"
 #include "util/text.hpp"
 
 namespace bellek::steering {
@@ -32,7 +31,7 @@ std::string gist_of(std::string_view clause) {
   search::for_each_word(util::head(clause, k_clause_bytes), [&](const search::Word& word) {
     if (!util::is_listed(word.text, k_fillers)) words.emplace_back(word.text);
   });
-  return fmt::format("{}", fmt::join(words, " "));
+  return fmt::to_string(fmt::join(words, " "));
 }
 
 bool is_resume_clause(std::string_view clause) {
@@ -41,7 +40,7 @@ bool is_resume_clause(std::string_view clause) {
 }
 
 std::string clean(std::string_view text) {
-  return std::string(util::trim(store::redact(util::printable(text))));
+  return std::string(util::trim(store::sanitised(text)));
 }
 
 }  // namespace

@@ -67,13 +67,13 @@ HistoryIndex::HistoryIndex(fs::path folder, const HistoryScope& scope, bool may_
 }
 
 bool HistoryIndex::load() {
-  const auto catalogue = util::load_block(m_folder / k_catalogue, format_key());
+  const auto catalogue = util::load_cache(m_folder / k_catalogue, format_key());
   if (!catalogue) return false;
   std::vector<std::uint64_t> names;
   Unpacker unpacker(catalogue->bytes);
   unpacker(m_roots, m_last_id, m_sources, names);
   for (const std::uint64_t name : names) {
-    auto block = util::load_block(m_folder / file_name(name), format_key() ^ name);
+    auto block = util::load_cache(m_folder / file_name(name), format_key() ^ name);
     if (!block) return false;
     m_parts.push_back({name, HistorySegment(std::move(*block))});
   }
@@ -88,14 +88,13 @@ void HistoryIndex::save() {
     kept.insert(file_name(part.name));
   }
   if (!m_has_changed) kept.insert(k_catalogue);
-  std::error_code error;
-  for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(m_folder, error), {})) {
-    if (!kept.contains(file.filename())) fs::remove(file, error);
+  for (const fs::path& file : util::list_folder(m_folder)) {
+    if (!kept.contains(file.filename())) std::remove(file.c_str());
   }
   if (!m_has_changed) return;
   Packer packer;
   packer(m_roots, m_last_id, m_sources, names);
-  util::save_block(m_folder / k_catalogue, format_key(), packer.take());
+  util::save_cache(m_folder / k_catalogue, format_key(), packer.take());
 }
 
 void HistoryIndex::mark_live() {
@@ -214,12 +213,12 @@ void HistoryIndex::add_parts(std::span<const Stretch> stretches, bool may_save) 
     batches.push_back(stretches.first(count));
     stretches = stretches.subspan(count);
   }
-  std::vector<std::pair<std::uint64_t, util::Block>> built(batches.size());
+  std::vector<std::pair<std::uint64_t, util::CacheBytes>> built(batches.size());
   util::parallel_for(batches.size(), util::core_count(), [&](size_t at) {
     std::string bytes = HistorySegment::build(batches[at]);
     const std::uint64_t name = util::hash(bytes);
     built[at] = {
-        name, may_save ? util::save_block(m_folder / file_name(name), format_key() ^ name, std::move(bytes))
+        name, may_save ? util::save_cache(m_folder / file_name(name), format_key() ^ name, std::move(bytes))
                        : util::in_memory(std::move(bytes))};
   });
   for (auto& [name, block] : built) m_parts.push_back({name, HistorySegment(std::move(block))});

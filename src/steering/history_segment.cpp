@@ -25,7 +25,7 @@ std::string HistorySegment::build(std::span<const Stretch> stretches) {
   return writer.take();
 }
 
-HistorySegment::HistorySegment(util::Block block) : m_block(std::move(block)) {
+HistorySegment::HistorySegment(util::CacheBytes block) : m_block(std::move(block)) {
   util::SectionReader reader(m_block.bytes);
   m_records = reader.next<Record>();
   m_text = reader.next_text();

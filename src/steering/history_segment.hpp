@@ -27,7 +27,7 @@ class HistorySegment {
   };
 
   static std::string build(std::span<const Stretch> stretches);
-  explicit HistorySegment(util::Block block);
+  explicit HistorySegment(util::CacheBytes block);
 
   std::span<const Record> records() const { return m_records; }
   std::string_view time(const Record& record) const { return m_text.substr(record.begin, record.time_size); }
@@ -40,7 +40,7 @@ class HistorySegment {
   const search::TextIndex& index() const { return m_index; }
 
  private:
-  util::Block m_block;
+  util::CacheBytes m_block;
   std::span<const Record> m_records;
   std::string_view m_text;
   search::TextIndex m_index;

@@ -12,7 +12,6 @@
 namespace bellek::steering {
 namespace {
 
-constexpr size_t k_nowhere = std::string_view::npos;
 constexpr size_t k_longest_name = 64;
 constexpr size_t k_longest_sentence = 320;
 constexpr size_t k_note_size = 32;
@@ -57,7 +56,7 @@ bool is_code_name(std::string_view word) {
 }
 
 size_t sentence_end(std::string_view text) {
-  for (size_t at = 0; (at = text.find_first_of(".!?\n", at)) != k_nowhere; ++at) {
+  for (size_t at = 0; (at = text.find_first_of(".!?\n", at)) != std::string_view::npos; ++at) {
     if (text[at] == '\n' || at + 1 == text.size() || text[at + 1] == ' ') return at + 1;
   }
   return text.size();

@@ -12,7 +12,7 @@ using enum Step::Status;
 using TodoStatus = clients::TodoUpdate::Status;
 
 std::string clean(std::string_view text) {
-  return util::one_line(store::redact(util::printable(text)));
+  return util::one_line(store::sanitised(text));
 }
 
 std::string_view mark_of(Step::Status status) {

@@ -15,9 +15,8 @@ constexpr size_t k_remembered_records = 2048;
 constexpr size_t k_remembered_messages = 16;
 
 void clean(std::string& text) {
-  const auto is_plain = [](char c) { return (c >= ' ' && c <= '~') || c == '\n' || c == '\t'; };
   if (text.empty()) return;
-  if (!std::ranges::all_of(text, is_plain)) text = util::printable(text);
+  if (!util::is_printable(text)) text = util::printable(text);
   text = store::redact(util::trim(text));
 }
 

@@ -1,12 +1,12 @@
 #include "steering/rulebook.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <set>
 
 #include "steering/occasion.hpp"
+#include "store/markdown.hpp"
 #include "store/rules.hpp"
+#include "util/accents.hpp"
 #include "util/pattern.hpp"
 #include "util/spelling.hpp"
 #include "util/text.hpp"
@@ -18,18 +18,6 @@ constexpr size_t k_matched_rules = 3;
 // Bounds the work on a pasted log that is full of `#`.
 constexpr size_t k_mention_limit = 200;
 
-std::string folded(std::string_view key) {
-  utf8proc_uint8_t* bytes = nullptr;
-  // NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): the enum is one of flags
-  constexpr auto options =
-      static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
-  // NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
-  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(key.data()),
-                                 static_cast<utf8proc_ssize_t>(key.size()), &bytes, options);
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, std::free);
-  return size < 0 ? std::string(key) : util::replace_all(std::string(bytes, bytes + size), "ı", "i");
-}
-
 size_t rank_of(const Anchor* rule) {
   return static_cast<size_t>(std::ranges::find(store::k_importances, rule->importance) -
                              store::k_importances.begin());
@@ -37,15 +25,11 @@ size_t rank_of(const Anchor* rule) {
 
 // A person may leave out the brackets.
 std::set<std::string_view> mentions(std::string_view text) {
-  std::set<std::string_view> keys;
-  if (!util::contains(text, "#")) return keys;
+  if (!util::contains(text, "#")) return {};
   static const util::Pattern mention(
       R"(\[#\K[^\]\n]{1,200}(?=\])|(?<![^\s(`"'])#\K[^\s,;)`"'#]{0,200}[^\s,;)`"'#.:!?])");
-  for (auto found = mention.find(text); found && keys.size() < k_mention_limit;
-       found = mention.find(text, static_cast<size_t>(found->end() - text.begin()))) {
-    keys.insert(*found);
-  }
-  return keys;
+  const auto keys = mention.find_all(text, k_mention_limit);
+  return {keys.begin(), keys.end()};
 }
 
 }  // namespace
@@ -66,12 +50,10 @@ Rules Rulebook::usable() const {
 const Anchor* Rulebook::find(std::string_view key) const {
   key = bare_key(key);
   if (const auto exact = m_by_key.find(key); exact != m_by_key.end()) return exact->second;
-  const std::string wanted = folded(key);
-  const auto alike = std::ranges::find_if(m_by_key, [&](const auto& rule) {
-    const bool is_ascii = std::ranges::none_of(rule.first, [](unsigned char byte) { return byte > 0x7F; });
-    return is_ascii ? rule.first.size() == wanted.size() && util::ascii_lower(rule.first) == wanted
-                    : folded(rule.first) == wanted;
-  });
+  const std::string wanted = util::folded(key);
+  const auto alike =
+      std::ranges::find_if(m_by_key, [&](const auto& rule) { return util::folded(rule.first) == wanted; });
+
   return alike == m_by_key.end() ? nullptr : alike->second;
 }
 
@@ -139,15 +121,12 @@ std::string_view bare_key(std::string_view typed) {
 std::vector<Citation> citations(std::string_view text) {
   static const util::Pattern citation(R"(\[#(?!\d+\])\K[^\]\n]{1,200}(?=\](?!\()))");
   std::vector<Citation> found;
-  bool in_fence = false;
-  std::uint32_t number = 0;
-  for (const auto line : util::lines(text)) {
-    in_fence = in_fence != util::trim(line).starts_with("```");
-    for (auto key = in_fence ? std::nullopt : citation.find(line); key;
-         key = citation.find(line, static_cast<size_t>(key->end() - line.begin()))) {
-      found.push_back({*key, number});
-    }
-    ++number;
+  if (!util::contains(text, "[#")) return found;
+  const auto rows = util::lines(text);
+  const auto is_fenced = store::fenced_rows(text);
+  for (std::uint32_t row = 0; row < rows.size(); ++row) {
+    if (is_fenced[row]) continue;
+    for (const auto key : citation.find_all(rows[row])) found.push_back({key, row});
   }
   return found;
 }

@@ -16,15 +16,15 @@ float Tally::heat_now(const Entry& entry) const {
   return entry.heat * std::exp2(-static_cast<float>(m_now - entry.last) / m_half_life);
 }
 
-void Tally::add(std::string_view text, std::uint32_t now, float weight) {
+void Tally::add(std::string_view text, std::uint32_t now) {
   m_now = now;
   if (m_entries.size() >= 2 * m_capacity) forget_coldest();
   for (size_t place = m_places.size(); place < m_entries.size(); ++place) m_places.add(m_entries[place].text);
   const std::uint32_t place = m_places.add(text);
   if (place == m_entries.size()) {
-    m_entries.push_back({std::string(text), weight, now});
+    m_entries.push_back({std::string(text), 1, now});
   } else if (Entry& entry = m_entries[place]; entry.last != now) {
-    entry.heat = heat_now(entry) + weight;
+    entry.heat = heat_now(entry) + 1;
     entry.last = now;
   }
 }

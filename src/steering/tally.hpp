@@ -16,7 +16,7 @@ class Tally {
   Tally(float half_life, size_t capacity) : m_half_life(half_life), m_capacity(capacity) {}
 
   // Several uses at one tick count once.
-  void add(std::string_view text, std::uint32_t now, float weight = 1);
+  void add(std::string_view text, std::uint32_t now);
   // Best first, by use for each byte that it takes. Valid until the next add().
   std::vector<std::string_view> ranked() const;
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
-#include "store/page.hpp"
+#include "store/front_matter.hpp"
+#include "store/markdown.hpp"
 #include "store/wiki_index.hpp"
 #include "util/confinement.hpp"
 #include "util/environment.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -22,13 +24,12 @@ bool is_definition(const fs::path& file, const fs::path& base) {
 }
 
 void add_agents(const fs::path& base, const char* folder, std::vector<Agent>& agents) {
-  std::error_code error;
-  for (const auto& entry : fs::directory_iterator(base / folder, error)) {
-    const bool is_folder = entry.is_directory(error);
-    const fs::path file = is_folder ? entry.path() / "agent.md" : entry.path();
-    const auto text =
-        is_definition(file, base) ? util::read_text(file, k_page_limit) : fail(Fault::missing, "");
-    const std::string stem = (is_folder ? entry.path().filename() : entry.path().stem()).string();
+  for (const fs::path& entry : util::list_folder(base / folder)) {
+    const bool is_folder = util::is_directory(entry);
+    const fs::path file = is_folder ? entry / "agent.md" : entry;
+    if (!is_definition(file, base)) continue;
+    const auto text = util::read_text(file, k_page_limit);
+    const std::string stem = (is_folder ? entry.filename() : entry.stem()).string();
     if (!text || util::ascii_lower(stem) == "readme") continue;
     const auto matter = parse_front_matter(*text);
     // Clients know an agent by the name that it gives itself.
@@ -40,6 +41,12 @@ void add_agents(const fs::path& base, const char* folder, std::vector<Agent>& ag
     agents.push_back({name, file, children_folder(base, has_folder ? stem : name),
                       matter.list(matter.fields.contains("checked-by") ? "checked-by" : "checked_by")});
   }
+}
+
+// Its last line is nothing but a link to the child, perhaps after an arrow.
+bool is_atls_entry(std::string_view section) {
+  static const util::Pattern last_link(R"(\n[^\w\n]*\[Details\]\((?:\./)?children/[^)\n]+\)[\s-]*\z)");
+  return last_link.find(section).has_value();
 }
 
 // Opens an empty block at the end of the section. atl lists each child there under a heading of its
@@ -63,11 +70,11 @@ std::string with_empty_block(std::string_view text) {
   for (const int level = at->level; at + 1 != headings.end() && (at + 1)->level > level;) {
     ++at;
     const auto entry = text.substr(at->begin, end_of(at) - at->begin);
-    if (!util::contains(entry, "children/")) result += entry;
+    if (!is_atls_entry(entry)) result += entry;
   }
   result.erase(result.find_last_not_of("\r\n") + 1);
   const auto rest = text.substr(end_of(at));
-  const std::string eol = util::with_line_ends_of(text, "\n");
+  const std::string eol = util::line_end_of(text);
   return result + eol + markers + (rest.empty() ? "" : eol) + std::string(rest);
 }
 

@@ -31,10 +31,9 @@ std::vector<std::string_view> items_of(std::string_view list) {
   list = util::trim(list);
   if (list.starts_with('[') && list.ends_with(']')) list = list.substr(1, list.size() - 2);
   std::vector<std::string_view> items;
-  for (auto found = item.find(list); found;
-       found = item.find(list, static_cast<size_t>(found->end() - list.begin()))) {
-    const bool is_quoted = found->size() > 1 && util::contains("\"'`", found->substr(0, 1));
-    items.push_back(is_quoted ? found->substr(1, found->size() - 2) : *found);
+  for (const auto found : item.find_all(list)) {
+    const bool is_quoted = found.size() > 1 && util::contains("\"'`", found.substr(0, 1));
+    items.push_back(is_quoted ? found.substr(1, found.size() - 2) : found);
   }
   // With no quotes, spaces may also be part of a name.
   for (const auto part : util::split(list, ',')) {

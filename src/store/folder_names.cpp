@@ -29,18 +29,18 @@ std::string read_names(int folder) {
   }
   closedir(stream);
   std::ranges::sort(names);
-  return fmt::format("{}", fmt::join(names, ""));
+  return fmt::to_string(fmt::join(names, ""));
 }
 
-util::Block names_in(int folder, const fs::path& cache_dir) {
+util::CacheBytes names_in(int folder, const fs::path& cache_dir) {
   const std::int64_t now = util::now_ns();
   struct stat info{};
   const bool is_large = !cache_dir.empty() && fstat(folder, &info) == 0 && info.st_size >= k_cached_from;
   const std::uint64_t stamp = is_large ? util::stamp_of(info, now) : 0;
   if (stamp == 0 || !util::is_directory(cache_dir)) return util::in_memory(read_names(folder));
   const fs::path path = cache_dir / fmt::format("names-{:x}-{:x}.index", info.st_dev, info.st_ino);
-  auto saved = util::load_block(path, stamp + k_format);
-  return saved ? std::move(*saved) : util::save_block(path, stamp + k_format, read_names(folder));
+  auto saved = util::load_cache(path, stamp + k_format);
+  return saved ? std::move(*saved) : util::save_cache(path, stamp + k_format, read_names(folder));
 }
 
 }  // namespace

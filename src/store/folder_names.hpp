@@ -23,7 +23,7 @@ class FolderNames {
   const std::vector<Entry>& entries() const { return m_entries; }
 
  private:
-  util::Block m_block;
+  util::CacheBytes m_block;
   std::vector<Entry> m_entries;
 };
 

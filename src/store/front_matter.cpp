@@ -8,8 +8,9 @@
 #include <span>
 #include <utility>
 
-#include "util/result.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
+#include "util/result.hpp"
 
 namespace bellek::store {
 namespace {
@@ -50,6 +51,18 @@ void read_yaml(std::string_view block, FrontMatter& matter) {
   }
 }
 
+std::string without(const FrontMatter& matter, std::string_view page) {
+  if (matter.end == 0) return std::string(page);
+  return std::string(page.substr(0, matter.begin)).append(page.substr(std::min(matter.end + 1, page.size())));
+}
+
+// The key of the field that starts in this row, if one does.
+std::optional<std::string> key_in(std::string_view row) {
+  static const util::Pattern key(R"(^[^\s#\-].*?(?=:(?:\s|$)))");
+  const auto found = key.find(row);
+  return found ? std::optional(util::ascii_lower(*found)) : std::nullopt;
+}
+
 void emit(YAML::Emitter& yaml, const Field& field) {
   yaml << YAML::Key << field.key << YAML::Value;
   if (field.is_list) yaml << YAML::Flow << YAML::BeginSeq;
@@ -69,7 +82,7 @@ std::vector<std::string> FrontMatter::list(std::string_view key) const {
 }
 
 std::string FrontMatter::text(std::string_view key) const {
-  return util::one_line(fmt::format("{}", fmt::join(list(key), ", ")));
+  return util::one_line(fmt::to_string(fmt::join(list(key), ", ")));
 }
 
 FrontMatter parse_front_matter(std::string_view page) {
@@ -93,6 +106,10 @@ FrontMatter parse_front_matter(std::string_view page) {
   matter.begin = offset_of(open);
   matter.end = offset_of(close) + close->size();
   return matter;
+}
+
+std::string body_of(std::string_view page) {
+  return without(parse_front_matter(page), page);
 }
 
 FrontMatter parse_fields(std::string_view yaml, size_t first_line) {
@@ -131,17 +148,27 @@ std::string FrontMatterEditor::absorb(std::string_view page) {
   const FrontMatter matter = parse_front_matter(page);
   if (matter.end == 0) return std::string(page);
   const auto rows = util::lines(page.substr(matter.begin, matter.end - matter.begin));
-  std::string key = "#";  // for comments above the first field
+  std::string key;
   std::string text;
+  std::string comments;  // between two fields they belong to neither, and are their own key
+  const auto finish_field = [&] {
+    if (!text.empty()) put(key, std::exchange(text, {}));
+    if (!comments.empty()) put(comments, comments);
+    comments.clear();
+  };
   for (const auto row : std::span(rows).subspan(1, rows.size() - 2)) {
-    if (const auto field = row.starts_with('#') ? std::nullopt : plain_field(row)) {
-      if (!text.empty()) put(key, std::exchange(text, {}));
-      key = util::ascii_lower(field->key);
+    if (row.starts_with('#') || (!comments.empty() && util::trim(row).empty())) {
+      comments.append(row) += '\n';
+      continue;
     }
-    text.append(row) += '\n';
+    if (auto next = key_in(row)) {
+      finish_field();
+      key = std::move(*next);
+    }
+    text.append(std::exchange(comments, {})).append(row) += '\n';
   }
-  put(key, text);
-  return std::string(page.substr(0, matter.begin)).append(page.substr(std::min(matter.end + 1, page.size())));
+  finish_field();
+  return without(matter, page);
 }
 
 void FrontMatterEditor::set(const Field& field) {

@@ -26,6 +26,9 @@ FrontMatter parse_front_matter(std::string_view page);
 // Bare YAML, which starts at that line of its file.
 FrontMatter parse_fields(std::string_view yaml, size_t first_line);
 
+// The page without it.
+std::string body_of(std::string_view page);
+
 struct Field {
   std::string key;
   std::vector<std::string> values;  // a field with none is not written

@@ -5,6 +5,7 @@
 
 #include "store/markdown.hpp"
 #include "util/byte_order_mark.hpp"
+#include "util/conflict.hpp"
 #include "util/files.hpp"
 #include "util/text.hpp"
 
@@ -33,7 +34,7 @@ std::string block_body(std::span<const std::string_view> old_rows, const Generat
   std::string body;
   bool after_generated = false;
   for (const auto row : old_rows) {
-    if (is_conflict_marker(row) || (after_generated && util::trim(row).empty())) continue;
+    if (util::is_conflict_marker(row) || (after_generated && util::trim(row).empty())) continue;
     after_generated = block.is_generated(row);
     body += after_generated ? std::exchange(generated, {}) : std::string(row).append(eol);
   }
@@ -91,11 +92,6 @@ void add_cut_line(GeneratedBlock& block, size_t count, std::string_view noun, st
   block.lines.emplace_back();
   block.lines.push_back(fmt::format("{}this list was cut: {} in {}, which `bellek retrieve` also searches.",
                                     k_own_line, util::counted(count, noun), folder));
-}
-
-bool is_conflict_marker(std::string_view row) {
-  return row.starts_with("<<<<<<<") || row.starts_with(">>>>>>>") || row.starts_with("|||||||") ||
-         row == "=======";
 }
 
 }  // namespace bellek::store

@@ -31,6 +31,4 @@ std::string inert(std::string_view text);
 // Says that `count` items of `folder` did not fit, if any did not.
 void add_cut_line(GeneratedBlock& block, size_t count, std::string_view noun, std::string_view folder);
 
-bool is_conflict_marker(std::string_view row);
-
 }  // namespace bellek::store

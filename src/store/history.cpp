@@ -5,8 +5,8 @@
 #include "util/clock.hpp"
 #include "util/hash.hpp"
 #include "util/pattern.hpp"
-#include "util/result.hpp"
 #include "util/text.hpp"
+#include "util/result.hpp"
 
 namespace bellek::store {
 namespace {
@@ -31,16 +31,15 @@ std::string end_line(const EntryMarks& marks) {
 // entries together. So every fourth line carries the id, except in a fence, where it would show.
 std::string signed_lines(std::string_view text, std::string_view id) {
   std::string result;
-  bool in_fence = false;
+  const auto is_fenced = fenced_rows(text);
   int unsigned_run = 0;
   const auto rows = util::lines(text);
   for (size_t row = 0; row < rows.size(); ++row) {
-    const bool is_fence = util::trim(rows[row]).starts_with("```");
     const bool is_blank = util::trim(rows[row]).empty();
-    if (is_blank && !in_fence && result.ends_with("\n\n")) continue;
-    in_fence = in_fence != is_fence;
+    if (is_blank && !is_fenced[row] && result.ends_with("\n\n")) continue;
+
     const int blank_next = row + 1 < rows.size() && util::trim(rows[row + 1]).empty() ? 1 : 0;
-    const bool signs = ++unsigned_run + blank_next > 3 && !is_blank && !is_fence && !in_fence;
+    const bool signs = ++unsigned_run + blank_next > 3 && !is_blank && !is_fenced[row];
     result += signs ? fmt::format("{} <!-- {} -->\n", rows[row], id) : fmt::format("{}\n", rows[row]);
     if (signs) unsigned_run = 0;
   }
@@ -51,7 +50,7 @@ std::string signed_lines(std::string_view text, std::string_view id) {
 std::string journal_text(std::string_view lead, std::string_view text, const EntryMarks& marks) {
   std::string entry = fmt::format("- {}[{}]", lead, marks.id);
   const std::string inert = signed_lines(util::replace_all(util::trim(text), "<!--", "<\\!--"), marks.id);
-  std::string_view indent = inert.starts_with("```") ? "\n  " : " ";
+  std::string_view indent = inert.starts_with("```") || inert.starts_with("~~~") ? "\n  " : " ";
   for (const auto line : util::lines(inert)) {
     entry += util::trim(line).empty() ? "\n" : fmt::format("{}{}", indent, line);
     indent = "\n  ";
@@ -59,23 +58,35 @@ std::string journal_text(std::string_view lead, std::string_view text, const Ent
   return entry + "\n  " + end_line(marks);
 }
 
-// A heading or an open fence in a decision's body would start another entry or swallow the next.
+// A fence or some kinds of HTML that were left open would swallow the next entry.
+std::string closed(std::string text) {
+  const Block last = parse_blocks(text + "\n## next\n").back();
+  if (last.type == Block::Type::heading) return text;
+  const size_t start = text.find_first_not_of(' ', last.begin);
+  if (last.type != Block::Type::code)
+    return util::replace_all(text.substr(start), "<", "\\<").insert(0, text, 0, start);
+  return text + text.substr(start, text.find_first_not_of(text[start], start) - start) + '\n';
+}
+
+// A heading of the first two levels in a decision's body would start another entry.
 std::string contained(std::string_view body) {
-  std::string text;
-  bool in_fence = false;
-  for (const auto line : util::lines(util::trim(body))) {
-    in_fence = in_fence != line.starts_with("```");
-    const bool is_top_heading = !in_fence && (line.starts_with("# ") || line.starts_with("## "));
-    text += is_top_heading ? fmt::format("###{}\n", line.substr(line.find(' '))) : fmt::format("{}\n", line);
+  std::string text = closed(util::replace_all(util::trim(body), k_entry_end, "<\\!-- end ") + '\n');
+  const auto blocks = parse_blocks(text);
+  for (const Block& block : std::vector(blocks.rbegin(), blocks.rend())) {
+    if (block.level == 0 || block.level > 2) continue;
+    const std::string_view heading = block.in(text);
+    const auto words = heading.substr(0, heading.rfind('\n'));  // without an underline
+    const size_t marks = words == heading ? std::min(words.find_first_not_of("# "), words.size()) : 0;
+    text.replace(block.begin, heading.size(), "### " + util::one_line(words.substr(marks)));
   }
-  return util::replace_all(in_fence ? text + "```\n" : text, k_entry_end, "<\\!-- end ");
+  return text;
 }
 
 }  // namespace
 
 std::string EntryMarks::serialise() const {
   std::string text = id;
-  const std::string abouts = fmt::format("{}", fmt::join(about, ","));
+  const std::string abouts = fmt::to_string(fmt::join(about, ","));
   for (const auto& [key, value] :
        std::initializer_list<std::pair<const char*, std::string_view>>{{"learning", learning},
                                                                        {"outcome", outcome},
@@ -139,7 +150,7 @@ std::vector<Entry> entries_of(const Page& page, std::string_view text) {
   for (const auto& note : page.notes) {
     const Section& first = note.sections.front();
     Entry entry{.begin = first.begin, .end = note.sections.back().blocks.back().end, .line = first.line};
-    const auto whole = text.substr(entry.begin, entry.end - entry.begin);
+    const auto whole = entry.in(text);
     if (const size_t start = whole.rfind(k_entry_end); start != std::string_view::npos) {
       const auto rest = whole.substr(start + k_entry_end.size());
       entry.marks = EntryMarks::parse(rest.substr(0, rest.find("-->")));
@@ -149,6 +160,10 @@ std::vector<Entry> entries_of(const Page& page, std::string_view text) {
     entries.push_back(std::move(entry));
   }
   return entries;
+}
+
+std::vector<Entry> parse_entries(std::string_view path, std::string_view text, Kind kind) {
+  return entries_of(parse_page(path, text, kind), text);
 }
 
 std::string words_of(std::string_view entry_text) {

@@ -48,10 +48,13 @@ struct Entry {
   std::uint32_t begin;  // byte range of whole lines
   std::uint32_t end;
   std::uint32_t line;
+
+  std::string_view in(std::string_view text) const { return text.substr(begin, end - begin); }
 };
 
 // One for each of the page's notes. `text` is what the page was parsed from.
 std::vector<Entry> entries_of(const Page& page, std::string_view text);
+std::vector<Entry> parse_entries(std::string_view path, std::string_view text, Kind kind);
 
 // An entry's words, without its time, id and marks.
 std::string words_of(std::string_view entry_text);

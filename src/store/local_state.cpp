@@ -30,10 +30,8 @@ std::string seal_of(const fs::path& folder) {
 
 // It is absent, or another process is about to seal it.
 bool is_unused(const fs::path& folder) {
-  std::error_code error;
-  return std::ranges::all_of(fs::directory_iterator(folder, error), [&](const fs::directory_entry& entry) {
-    return !entry.is_symlink(error) &&
-           (entry.path().filename() == "failures" || entry.path().extension() == ".partial");
+  return std::ranges::all_of(util::list_folder(folder), [](const fs::path& entry) {
+    return !util::is_link(entry) && (entry.filename() == "failures" || entry.extension() == ".partial");
   });
 }
 
@@ -41,9 +39,7 @@ bool is_unused(const fs::path& folder) {
 
 fs::path state_dir_outside_git(const fs::path& store) {
   fs::path folder = store / "local";
-  std::error_code absent;
-  if (!fs::is_symlink(folder, absent) &&
-      (is_unused(folder) || util::read_file(folder / k_seal) == seal_of(folder)))
+  if (!util::is_link(folder) && (is_unused(folder) || util::read_file(folder / k_seal) == seal_of(folder)))
     return folder;
   return util::resolved(util::state_home()) / "bellek" / ("local-" + util::hex(util::hash(store.string())));
 }

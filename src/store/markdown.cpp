@@ -107,6 +107,23 @@ std::vector<Block> parse_blocks(std::string_view text) {
   return blocks;
 }
 
+std::vector<bool> fenced_rows(std::string_view text) {
+  const auto rows = util::lines(text);
+  const auto has_fence = [&](size_t row) {
+    return row < rows.size() && (util::contains(rows[row], "```") || util::contains(rows[row], "~~~"));
+  };
+  std::vector<bool> is_fenced(rows.size());
+  const auto document = parse(text);
+  for (cmark_node* node : nodes_below(document.get())) {
+    const auto first = static_cast<size_t>(cmark_node_get_start_line(node) - 1);
+    if (cmark_node_get_type(node) != CMARK_NODE_CODE_BLOCK || !has_fence(first)) continue;
+    const size_t closing = first + 1 + util::lines(cmark_node_get_literal(node)).size();
+    const size_t end = std::min(rows.size(), has_fence(closing) ? closing + 1 : closing);
+    for (size_t row = first; row < end; ++row) is_fenced[row] = true;
+  }
+  return is_fenced;
+}
+
 std::vector<Link> parse_links(std::string_view text) {
   const auto document = parse(text);
   std::vector<Link> links;

@@ -17,10 +17,15 @@ struct Block {
   std::uint32_t line;   // of `begin`, from 1
   int level = 0;        // of a heading
   std::string heading;  // its text, without markup
+
+  std::string_view in(std::string_view text) const { return text.substr(begin, end - begin); }
 };
 
 // The blocks of `text`, which has LF line ends. Horizontal rules and link definitions are left out.
 std::vector<Block> parse_blocks(std::string_view text);
+
+// For each line, whether it is a code fence or lies between two, in a list or a quotation too.
+std::vector<bool> fenced_rows(std::string_view text);
 
 struct Link {
   std::string target;

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "util/files.hpp"
+#include "util/paths.hpp"
 #include "util/text.hpp"
+#include "util/result.hpp"
 
 namespace bellek::store {
 namespace {
@@ -17,7 +18,7 @@ bool is_heading(const Block& block) {
 }
 
 bool holds_entry_end(std::string_view text, const Block& block) {
-  return util::contains(text.substr(block.begin, block.end - block.begin), k_entry_end);
+  return util::contains(block.in(text), k_entry_end);
 }
 
 // Front matter is blanked, not cut, so that offsets and lines stay those of the file.
@@ -132,7 +133,7 @@ std::string title_of(const FrontMatter& matter, const std::vector<Block>& blocks
 }  // namespace
 
 std::string topic_of(std::string_view path) {
-  return fs::path(path).stem().string();
+  return std::string(util::stem_of(path));
 }
 
 Page parse_page(std::string_view path, std::string_view text, Kind kind) {

@@ -15,6 +15,11 @@ struct Project {
 
   fs::path store() const { return root / store_name; }
   fs::path cache_dir() const { return state_dir / "cache"; }
+  // Text that would otherwise be lost, such as a refused proposal.
+  fs::path drafts_dir() const { return state_dir / "drafts"; }
+  // These two take and give paths as they are shown.
+  std::string memory_path() const { return store_name + "/memory.md"; }
+  bool is_in_store(std::string_view path) const { return path.starts_with(store_name + "/"); }
   // A path as it is shown: relative to the root, or absolute if it lies outside.
   std::string display(const fs::path& path) const;
 };

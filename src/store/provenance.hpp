@@ -15,6 +15,8 @@ struct Provenance {
   FrontMatter fields;
   std::uint32_t first_line;  // the lines that it vouches for
   std::uint32_t last_line;
+
+  bool is_whole_page() const { return last_line == UINT32_MAX; }
 };
 
 std::vector<Provenance> provenances(std::string_view page);

@@ -27,13 +27,8 @@ constexpr std::array k_git_settings = {
     Seed{".gitattributes", "journal/*.md merge=union\ndecisions.md merge=union\n"},
 };
 
-bool is_link(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_symlink(path, ignored);
-}
-
 std::string with_missing_lines(std::string text, std::string_view wanted) {
-  const std::string_view eol = util::contains(text, "\r\n") ? "\r\n" : "\n";
+  const std::string eol = util::line_end_of(text);
   for (const auto line : util::lines(wanted)) {
     if (std::ranges::count(util::lines(text), line) > 0) continue;
     if (!text.empty() && !text.ends_with('\n')) text += eol;
@@ -45,7 +40,7 @@ std::string with_missing_lines(std::string text, std::string_view wanted) {
 }  // namespace
 
 Result<std::vector<std::string>> create_store(const Project& project) {
-  if (is_link(project.store())) {
+  if (util::is_link(project.store())) {
     return fail(Fault::invalid, "{} is a symbolic link; the store must be a folder of the project",
                 project.store_name);
   }
@@ -54,7 +49,7 @@ Result<std::vector<std::string>> create_store(const Project& project) {
   std::vector<std::string> written;
   for (const auto& [name, text] : k_pages) {
     const fs::path path = project.store() / name;
-    if (util::exists(path) || is_link(path)) continue;
+    if (util::exists(path) || util::is_link(path)) continue;
     TRY(util::write_file(path, text));
     written.push_back(project.display(path));
   }
@@ -66,7 +61,7 @@ Result<std::vector<std::string>> add_git_settings(const Project& project) {
   std::vector<std::string> written;
   for (const auto& [name, wanted] : k_git_settings) {
     const fs::path path = project.store() / name;
-    if (is_link(path)) continue;
+    if (util::is_link(path)) continue;
     const std::string before = util::exists(path) ? TRY(util::read_file(path)) : "";
     const std::string after = with_missing_lines(before, wanted);
     if (after == before) continue;

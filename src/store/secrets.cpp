@@ -79,15 +79,6 @@ bool looks_like_credential(std::string_view value) {
   return !technical_name.find(value) && mixed.find(value) && !harmless.find(value) && !is_placeholder(value);
 }
 
-template <typename Accept>
-void collect(const util::Pattern& pattern, std::string_view text, Accept accept,
-             std::vector<std::string_view>& found) {
-  for (auto match = pattern.find(text); match;) {
-    if (accept(*match)) found.push_back(*match);
-    match = pattern.find(text, static_cast<size_t>(match->data() + match->size() - text.data()));
-  }
-}
-
 std::vector<std::string_view> merge_overlaps(std::vector<std::string_view> parts) {
   std::ranges::sort(parts, {}, [](std::string_view part) { return part.data(); });
   std::vector<std::string_view> merged;
@@ -108,13 +99,11 @@ std::vector<std::string_view> find_secrets(std::string_view text) {
   static const util::Pattern passwords(k_passwords, util::Pattern::Engine::native);
   static const util::Pattern assignments(k_assignments, util::Pattern::Engine::native);
   std::vector<std::string_view> found;
-  collect(
-      tokens, text,
-      [](auto token) {
-        return token.starts_with('-') || !util::contains(util::ascii_lower(token), "xxxxxxxx");
-      },
-      found);
-  collect(passwords, text, [](auto value) { return !is_placeholder(value); }, found);
+  for (const auto token : tokens.find_all(text)) {
+    if (token.starts_with('-') || !util::contains(util::ascii_lower(token), "xxxxxxxx"))
+      found.push_back(token);
+  }
+  std::ranges::remove_copy_if(passwords.find_all(text), std::back_inserter(found), is_placeholder);
   const auto is_secret = [&](std::string_view value) {
     // A UUID is a secret under a name such as api_key, but a `request_token` is only an id.
     static const util::Pattern uuid(R"(^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\W?$)");
@@ -122,7 +111,7 @@ std::vector<std::string_view> find_secrets(std::string_view text) {
     return looks_like_credential(value) &&
            !(uuid.find(value) && util::contains(util::ascii_lower(before), "token"));
   };
-  collect(assignments, text, is_secret, found);
+  std::ranges::copy_if(assignments.find_all(text), std::back_inserter(found), is_secret);
   return merge_overlaps(std::move(found));
 }
 
@@ -134,7 +123,15 @@ std::string redact(std::string_view text) {
     result.append(static_cast<size_t>(std::ranges::count(secret, '\n')), '\n');
     done = secret.end();
   }
-  return result.append(done, text.end());
+  result.append(done, text.end());
+  if (util::is_printable(result)) return result;
+  // A colour code in the middle of a token hides it only until the text is shown.
+  const std::string shown = util::printable(result);
+  return find_secrets(shown).empty() ? result : redact(shown);
+}
+
+std::string sanitised(std::string_view text) {
+  return redact(util::printable(text));
 }
 
 }  // namespace bellek::store

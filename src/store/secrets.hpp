@@ -16,4 +16,7 @@ std::vector<std::string_view> find_secrets(std::string_view text);
 // `text` with each secret replaced by k_redacted. Line numbers stay as they were.
 std::string redact(std::string_view text);
 
+// Printable and redacted: how text from a person or an agent is stored.
+std::string sanitised(std::string_view text);
+
 }  // namespace bellek::store

@@ -66,7 +66,7 @@ void walk_project(PageWalker& walker, const Project& project, const Config& conf
     for (const char* folder : k_adr_folders) walker.add(root, std::string(parent) + folder, Kind::adr);
   }
   for (const auto& glob : config.sources) {
-    for (const auto& spelling : util::spellings(glob)) walker.add(root, spelling, Kind::doc);
+    for (const auto& spelling : util::accent_forms(glob)) walker.add(root, spelling, Kind::doc);
   }
 }
 
@@ -92,7 +92,7 @@ void walk_user(PageWalker& walker) {
 
 bool is_markdown(std::string_view name) {
   if (name.ends_with(".md")) return true;
-  const std::string extension = util::ascii_lower(name.substr(std::min(name.rfind('.'), name.size())));
+  const std::string extension = util::ascii_lower(util::extension_of(name));
   return extension == ".md" || extension == ".markdown" || extension == ".mdx";
 }
 

@@ -28,7 +28,7 @@ std::string summary_of(const std::string& path, const std::string& text) {
   if (page.notes.empty()) return page.title;
   const Block& first = page.notes.front().sections.front().blocks.front();
   if (first.type == Block::Type::heading) return first.heading;
-  return without_link_targets(without_comments(text.substr(first.begin, first.end - first.begin)));
+  return without_link_targets(without_comments(first.in(text)));
 }
 
 std::string link_target(std::string_view path) {

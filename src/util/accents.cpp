@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "util/text.hpp"
+
 namespace bellek::util {
 namespace {
 
@@ -24,13 +26,20 @@ std::string composed(std::string_view text) {
   return normalised(text, UTF8PROC_COMPOSE);
 }
 
-std::vector<std::string> spellings(std::string_view text) {
+std::vector<std::string> accent_forms(std::string_view text) {
   std::vector forms{std::string(text)};
   for (const auto form : {UTF8PROC_COMPOSE, UTF8PROC_DECOMPOSE}) {
     if (std::string other = normalised(text, form); std::ranges::count(forms, other) == 0)
       forms.push_back(std::move(other));
   }
   return forms;
+}
+
+std::string folded(std::string_view text) {
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the enum is one of flags
+  const auto form =
+      static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
+  return replace_all(normalised(ascii_lower(text), form), "ı", "i");
 }
 
 }  // namespace bellek::util

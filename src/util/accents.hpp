@@ -11,6 +11,9 @@ namespace bellek::util {
 std::string composed(std::string_view text);
 
 // The text, and its composed and decomposed forms where they differ: the names that a file may have.
-std::vector<std::string> spellings(std::string_view text);
+std::vector<std::string> accent_forms(std::string_view text);
+
+// In lower case, with no accents, and i for ı.
+std::string folded(std::string_view text);
 
 }  // namespace bellek::util

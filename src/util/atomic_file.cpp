@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <charconv>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
 
 #include "util/hash.hpp"
+#include "util/numbers.hpp"
 
 namespace bellek::util {
 namespace {
@@ -59,17 +59,17 @@ Result<> replace_unchanged(const fs::path& temporary, const fs::path& target, st
 
 }  // namespace
 
-AtomicFile::AtomicFile(fs::path target, fs::path temporary, File file, bool durable)
+AtomicFile::AtomicFile(fs::path target, fs::path temporary, File file, WriteOptions options)
     : m_target(std::move(target)),
       m_temporary(std::move(temporary)),
       m_file(std::move(file)),
-      m_durable(durable) {}
+      m_options(options) {}
 
 AtomicFile::AtomicFile(AtomicFile&& other) noexcept
     : m_target(std::move(other.m_target)),
       m_temporary(std::exchange(other.m_temporary, {})),
       m_file(std::move(other.m_file)),
-      m_durable(other.m_durable) {}
+      m_options(other.m_options) {}
 
 AtomicFile::~AtomicFile() {
   if (!m_temporary.empty()) unlink(m_temporary.c_str());
@@ -83,7 +83,7 @@ Result<AtomicFile> AtomicFile::create(const fs::path& path, WriteOptions options
   fs::path temporary = temporary_beside(target);
   File file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : options.mode));
   if (file.descriptor() < 0) return fail_with_errno("write", target);
-  AtomicFile created(std::move(target), std::move(temporary), std::move(file), options.durable);
+  AtomicFile created(std::move(target), std::move(temporary), std::move(file), options);
   if (replaces && fchmod(created.m_file.descriptor(), existing.st_mode & 07777U) != 0) {
     return fail_with_errno("write", created.m_target);
   }
@@ -94,12 +94,13 @@ Result<> AtomicFile::write(std::string_view bytes) {
   return write_all(m_file.descriptor(), m_target, bytes);
 }
 
-Result<> AtomicFile::commit(std::optional<std::uint64_t> hash_before) {
-  if (m_durable && fsync(m_file.descriptor()) != 0) return fail_with_errno("write", m_target);
+Result<> AtomicFile::commit() {
+  const auto& hash_before = m_options.hash_before;
+  if (m_options.durable && fsync(m_file.descriptor()) != 0) return fail_with_errno("write", m_target);
   // After the sync, which is where the time goes.
   TRY(hash_before ? replace_unchanged(m_temporary, m_target, *hash_before) : replace(m_temporary, m_target));
   if (!hash_before) m_temporary.clear();  // after a swap it may still hold the old text
-  if (!m_durable) return {};
+  if (!m_options.durable) return {};
   // Some file systems cannot sync a folder, and the file is in place either way.
   if (const auto folder = File::open(m_target.parent_path(), O_RDONLY)) fsync(folder->descriptor());
   return {};
@@ -108,19 +109,23 @@ Result<> AtomicFile::commit(std::optional<std::uint64_t> hash_before) {
 Result<> write_file(const fs::path& path, std::string_view bytes, WriteOptions options) {
   AtomicFile file = TRY(AtomicFile::create(path, options));
   TRY(file.write(bytes));
-  return file.commit(options.hash_before);
+  return file.commit();
 }
 
 void remove_abandoned_temporaries(const fs::path& folder) {
-  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::minutes(10);
-  std::error_code error;
-  for (const auto& entry : fs::directory_iterator(folder, error)) {
-    const std::string name = entry.path().filename().string();
+  for (const fs::path& file : list_folder(folder)) {
+    const std::string name = file.filename().string();
     if (!name.starts_with('.') || !name.ends_with(k_temporary_suffix)) continue;
-    pid_t writer = 0;
-    std::from_chars(name.data() + 1, name.data() + name.size(), writer);
-    if (writer > 0 && ((kill(writer, 0) != 0 && errno == ESRCH) || entry.last_write_time(error) < long_ago))
-      fs::remove(entry.path(), error);
+    const pid_t writer = leading_number<pid_t>(name.substr(1)).value_or(0);
+    if (writer > 0 && ((kill(writer, 0) != 0 && errno == ESRCH) || is_older(file, std::chrono::minutes(10))))
+      unlink(file.c_str());
+  }
+}
+
+void remove_older(const fs::path& folder, std::chrono::seconds age, std::string_view suffix) {
+  remove_abandoned_temporaries(folder);
+  for (const fs::path& file : list_folder(folder)) {
+    if (file.native().ends_with(suffix) && is_older(file, age)) unlink(file.c_str());
   }
 }
 

@@ -9,7 +9,8 @@ namespace bellek::util {
 struct WriteOptions {
   mode_t mode = 0666;   // for a new file, less the umask; an existing file keeps its own
   bool durable = true;  // false skips the sync, for files that carry a checksum and can be made again
-  // For a file that others edit too: see AtomicFile::commit.
+  // For a file that others edit too: the commit is Fault::busy unless the file still holds what has this
+  // util::hash. A missing file holds nothing.
   std::optional<std::uint64_t> hash_before;
 };
 
@@ -24,22 +25,23 @@ class AtomicFile {
   ~AtomicFile();
 
   Result<> write(std::string_view bytes);
-  // With `hash_before`, it is Fault::busy unless the file still holds what has that util::hash. A missing
-  // file holds nothing.
-  Result<> commit(std::optional<std::uint64_t> hash_before = std::nullopt);
+  Result<> commit();
 
  private:
-  AtomicFile(fs::path target, fs::path temporary, File file, bool durable);
+  AtomicFile(fs::path target, fs::path temporary, File file, WriteOptions options);
 
   fs::path m_target;
   fs::path m_temporary;  // empty once committed
   File m_file;
-  bool m_durable;
+  WriteOptions m_options;
 };
 
 Result<> write_file(const fs::path& path, std::string_view bytes, WriteOptions options = {});
 
 // Removes the temporary files that killed writers left in `folder`.
 void remove_abandoned_temporaries(const fs::path& folder);
+
+// Those, and the files in it that were last written longer ago than `age`.
+void remove_older(const fs::path& folder, std::chrono::seconds age, std::string_view suffix = "");
 
 }  // namespace bellek::util

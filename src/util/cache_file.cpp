@@ -16,7 +16,7 @@ constexpr size_t k_remembered_from = size_t{512} << 10U;
 constexpr std::int64_t k_day_ns = std::int64_t{86'400} * 1'000'000'000;
 constexpr size_t k_mapped_from = size_t{256} << 10U;
 
-Checksum stored_checksum(const Block& mapped) {
+Checksum stored_checksum(const CacheBytes& mapped) {
   Checksum stored = 0;
   std::memcpy(&stored, mapped.bytes.end(), sizeof stored);
   return stored;
@@ -32,24 +32,24 @@ Result<> write_checked(const fs::path& path, std::string_view contents, Checksum
 
 }  // namespace
 
-Block in_memory(std::string bytes) {
+CacheBytes in_memory(std::string bytes) {
   auto owner = std::make_shared<const std::string>(std::move(bytes));
   return {owner, *owner};
 }
 
-std::optional<Block> map_block(const fs::path& path) {
+std::optional<CacheBytes> map_cache(const fs::path& path) {
   auto mapped = MappedFile::open(path);
   if (!mapped || mapped->bytes().size() < sizeof(Checksum)) return std::nullopt;
   const std::string_view bytes = mapped->bytes();
-  return Block{std::make_shared<MappedFile>(std::move(*mapped)),
-               bytes.substr(0, bytes.size() - sizeof(Checksum))};
+  return CacheBytes{std::make_shared<MappedFile>(std::move(*mapped)),
+                    bytes.substr(0, bytes.size() - sizeof(Checksum))};
 }
 
-bool checks_out(const Block& mapped, std::uint64_t key) {
+bool checks_out(const CacheBytes& mapped, std::uint64_t key) {
   return stored_checksum(mapped) == hash(mapped.bytes, key);
 }
 
-bool checks_out_lately(const fs::path& path, const Block& mapped, std::uint64_t key) {
+bool checks_out_lately(const fs::path& path, const CacheBytes& mapped, std::uint64_t key) {
   const std::int64_t time = now_ns();
   struct stat info{};
   const bool is_large = mapped.bytes.size() >= k_remembered_from && stat(path.c_str(), &info) == 0;
@@ -58,26 +58,26 @@ bool checks_out_lately(const fs::path& path, const Block& mapped, std::uint64_t 
   const fs::path note = path.parent_path() / ("checked-" + path.filename().string());
   const std::uint64_t occasion =
       hash(fmt::format("{} {} {}", stamp, stored_checksum(mapped), time / k_day_ns), key);
-  if (load_block(note, occasion)) return true;
+  if (load_cache(note, occasion)) return true;
   if (!checks_out(mapped, key)) return false;
-  save_block(note, occasion, "");
+  save_cache(note, occasion, "");
   return true;
 }
 
-std::optional<Block> load_block(const fs::path& path, std::uint64_t key) {
-  auto block = map_block(path);
+std::optional<CacheBytes> load_cache(const fs::path& path, std::uint64_t key) {
+  auto block = map_cache(path);
   return block && checks_out_lately(path, *block, key) ? block : std::nullopt;
 }
 
-Result<> write_block(const fs::path& path, std::uint64_t key, std::string_view contents) {
+Result<> write_cache(const fs::path& path, std::uint64_t key, std::string_view contents) {
   return write_checked(path, contents, hash(contents, key));
 }
 
-Block save_block(const fs::path& path, std::uint64_t key, std::string contents) {
+CacheBytes save_cache(const fs::path& path, std::uint64_t key, std::string contents) {
   const Checksum checksum = hash(contents, key);
   // Mapped pages can be dropped, which keeps the memory of a huge first map bounded.
   const bool is_mapped = write_checked(path, contents, checksum) && contents.size() > k_mapped_from;
-  auto saved = is_mapped ? map_block(path) : std::nullopt;
+  auto saved = is_mapped ? map_cache(path) : std::nullopt;
   // Another process may have saved something else there since.
   return saved && stored_checksum(*saved) == checksum ? std::move(*saved) : in_memory(std::move(contents));
 }

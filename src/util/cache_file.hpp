@@ -12,24 +12,24 @@
 namespace bellek::util {
 
 // Bytes that stay valid while any copy lives: a mapped file, or what could not be saved as one.
-struct Block {
+struct CacheBytes {
   std::shared_ptr<const void> owner;
   std::string_view bytes;
 };
 
-Block in_memory(std::string bytes);
+CacheBytes in_memory(std::string bytes);
 
 // Nothing if it is absent, damaged or was saved under another key.
-std::optional<Block> load_block(const fs::path& path, std::uint64_t key);
-Result<> write_block(const fs::path& path, std::uint64_t key, std::string_view contents);
+std::optional<CacheBytes> load_cache(const fs::path& path, std::uint64_t key);
+Result<> write_cache(const fs::path& path, std::uint64_t key, std::string_view contents);
 // Saving is a courtesy to the next call, so a read-only cache is no error.
-Block save_block(const fs::path& path, std::uint64_t key, std::string contents);
+CacheBytes save_cache(const fs::path& path, std::uint64_t key, std::string contents);
 
-// The two halves of load_block, for a caller that may not need what it maps.
-std::optional<Block> map_block(const fs::path& path);
-bool checks_out(const Block& mapped, std::uint64_t key);
+// The two halves of load_cache, for a caller that may not need what it maps.
+std::optional<CacheBytes> map_cache(const fs::path& path);
+bool checks_out(const CacheBytes& mapped, std::uint64_t key);
 
 // As checks_out(), but a file of many megabytes is read through only once a day, or when its stamp changes.
-bool checks_out_lately(const fs::path& path, const Block& mapped, std::uint64_t key);
+bool checks_out_lately(const fs::path& path, const CacheBytes& mapped, std::uint64_t key);
 
 }  // namespace bellek::util

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <string_view>
+
+#include "util/text.hpp"
 
 namespace bellek::util {
 
@@ -11,7 +12,12 @@ inline constexpr std::string_view k_conflict = "an unresolved merge conflict";
 inline size_t conflict_line(std::string_view text) {
   const size_t start = text.starts_with("<<<<<<< ") ? 0 : text.find("\n<<<<<<< ");
   if (start == std::string_view::npos || text.find("\n>>>>>>> ", start) == std::string_view::npos) return 0;
-  return 1 + static_cast<size_t>(std::ranges::count(text.substr(0, start + 1), '\n'));
+  return line_number(text, start + 1);
+}
+
+inline bool is_conflict_marker(std::string_view row) {
+  return row.starts_with("<<<<<<<") || row.starts_with(">>>>>>>") || row.starts_with("|||||||") ||
+         row == "=======";
 }
 
 }  // namespace bellek::util

@@ -179,8 +179,12 @@ Result<Database> Database::connect(const fs::path& path, const DatabaseOptions& 
 }
 
 void Database::remove(const fs::path& path) {
-  std::error_code ignored;
-  for (const char* suffix : {"-wal", "-shm", k_tally_suffix, ""}) fs::remove(path.string() + suffix, ignored);
+  remove_log(path);
+  unlink(path.c_str());
+}
+
+void Database::remove_log(const fs::path& path) {
+  for (const char* suffix : {"-wal", "-shm", k_tally_suffix}) unlink((path.string() + suffix).c_str());
 }
 
 Result<size_t> Database::version() {

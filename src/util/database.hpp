@@ -54,6 +54,7 @@ class Database {
   static Result<Database> open(const fs::path& path, const DatabaseOptions& options);
   // Deletes a database with its log.
   static void remove(const fs::path& path);
+  static void remove_log(const fs::path& path);
 
   // Runs one statement, binding `values` to its `?` marks.
   Result<Rows> run(std::string_view sql, std::initializer_list<Value> values = {});

@@ -10,24 +10,10 @@
 #include <cerrno>
 #include <cstring>
 
-#include "util/byte_order_mark.hpp"
 #include "util/text.hpp"
 
 namespace bellek::util {
 namespace {
-
-struct RegularFile {
-  File file;
-  size_t size;
-};
-
-Result<RegularFile> open_regular(const fs::path& path) {
-  File file = TRY(File::open(path, O_RDONLY | O_NONBLOCK));
-  struct stat info{};
-  if (fstat(file.descriptor(), &info) != 0) return fail_with_errno("read", path);
-  if (!S_ISREG(info.st_mode)) return fail(Fault::invalid, "{} is not a regular file", path.string());
-  return RegularFile{std::move(file), static_cast<size_t>(info.st_size)};
-}
 
 tl::unexpected<Error> too_large(const fs::path& name, size_t limit) {
   return fail(Fault::invalid, "{} is larger than the limit of {} KB", name.string(), limit / 1024);
@@ -86,8 +72,23 @@ Result<> write_all(int descriptor, const fs::path& name, std::string_view bytes)
   return {};
 }
 
+Result<RegularFile> RegularFile::open(const fs::path& path) {
+  File file = TRY(File::open(path, O_RDONLY | O_NONBLOCK));
+  struct stat info{};
+  if (fstat(file.descriptor(), &info) != 0) return fail_with_errno("read", path);
+  if (!S_ISREG(info.st_mode)) return fail(Fault::invalid, "{} is not a regular file", path.string());
+  return RegularFile{std::move(file), static_cast<size_t>(info.st_size)};
+}
+
+std::string RegularFile::read(size_t start, size_t end) const {
+  std::string bytes(end - start, '\0');
+  const ssize_t got = pread(file.descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(start));
+  bytes.resize(static_cast<size_t>(std::max<ssize_t>(got, 0)));
+  return bytes;
+}
+
 Result<std::string> read_file(const fs::path& path, size_t limit) {
-  const auto [file, size] = TRY(open_regular(path));
+  const auto [file, size] = TRY(RegularFile::open(path));
   if (size > limit) return too_large(path, limit);
   return read_expecting(file.descriptor(), path, size, limit);
 }
@@ -98,13 +99,10 @@ Result<std::string> read_text(const fs::path& path, size_t limit) {
 
 Result<std::string> as_text(std::string text, const fs::path& path) {
   if (const size_t bad = std::min(text.find('\0'), find_invalid_utf8(text)); bad != std::string::npos) {
-    const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, bad), '\n');
     return fail(Fault::invalid, "{} is binary or not UTF-8 (line {}), such as UTF-16; save it as UTF-8 text",
-                path.string(), line);
+                path.string(), line_number(text, bad));
   }
-  text.erase(0, byte_order_mark_of(text).size());
-  if (contains(text, "\r")) text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-  return text;
+  return with_plain_line_ends(std::move(text));
 }
 
 bool exists(const fs::path& path) {
@@ -114,6 +112,27 @@ bool exists(const fs::path& path) {
 bool is_directory(const fs::path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
+}
+
+bool is_link(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_symlink(path, ignored);
+}
+
+bool is_older(const fs::path& path, std::chrono::seconds age) {
+  std::error_code missing;
+  return fs::last_write_time(path, missing) < fs::file_time_type::clock::now() - age;
+}
+
+std::vector<fs::path> list_folder(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::end(entry);
+       entry.increment(error)) {
+    entries.push_back(entry->path());
+  }
+  std::ranges::sort(entries);
+  return entries;
 }
 
 Result<> make_directories(const fs::path& path, mode_t mode) {
@@ -146,7 +165,7 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 }
 
 Result<MappedFile> MappedFile::open(const fs::path& path) {
-  const RegularFile opened = TRY(open_regular(path));
+  const RegularFile opened = TRY(RegularFile::open(path));
   const size_t size = opened.size;
   MappedFile mapped;
   if (size == 0) return mapped;

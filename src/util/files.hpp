@@ -2,10 +2,12 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "util/result.hpp"
 
@@ -35,11 +37,21 @@ class File {
   int m_descriptor;
 };
 
+// A file that is open for reading. A pipe or a device is refused without waiting for it.
+struct RegularFile {
+  static Result<RegularFile> open(const fs::path& path);
+  // Fewer bytes, or none, if the file has shrunk or cannot be read.
+  std::string read(size_t start, size_t end) const;
+
+  File file;
+  size_t size;  // when it was opened
+};
+
 // Reads to the end; more than `limit` bytes is Fault::invalid. `name` is for messages.
 Result<std::string> read_all(int descriptor, const fs::path& name, size_t limit = k_default_read_limit);
 Result<> write_all(int descriptor, const fs::path& name, std::string_view bytes);
 
-// The bytes of a regular file. A pipe or a device is refused without waiting for it.
+// The bytes of a RegularFile.
 Result<std::string> read_file(const fs::path& path, size_t limit = k_default_read_limit);
 // As read_file, for UTF-8 text: no byte order mark, and LF for every line end.
 Result<std::string> read_text(const fs::path& path, size_t limit = k_default_read_limit);
@@ -49,6 +61,11 @@ Result<std::string> as_text(std::string text, const fs::path& path);
 
 bool exists(const fs::path& path);
 bool is_directory(const fs::path& path);
+bool is_link(const fs::path& path);
+// Whether it was last written longer ago than that, or is missing.
+bool is_older(const fs::path& path, std::chrono::seconds age);
+// Sorted; empty if the folder cannot be read.
+std::vector<fs::path> list_folder(const fs::path& folder);
 // Creates a folder and its parents; `mode` applies to those that are new.
 Result<> make_directories(const fs::path& path, mode_t mode = 0777);
 // An absolute path with no symbolic links, whether or not its last parts exist.

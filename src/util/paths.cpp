@@ -78,13 +78,4 @@ bool path_matches(std::string_view glob, std::string_view path) {
   return reached.back();
 }
 
-bool is_listed(std::string_view word, std::string_view words) {
-  if (word.empty()) return false;
-  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
-  }
-  return false;
-}
-
 }  // namespace bellek::util

@@ -23,7 +23,4 @@ size_t shared_depth(std::string_view a, std::string_view b);
 // Matches the whole path. `*`, `?` and `[…]` stay within one part, and `**` is any number of parts.
 bool path_matches(std::string_view glob, std::string_view path);
 
-// Whether `word` is one of `words`, which are separated by spaces.
-bool is_listed(std::string_view word, std::string_view words);
-
 }  // namespace bellek::util

@@ -37,4 +37,15 @@ std::optional<std::string_view> Pattern::find(std::string_view text, size_t star
   return text.substr(offsets[0], offsets[1] - offsets[0]);
 }
 
+std::vector<std::string_view> Pattern::find_all(std::string_view text, size_t limit) const {
+  std::vector<std::string_view> found;
+  for (size_t start = 0; found.size() < limit;) {
+    const auto match = find(text, start);
+    if (!match) break;
+    found.push_back(*match);
+    start = static_cast<size_t>(match->end() - text.begin());
+  }
+  return found;
+}
+
 }  // namespace bellek::util

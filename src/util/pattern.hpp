@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 struct pcre2_real_code_8;
 
@@ -21,6 +22,8 @@ class Pattern {
   // The first match at or after `start`, as a view into `text`; \K narrows it. With (*UTF), `text`
   // must be valid UTF-8: it is not checked again for each match. Exceeding the match limit is no match.
   std::optional<std::string_view> find(std::string_view text, size_t start = 0) const;
+  // The first `limit` matches. The pattern must not match an empty text.
+  std::vector<std::string_view> find_all(std::string_view text, size_t limit = SIZE_MAX) const;
 
  private:
   std::shared_ptr<pcre2_real_code_8> m_code;

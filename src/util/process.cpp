@@ -13,7 +13,6 @@
 #include <csignal>
 
 #include "util/environment.hpp"
-#include "util/filter.hpp"
 #include "util/text.hpp"
 
 #ifdef __APPLE__
@@ -50,7 +49,7 @@ std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   return pointers;
 }
 
-std::vector<std::string> environment_with(const decltype(Filter::variables)& changes) {
+std::vector<std::string> environment_with(const Program::Variables& changes) {
   std::vector<std::string> entries;
   for (char* const* entry = environ; *entry != nullptr; ++entry) {
     const std::string text = *entry;
@@ -69,7 +68,7 @@ struct Streams {
   int errors;
 };
 
-Result<pid_t> spawn(const Filter& program, Streams streams, int flags) {
+Result<pid_t> spawn(const Program& program, Streams streams, int flags) {
   // Not posix_spawnp: a relative entry of PATH would find a program that came with the project.
   const std::string& name = program.arguments[0];
   const auto file = contains(name, "/") ? fs::path(name) : find_program(name);
@@ -119,7 +118,7 @@ void drain(pollfd& stream, std::string& text) {
 }
 
 // `keep_waiting` is asked about ten times a second. If it says no, it must have killed the child.
-Result<Finished> run_and_watch(const Filter& program, int input, int flags,
+Result<Finished> run_and_watch(const Program& program, int input, int flags,
                                const std::function<bool(pid_t, const Finished&)>& keep_waiting) {
   Pipe output = TRY(make_pipe());
   Pipe errors = TRY(make_pipe());
@@ -151,25 +150,21 @@ Result<Finished> run_and_watch(const Filter& program, int input, int flags,
 
 }  // namespace
 
-Result<Finished> run(const std::vector<std::string>& arguments, const std::function<void()>& while_waiting) {
-  return run_with_input(arguments, "", while_waiting);
-}
-
-Result<Finished> run_with_input(const std::vector<std::string>& arguments, std::string_view input,
-                                const std::function<void()>& while_waiting) {
+Result<Finished> run(const Program& program, std::string_view input,
+                     const std::function<void()>& while_waiting) {
   const File feed = TRY(pipe_holding(input));
-  return run_and_watch({arguments}, feed.descriptor(), 0, [&](pid_t, const Finished&) {
+  return run_and_watch(program, feed.descriptor(), 0, [&](pid_t, const Finished&) {
     if (while_waiting) while_waiting();
     return true;
   });
 }
 
-Result<Finished> run_filter(const Filter& filter, std::string_view input) {
+Result<Finished> run_within(std::chrono::seconds deadline, const Program& program, std::string_view input) {
   constexpr size_t output_limit = size_t{1} << 20U;
   const File feed = TRY(pipe_holding(input));
-  const auto end = std::chrono::steady_clock::now() + filter.deadline;
+  const auto end = std::chrono::steady_clock::now() + deadline;
   bool is_killed = false;
-  auto finished = run_and_watch(filter, feed.descriptor(), POSIX_SPAWN_SETPGROUP,
+  auto finished = run_and_watch(program, feed.descriptor(), POSIX_SPAWN_SETPGROUP,
                                 [&](pid_t child, const Finished& so_far) {
                                   is_killed = std::chrono::steady_clock::now() > end ||
                                               so_far.output.size() + so_far.errors.size() > output_limit;
@@ -177,7 +172,7 @@ Result<Finished> run_filter(const Filter& filter, std::string_view input) {
                                   return !is_killed;
                                 });
   if (!is_killed) return finished;
-  return fail(Fault::busy, "it gave no short answer within {} s", filter.deadline.count() / 1000);
+  return fail(Fault::busy, "it gave no short answer within {} s", deadline.count());
 }
 
 Result<> start_detached(const std::vector<std::string>& arguments) {

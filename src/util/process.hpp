@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,10 +17,24 @@ struct Finished {
   std::string errors;
 };
 
-// Runs a program from PATH, with no shell and no input, and waits for it. `while_waiting`, if
-// given, is called about ten times a second. Fault::missing if there is no such program.
-Result<Finished> run(const std::vector<std::string>& arguments,
+// One from PATH, run with no shell.
+struct Program {
+  using Variables = std::map<std::string, std::optional<std::string>>;
+
+  std::vector<std::string> arguments;
+  Variables variables;  // to set, or to take out of the environment
+  fs::path folder;
+};
+
+// Runs it and waits; Fault::missing if there is no such program. `input` is for what must not be in the
+// arguments, which anyone can read, and must fit in a pipe: 16 KB. `while_waiting` is called about ten times
+// a second.
+Result<Finished> run(const Program& program, std::string_view input = {},
                      const std::function<void()>& while_waiting = {});
+
+// The same for one that may not be trusted to end. Past the deadline or 1 MB of output it is killed with all
+// that it started, which is Fault::busy.
+Result<Finished> run_within(std::chrono::seconds deadline, const Program& program, std::string_view input);
 
 // Starts a program in a session of its own, holding none of this process's files or pipes, and
 // does not wait: clients wait for whoever holds a hook's output.

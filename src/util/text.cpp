@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "util/byte_order_mark.hpp"
+
 namespace bellek::util {
 namespace {
 
@@ -62,8 +64,22 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+size_t line_number(std::string_view text, size_t offset) {
+  return 1 + static_cast<size_t>(std::ranges::count(text.substr(0, offset), '\n'));
+}
+
+std::string line_end_of(std::string_view text) {
+  return contains(text, "\r\n") ? "\r\n" : "\n";
+}
+
+std::string with_plain_line_ends(std::string text) {
+  text.erase(0, byte_order_mark_of(text).size());
+  if (contains(text, "\r")) text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  return text;
+}
+
 std::string with_line_ends_of(std::string_view model, std::string_view text) {
-  return contains(model, "\r\n") ? replace_all(text, "\n", "\r\n") : std::string(text);
+  return replace_all(text, "\n", line_end_of(model));
 }
 
 std::string ascii_lower(std::string_view text) {
@@ -127,6 +143,16 @@ size_t find_invalid_utf8(std::string_view text) {
   return std::string_view::npos;
 }
 
+std::string valid_utf8(std::string_view text) {
+  std::string valid;
+  for (size_t bad = 0; (bad = find_invalid_utf8(text)) != std::string_view::npos;) {
+    valid.append(text.substr(0, bad)).append("\uFFFD");
+    text.remove_prefix(bad + 1);
+  }
+  valid.append(text);
+  return valid;
+}
+
 std::string_view head(std::string_view text, size_t bytes) {
   if (text.size() <= bytes) return text;
   while (bytes > 0 && is_continuation(text[bytes])) --bytes;
@@ -150,6 +176,17 @@ std::string shorten(std::string_view text, size_t bytes) {
   return std::string(kept).append(ellipsis);
 }
 
+bool is_printable(std::string_view text) {
+  const auto is_plain = [](char byte) { return (byte >= ' ' && byte <= '~') || byte == '\n'; };
+  while (true) {
+    text = {std::ranges::find_if_not(text, is_plain), text.end()};
+    if (text.empty()) return true;
+    const auto [value, size] = decode(text);
+    if (is_control(value) || (value == k_replacement && size == 1)) return false;
+    text.remove_prefix(size);
+  }
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   result.reserve(text.size());
@@ -168,6 +205,15 @@ std::string printable(std::string_view text) {
     text.remove_prefix(size);
   }
   return result;
+}
+
+bool is_listed(std::string_view word, std::string_view words) {
+  if (word.empty()) return false;
+  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+  }
+  return false;
 }
 
 }  // namespace bellek::util

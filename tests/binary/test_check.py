@@ -74,3 +74,10 @@ def test_atls_knowledge_base_is_taken_over_and_a_persons_words_kept(project):
         "- [seeds](children/seeds.md) — Seeds are fixed.",
         "## After",
     ]
+
+
+def test_a_persons_subsection_that_speaks_of_the_children_is_kept(project):
+    own = "### How to use\nRead [this one](children/flaky.md) first, then the rest of children/.\n"
+    definition = project.write(".claude/agents/tester/agent.md", f"## Knowledge Base\n\n{own}")
+    project.promote("Retry a flaky test once.", type="agent", target="tester/flaky")
+    assert own in definition.read_text() and "knowledge:index:start" in definition.read_text()

@@ -133,3 +133,29 @@ def test_a_symbol_is_stale_only_when_its_own_code_changes(project):
     for changed in source.replace("+ 1", "+ 2"), source.replace("refresh", "renew"):
         project.write("src/auth.py", changed)
         assert is_marked_stale(project)
+
+
+def test_a_line_retires_one_rule_and_leaves_its_neighbours_in_force(project):
+    rules = "".join(f"## [#db:{key}] · seen · high · before a change\nMind the {key}.\n\n" for key in "ab")
+    project.write(".bellek/rules/db.md", f"---\npaths: db/\n---\n{rules}")
+
+    def in_force():
+        return [rule["key"] for rule in project.json("rule", "--for", "db/x.sql")]
+
+    retired = project.type("expire rules/db.md:8 --reason old").split("bellek restore ")[1]
+    assert in_force() == ["db:a"]
+    assert "Restored" in project.type(f"restore {retired}")
+    assert in_force() == ["db:a", "db:b"]
+
+
+def test_stale_invariants_are_decided_one_by_one(project):
+    for name in "ab", "cd", "ef":
+        watched = project.write(name, "1")
+        project.promote(f"Keep {name} small.", type="invariant", expires_when=f"changed {name}")
+        watched.write_text("2")
+    assert "Confirmed" in project.type("confirm memory.md:2 --expires-when after 2099-01-01")
+    assert project.read(".bellek/memory.md").count("2099") == 1
+    project.at_terminal("review", keys="x\nold\nx\nold\n")
+    assert [name for name in ("ab", "cd", "ef") if f"Keep {name}" in project.read(".bellek/memory.md")] == [
+        "ab"
+    ]

@@ -1,13 +1,16 @@
 """The files always win over the index, and no text is embedded twice."""
 
+import contextlib
 import os
 import random
 import shutil
 import signal
+import sqlite3
 import subprocess
 
 from conftest import BELLEK, wait_for
 
+CHORES = 100  # everyday prompts, which are embedded before any page
 WORDS = [
     "deploy",
     "cluster",
@@ -25,6 +28,13 @@ WORDS = [
 
 def embedded(project, **options):
     return project.json("retrieve", "index", **options)["embedded_chunks"]
+
+
+def stored_vectors(project):
+    for path in project.state.glob("cache/vectors-*.db"):
+        with contextlib.closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
+            return database.execute("SELECT count(*) FROM vectors").fetchone()[0]
+    return 0
 
 
 def write_many_pages(project, count):
@@ -126,14 +136,12 @@ def test_no_index_starts_nothing(shop):
 
 
 def test_a_killed_run_resumes(project):
-    write_many_pages(project, 150)
-    with subprocess.Popen(
-        [BELLEK, "retrieve", "index"], cwd=project.root, env=project.env, stderr=subprocess.PIPE
-    ) as run:
-        assert any(b"25%" in line for line in run.stderr)
+    write_many_pages(project, 300)
+    with subprocess.Popen([BELLEK, "retrieve", "index"], cwd=project.root, env=project.env) as run:
+        wait_for(lambda: stored_vectors(project) > CHORES)
         run.send_signal(signal.SIGKILL)
     assert project.hits("cluster")
-    assert 0 < embedded(project) < 150
+    assert 0 < embedded(project) < 300
 
 
 def test_a_foreground_run_takes_over_from_the_background(project):

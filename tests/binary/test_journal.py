@@ -86,6 +86,7 @@ def test_redaction_leaves_a_stub_and_no_trace(project):
     project.type(f"reject {project.propose(leak, target='other')['id']} —reason secret")
     assert project.journal().count("zanzibarfluke") == 2
     project.run("retrieve", "index")
+    project.run("report")
     assert "zanzibarfluke" in project.run("retrieve", "quokka").stdout
     project.run("journal", "redact", entry["id"], code=1)
 

@@ -186,11 +186,13 @@ def test_odd_names_links_and_manifests_give_a_map(bare):
 def test_line_ends_and_byte_order_marks_change_nothing(bare):
     source = "import os\nclass A:\n    def f(self, a,\n          b):\n        pass\n"
     outputs = set()
-    for saved in source.encode(), source.replace("\n", "\r\n").encode("utf-8-sig"), source.encode("utf-16"):
+    for saved in source.encode(), source.replace("\n", "\r\n").encode("utf-8-sig"):
         bare.write("a.py", saved)
         outputs.add(bare.run("map").stdout + bare.run("slice", "f").stdout)
     assert len(outputs) == 1
     assert "def f(self, a, b)" in outputs.pop()
+    bare.write("a.py", source.encode("utf-16"))
+    assert "skipped a.py: binary or UTF-16" in bare.run("map").stdout
 
 
 def test_a_shallow_clone_with_a_submodule(bare):

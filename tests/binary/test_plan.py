@@ -100,6 +100,8 @@ def test_a_subagents_list_does_not_overwrite_the_plan(agent):
     [
         ("Bash", {"command": "cd src && /opt/bin/bellek -C . plan set mine"}, True),
         ("Bash", {"command": "bellek goal done"}, True),
+        ("Bash", {"command": "env X=1 bash -c 'timeout 5 bellek plan clear'"}, True),
+        ("Bash", {"command": "echo bellek plan set"}, False),
         ("mcp__bellek__plan", {"action": "clear", "session": "the parent's"}, True),
         ("Bash", {"command": "bellek plan show; echo 'bellek plan set x'"}, False),
         ("mcp__bellek__goal", {"action": "show"}, False),

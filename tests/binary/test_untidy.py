@@ -287,14 +287,14 @@ def test_manifests(bare):
     save(bare, CODE | MANIFESTS)
     imports = bare.json("graph")["imports"]
     assert {edge["to"] for edge in imports} == {"lib/start.ts", "aliased.ts", "p/p.go", "src/lib.rs"}
-    for way in *HARMLESS, utf16, lambda text: lenient(text) if text.startswith("{") else text:
+    for way in *HARMLESS, lambda text: lenient(text) if text.startswith("{") else text:
         save(bare, MANIFESTS, way)
         assert bare.json("graph")["imports"] == imports, way
-    save(bare, MANIFESTS, conflicted)
-    for _ in "made", "cached":
-        assert set(bare.json("map")["skipped"]) >= {
-            f"{name}: an unresolved merge conflict" for name in MANIFESTS if "/" not in name
-        }
+    for way, cause in NAMED:
+        save(bare, MANIFESTS, way)
+        for _ in "made", "cached":
+            skipped = "\n".join(bare.json("map")["skipped"])
+            assert all(re.search(f"{name}: .*{cause}", skipped) for name in MANIFESTS if "/" not in name)
 
 
 @pytest.mark.parametrize("client", CLIENTS)

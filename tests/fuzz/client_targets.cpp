@@ -1,6 +1,7 @@
 #include "clients/acts.hpp"
 #include "clients/event.hpp"
 #include "clients/json_text.hpp"
+#include "clients/reply.hpp"
 #include "clients/shell.hpp"
 #include "clients/toml_text.hpp"
 #include "fuzz/targets.hpp"

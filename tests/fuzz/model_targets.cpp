@@ -5,6 +5,7 @@
 #include "encoder/safetensors.hpp"
 #include "encoder/tiny_model.hpp"
 #include "fuzz/targets.hpp"
+#include "util/sections.hpp"
 
 namespace bellek::fuzz {
 namespace {

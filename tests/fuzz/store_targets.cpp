@@ -37,7 +37,7 @@ void page(std::string_view bytes) {
        {store::Kind::wiki, store::Kind::journal, store::Kind::decision, store::Kind::task}) {
     for (const auto& chunk : recall::chunk_page({"2027-01-02.md", kind}, {text}).chunks)
       require(chunk.begin <= chunk.end && chunk.end <= redacted.size(), "a chunk lies in its page");
-    for (const auto& entry : store::entries_of(store::parse_page("a.md", *text, kind), *text))
+    for (const auto& entry : store::parse_entries("a.md", *text, kind))
       require(entry.begin <= entry.end && entry.end <= text->size(), "an entry lies in its page");
   }
   for (const auto& expiry : store::parse_expiries(store::serialise(store::expiries(*text))))

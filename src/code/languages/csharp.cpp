@@ -1,5 +1,4 @@
 #include "code/reader.hpp"
-#include "util/paths.hpp"
 #include "util/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_c_sharp();
@@ -20,7 +19,7 @@ bool read_using(Reader& reader, Node node) {
 
 bool read_attribute(Reader& reader, Node node) {
   const std::string_view name = reader.text(node["name"]);
-  if (name.starts_with("Http") || name == "Route") reader.facts().summary.has_routes = true;
+  if (name.starts_with("Http") || name == "Route") reader.facts().summary.has_http_handlers = true;
   return true;
 }
 
@@ -56,8 +55,7 @@ void describe_csharp(Languages& languages) {
                "returns type"},
               {type,
                "class_declaration interface_declaration struct_declaration enum_declaration "
-               "record_declaration "
-               "delegate_declaration",
+               "record_declaration delegate_declaration",
                "name", "#base_list"},
               {module, "namespace_declaration file_scoped_namespace_declaration", "name", "", "body"},
               {variable, "variable_declarator", "name", "../type", ">"},

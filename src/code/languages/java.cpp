@@ -12,7 +12,7 @@ bool read_import(Reader& reader, Node node) {
 
 bool read_annotation(Reader& reader, Node node) {
   const std::string_view name = reader.text(node["name"]);
-  if (name.ends_with("Mapping") || name == "Path") reader.facts().summary.has_routes = true;
+  if (name.ends_with("Mapping") || name == "Path") reader.facts().summary.has_http_handlers = true;
   return true;
 }
 

@@ -1,6 +1,6 @@
 #include "code/modules.hpp"
 #include "code/reader.hpp"
-#include "util/paths.hpp"
+#include "util/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_ruby();
 

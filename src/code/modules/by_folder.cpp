@@ -2,7 +2,7 @@
 #include <map>
 
 #include "code/modules.hpp"
-#include "code/tree.hpp"
+#include "code/source_tree.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -16,7 +16,7 @@ bool is_go_test(std::string_view path) {
 // A package's space is its folder and its name, since `a_test` may share a folder with `a`.
 class GoModules : public Modules {
  public:
-  explicit GoModules(const Tree& tree) : m_tree(tree) {
+  explicit GoModules(const SourceTree& tree) : m_tree(tree) {
     for (const Id manifest : tree.named("go.mod")) read_manifest(tree[manifest].path);
     for (const Id manifest : tree.named("go.work")) read_manifest(tree[manifest].path);
     for (Id id = 0; id < tree.files().size(); ++id) {
@@ -71,7 +71,7 @@ class GoModules : public Modules {
     }
   }
 
-  const Tree& m_tree;
+  const SourceTree& m_tree;
   std::vector<Module> m_modules;
   std::map<std::string, std::vector<Id>, std::less<>> m_files;          // by space, without tests
   std::unordered_map<std::string_view, std::string_view> m_importable;  // the space of each folder
@@ -81,7 +81,7 @@ class GoModules : public Modules {
 // A target is a folder of Sources or Tests; in an Xcode project, a top folder.
 class SwiftModules : public Modules {
  public:
-  explicit SwiftModules(const Tree& tree) : m_tree(tree) {
+  explicit SwiftModules(const SourceTree& tree) : m_tree(tree) {
     for (Id id = 0; id < tree.files().size(); ++id) {
       if (tree[id].path.ends_with(".swift")) m_targets.insert(target_of(tree[id].path));
     }
@@ -103,13 +103,13 @@ class SwiftModules : public Modules {
     return folders.empty() ? "" : folders.front();
   }
 
-  const Tree& m_tree;
+  const SourceTree& m_tree;
   std::unordered_set<std::string_view> m_targets;
 };
 
 class ScriptModules : public Modules {
  public:
-  explicit ScriptModules(const Tree& tree) : m_tree(tree) {}
+  explicit ScriptModules(const SourceTree& tree) : m_tree(tree) {}
 
   Entity find(Id from, std::string_view module) override {
     const std::string_view path = m_tree[from].path;
@@ -125,20 +125,20 @@ class ScriptModules : public Modules {
   }
 
  private:
-  const Tree& m_tree;
+  const SourceTree& m_tree;
 };
 
 }  // namespace
 
-std::unique_ptr<Modules> go_modules(const Tree& tree) {
+std::unique_ptr<Modules> go_modules(const SourceTree& tree) {
   return std::make_unique<GoModules>(tree);
 }
 
-std::unique_ptr<Modules> swift_modules(const Tree& tree) {
+std::unique_ptr<Modules> swift_modules(const SourceTree& tree) {
   return std::make_unique<SwiftModules>(tree);
 }
 
-std::unique_ptr<Modules> script_modules(const Tree& tree) {
+std::unique_ptr<Modules> script_modules(const SourceTree& tree) {
   return std::make_unique<ScriptModules>(tree);
 }
 

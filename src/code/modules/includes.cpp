@@ -10,7 +10,7 @@ namespace {
 
 class Includes : public Modules {
  public:
-  explicit Includes(const Tree& tree) : m_tree(tree) {
+  explicit Includes(const SourceTree& tree) : m_tree(tree) {
     for (const auto& [prefix, root] : tree.roots) {
       for (const auto name : k_compile_commands) {
         const auto document = Json::load(tree, util::join_path(prefix, name));
@@ -82,14 +82,14 @@ class Includes : public Modules {
     }
   }
 
-  const Tree& m_tree;
+  const SourceTree& m_tree;
   std::unordered_map<Id, std::vector<std::string>> m_search_paths;
   std::vector<std::string> m_all_folders;  // for headers, which have no command of their own
 };
 
 }  // namespace
 
-std::unique_ptr<Modules> c_modules(const Tree& tree) {
+std::unique_ptr<Modules> c_modules(const SourceTree& tree) {
   return std::make_unique<Includes>(tree);
 }
 

@@ -61,7 +61,7 @@ void collect_mappings(const Json& object, std::vector<Mapping>& mappings) {
 
 class JavaScriptModules : public Modules {
  public:
-  explicit JavaScriptModules(const Tree& tree) : m_tree(tree) {
+  explicit JavaScriptModules(const SourceTree& tree) : m_tree(tree) {
     for (const Id manifest : tree.named("package.json")) read_package(manifest);
     for (const auto* name : {"jsconfig.json", "tsconfig.json"}) {
       for (const Id file : tree.named(name))
@@ -222,7 +222,7 @@ class JavaScriptModules : public Modules {
   // Configs that extend each other in a ring, each many times over, must still end.
   static constexpr size_t k_config_limit = 20000;
 
-  const Tree& m_tree;
+  const SourceTree& m_tree;
   std::map<std::string_view, Package> m_packages;  // by folder
   std::map<std::string, std::vector<Id>, std::less<>> m_named;
   std::map<std::string_view, Config> m_configs;  // by folder
@@ -231,7 +231,7 @@ class JavaScriptModules : public Modules {
 
 }  // namespace
 
-std::unique_ptr<Modules> javascript_modules(const Tree& tree) {
+std::unique_ptr<Modules> javascript_modules(const SourceTree& tree) {
   return std::make_unique<JavaScriptModules>(tree);
 }
 

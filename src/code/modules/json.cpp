@@ -42,7 +42,7 @@ struct Builder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> {
 
 }  // namespace
 
-Json Json::load(const Tree& tree, std::string_view path) {
+Json Json::load(const SourceTree& tree, std::string_view path) {
   const std::string source = tree.read(path).value_or("");
   rapidjson::StringStream stream(source.c_str());
   Builder builder;

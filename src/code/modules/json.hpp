@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "code/tree.hpp"
+#include "code/source_tree.hpp"
 
 namespace bellek::code {
 
@@ -15,7 +15,7 @@ struct Json {
   enum class Type : std::uint8_t { none, text, array, object };
 
   // With the comments and trailing commas that tsconfig.json allows. Empty if it is broken.
-  static Json load(const Tree& tree, std::string_view path);
+  static Json load(const SourceTree& tree, std::string_view path);
 
   const Json& operator[](std::string_view name) const;
   // The items of an array; a string or an object is a list of itself.

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "code/modules.hpp"
-#include "code/tree.hpp"
+#include "code/source_tree.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -12,18 +12,14 @@ namespace {
 // A project's `types.py` or `logging/` does not replace these unless it lies beside a script.
 constexpr std::string_view k_standard_library =
     "abc argparse array ast asyncio base64 builtins calendar cmd code codecs collections concurrent "
-    "contextlib copy "
-    "csv dataclasses datetime decimal email enum functools glob hashlib html http importlib inspect io "
-    "itertools "
-    "json locale logging math numbers operator os pathlib pickle platform profile queue random re secrets "
-    "select "
-    "shutil signal site socket statistics string struct subprocess sys tempfile threading time token "
-    "traceback "
-    "types typing unittest urllib uuid warnings xml";
+    "contextlib copy csv dataclasses datetime decimal email enum functools glob hashlib html http importlib "
+    "inspect io itertools json locale logging math numbers operator os pathlib pickle platform profile queue "
+    "random re secrets select shutil signal site socket statistics string struct subprocess sys tempfile "
+    "threading time token traceback types typing unittest urllib uuid warnings xml";
 
 class PythonModules : public Modules {
  public:
-  explicit PythonModules(const Tree& tree) : m_tree(tree) {
+  explicit PythonModules(const SourceTree& tree) : m_tree(tree) {
     for (const auto& [prefix, folder] : tree.roots) add_project(prefix);
     for (const auto* manifest : {"pyproject.toml", "setup.py", "setup.cfg"}) {
       for (const Id file : tree.named(manifest)) add_project(util::folder_of(tree[file].path));
@@ -96,14 +92,14 @@ class PythonModules : public Modules {
     return bare_folder;
   }
 
-  const Tree& m_tree;
+  const SourceTree& m_tree;
   std::set<std::string_view> m_roots;
   std::unordered_map<std::string, Entity> m_absolute;
 };
 
 }  // namespace
 
-std::unique_ptr<Modules> python_modules(const Tree& tree) {
+std::unique_ptr<Modules> python_modules(const SourceTree& tree) {
   return std::make_unique<PythonModules>(tree);
 }
 

@@ -1,6 +1,6 @@
 #include "code/modules.hpp"
 #include "code/modules/cargo.hpp"
-#include "code/tree.hpp"
+#include "code/source_tree.hpp"
 #include "util/paths.hpp"
 
 namespace bellek::code {
@@ -11,7 +11,7 @@ constexpr int k_depth_limit = 64;
 // `mod` declarations make each crate a tree of files; a file that none declares is a crate's root.
 class RustModules : public Modules {
  public:
-  explicit RustModules(const Tree& tree) : m_tree(tree) {
+  explicit RustModules(const SourceTree& tree) : m_tree(tree) {
     for (const Id file : tree.named("Cargo.toml"))
       m_manifests[util::folder_of(tree[file].path)] =
           parse_cargo_manifest(tree.read(tree[file].path).value_or(""));
@@ -88,7 +88,7 @@ class RustModules : public Modules {
     return k_none;
   }
 
-  const Tree& m_tree;
+  const SourceTree& m_tree;
   std::map<std::string_view, CargoManifest> m_manifests;  // by folder
   std::unordered_set<std::string_view> m_crate_names;
   std::unordered_map<Id, Id> m_parents;
@@ -96,7 +96,7 @@ class RustModules : public Modules {
 
 }  // namespace
 
-std::unique_ptr<Modules> rust_modules(const Tree& tree) {
+std::unique_ptr<Modules> rust_modules(const SourceTree& tree) {
   return std::make_unique<RustModules>(tree);
 }
 

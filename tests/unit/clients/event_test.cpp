@@ -107,7 +107,6 @@ TEST(Event, ASubagentIsNamedAndACompactionIsNone) {
 }
 
 TEST(Event, NamesTheFilesThatToolsWillEdit) {
-  EXPECT_EQ(recorded(claude(), "PreToolUse-Edit").tool_call_id, "toolu_0002");
   EXPECT_THAT(recorded(claude(), "PreToolUse-Edit").files_to_edit, ElementsAre("/scratch/project/a.txt"));
   EXPECT_THAT(recorded(claude(), "PreToolUse-Write").files_to_edit, ElementsAre("/scratch/project/b.txt"));
   EXPECT_THAT(recorded(gemini(), "BeforeTool-replace").files_to_edit, ElementsAre("/scratch/project/a.txt"));

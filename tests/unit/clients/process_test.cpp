@@ -28,7 +28,7 @@ class Process : public Machine {
     const std::string script =
         fmt::format("echo x | (HOOK_OF={} GEMINI_SESSION_ID=s exec -a {} /usr/bin/xargs {} {})",
                     client.name(), program, util::shell_quote(hook.string()), arguments);
-    const std::string output = test::must(util::run({"/bin/bash", "-c", script})).output;
+    const std::string output = test::must(util::run({{"/bin/bash", "-c", script}})).output;
     EXPECT_THAT(output, testing::HasSubstr("headless="));
     return util::contains(output, "headless=true");
   }

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "clients/reply.hpp"
 #include "machine.hpp"
 
 namespace bellek::clients {

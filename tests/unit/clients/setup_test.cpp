@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "clients/reply.hpp"
 #include "machine.hpp"
 #include "util/process.hpp"
 
@@ -23,7 +24,7 @@ class Installer : public Machine {
   }
 
   util::Finished run_hook() const {
-    return test::must(util::run({"/bin/sh", "-c", "PATH=/usr/bin:/bin; " + hook_command()}));
+    return test::must(util::run({{"/bin/sh", "-c", "PATH=/usr/bin:/bin; " + hook_command()}}));
   }
 };
 

@@ -14,7 +14,7 @@ namespace bellek::code {
 // A small tree, parsed and linked, and what was found in it as text.
 struct Linked {
   explicit Linked(const std::map<std::string, std::string>& files) {
-    Tree tree([&](std::string_view path) {
+    SourceTree tree([&](std::string_view path) {
       const auto found = files.find(std::string(path));
       return found == files.end() ? std::nullopt : std::optional(found->second);
     });
@@ -35,7 +35,7 @@ struct Linked {
   size_t unresolved = 0;
 
  private:
-  void describe(const Tree& tree, const Tree::File& file, const FileLinks& links) {
+  void describe(const SourceTree& tree, const SourceTree::File& file, const FileLinks& links) {
     const std::string from = std::string(file.path) + " > ";
     for (const Definition& each : file.facts.definitions) {
       definitions.insert(file.facts.qualified_name(each) + ':' + std::to_string(each.line) + ' ' +

@@ -3,24 +3,24 @@
 #include <random>
 
 #include "code/linked.hpp"
+#include "code/symbol_tokens.hpp"
 
 namespace bellek::code {
 namespace {
 
 std::string tokens(std::string_view path, std::string_view source, std::string_view symbol) {
-  return find_symbol(*language_of(path), source, symbol).value().tokens;
+  return symbol_tokens(*language_of(path), source, symbol).value();
 }
 
-TEST(FindSymbol, GivesTheDefinitionWithItsDecorators) {
+TEST(SymbolTokens, GivesTheDefinitionWithItsDecorators) {
   constexpr std::string_view source =
       "class A:\n    @cached\n    def f(self):\n        return 1\n\ndef f():\n    pass\n";
-  const Language& python = *language_of("a.py");
-  EXPECT_EQ(find_symbol(python, source, "A.f")->text, "@cached\n    def f(self):\n        return 1\n");
-  EXPECT_EQ(find_symbol(python, source, "f")->text, "def f():\n    pass\n");
-  EXPECT_FALSE(find_symbol(python, source, "B.f"));
+  EXPECT_EQ(tokens("a.py", source, "A.f"), "@ cached def f ( self ) : return 1 \n \n ");
+  EXPECT_EQ(tokens("a.py", source, "f"), "def f ( ) : pass \n ");
+  EXPECT_FALSE(symbol_tokens(*language_of("a.py"), source, "B.f"));
 }
 
-TEST(FindSymbol, TokensChangeOnlyWithTheCode) {
+TEST(SymbolTokens, TokensChangeOnlyWithTheCode) {
   const std::string before = tokens("a.py", "def f(a, b):\n  if a:\n    g('x')\n  h()\n", "f");
   EXPECT_EQ(tokens("a.py",
                    "\xEF\xBB\xBFx = 1\r\ndef f(\r\n    a,\r\n    b,\r\n):\r\n    if a:  # why\r\n        "
@@ -33,7 +33,7 @@ TEST(FindSymbol, TokensChangeOnlyWithTheCode) {
             tokens("a.ts", "export const f = (a) => {\n  g(a)\n}\nlet z", "f"));
 }
 
-TEST(FindSymbol, SeesPastAnOpenBracket) {
+TEST(SymbolTokens, SeesPastAnOpenBracket) {
   EXPECT_EQ(tokens("a.py", "def bad(x:\n    pass\n\ndef f():\n    pass\n", "f"),
             tokens("a.py", "def f():\n    pass\n", "f"));
 }
@@ -53,13 +53,6 @@ TEST(ReadFacts, KnowsWhatNobodyWrote) {
   EXPECT_FALSE(summary("const header = 'generated: do not edit'\n").is_generated);
   EXPECT_EQ(summary(std::string("a\0b", 3)).skipped, Summary::Skipped::binary);
   EXPECT_EQ(summary("a=" + std::string(5000, '1')).skipped, Summary::Skipped::minified);
-}
-
-TEST(ReadFacts, ReadsUtf16) {
-  EXPECT_EQ(normalized(std::string("\xFF\xFE"
-                                   "a\0\r\0\n\0\x5F\x01",
-                                   10)),
-            "a\nş");
 }
 
 TEST(ReadFacts, DeepNestingNeedsNoStack) {

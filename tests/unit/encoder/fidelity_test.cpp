@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "encoder/support.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
 
 namespace bellek::encoder {

@@ -61,9 +61,9 @@ TEST(Segments, StayFewThroughAnySeriesOfEdits) {
 
 TEST(Blocks, AreReadOnlyUnderTheirKey) {
   const test::Scratch scratch;
-  util::save_block(scratch / "a", 1, "bytes");
-  EXPECT_EQ(util::load_block(scratch / "a", 1)->bytes, "bytes");
-  EXPECT_FALSE(util::load_block(scratch / "a", 2));
+  util::save_cache(scratch / "a", 1, "bytes");
+  EXPECT_EQ(util::load_cache(scratch / "a", 1)->bytes, "bytes");
+  EXPECT_FALSE(util::load_cache(scratch / "a", 2));
 }
 
 TEST(PathRules, FollowGitignore) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "store/generated_block.hpp"
+#include "store/history.hpp"
 #include "support/scratch.hpp"
 
 namespace bellek::store {
@@ -63,4 +64,30 @@ TEST(GeneratedBlock, AQuotedExampleIsNotTheBlock) {
 }
 
 }  // namespace
+
+TEST(FrontMatterEditor, SettingAFieldKeepsTheCommentsAndOddKeysAfterIt) {
+  FrontMatterEditor editor;
+  const std::string body = editor.absorb(
+      "---\nsummary: x\n# keep this\nlast reviewed: 2024\ntags:\n- a\n# old\n- b\n---\nText.\n");
+  editor.set({"summary", {"y"}});
+  editor.set({"tags", {}});
+  EXPECT_EQ(editor.above(body), "---\nsummary: y\n# keep this\nlast reviewed: 2024\n---\nText.\n");
+}
+
+TEST(DecisionEntry, NoBodySplitsItOrSwallowsTheNext) {
+  for (const char* body : {"~~~\nopen", "````\n```\nopen", " ## indented", "under\n---\nlined", "# top",
+                           "<pre>\nopen", "<!-- open"}) {
+    const NewEntry entry = decision_entry("First", body);
+    const std::string text = with_entry(with_entry("", entry), decision_entry("Second", "Plain."));
+    const auto entries = parse_entries("decisions.md", text, Kind::decision);
+    ASSERT_EQ(entries.size(), 2) << text;
+    EXPECT_EQ(entries[0].marks.id, entry.id) << text;
+  }
+}
+
+TEST(DecisionEntry, LeavesFencedCodeAsItIs) {
+  const std::string code = "~~~sh\n# comment\na\n\n\nb\nc\nd\n~~~\n";
+  EXPECT_THAT(decision_entry("Title", code).text, testing::HasSubstr(code));
+}
+
 }  // namespace bellek::store

@@ -86,4 +86,10 @@ TEST(Secrets, HashesReferencesAndPlaceholdersStay) {
 }
 
 }  // namespace
+
+TEST(Redact, SeesATokenThatAColourCodeSplits) {
+  EXPECT_EQ(redact("use ghp_\x1b[0m" + std::string(36, 'a')), "use [redacted]");
+  EXPECT_EQ(redact("\x1b[31mred\x1b[0m"), "\x1b[31mred\x1b[0m");
+}
+
 }  // namespace bellek::store

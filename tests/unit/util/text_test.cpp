@@ -40,7 +40,7 @@ TEST(Text, AnyBytesBecomePrintable) {
 
 TEST(Text, AQuotedWordReachesTheShellAsItIs) {
   const std::string word = R"(it's $HOME `id` "a" \ *)";
-  EXPECT_EQ(test::must(run({"sh", "-c", "printf %s " + shell_quote(word)})).output, word);
+  EXPECT_EQ(test::must(run({{"sh", "-c", "printf %s " + shell_quote(word)}})).output, word);
 }
 
 }  // namespace

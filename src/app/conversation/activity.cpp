@@ -1,0 +1,171 @@
+#include "app/conversation/activity.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "app/conversation/goals.hpp"
+#include "app/conversation/plans.hpp"
+#include "app/conversation/session_ids.hpp"
+#include "app/frame.hpp"
+#include "state/activity.hpp"
+#include "store/markdown.hpp"
+#include "store/secrets.hpp"
+#include "util/clock.hpp"
+#include "util/environment.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+using state::Activity;
+using state::Conversations;
+using state::Presence;
+
+// Most tool calls then write nothing.
+constexpr std::int64_t k_presence_seconds = 30;
+constexpr std::int64_t k_just_edited_seconds = std::int64_t{15} * 60;
+// No client reliably says that a conversation has ended.
+constexpr std::int64_t k_live_seconds = 3600;
+constexpr std::int64_t k_live_with_goal_seconds = std::int64_t{24} * 3600;
+
+constexpr size_t k_answer_bytes = 8000;
+constexpr size_t k_line_bytes = 200;
+constexpr size_t k_files_named = 6;
+constexpr std::array k_phase_names = {"waiting", "working", "working", "waiting"};
+
+std::string outcome_of(std::string_view answer) {
+  const std::string visible = store::without_comments(util::printable(util::head(answer, k_answer_bytes)));
+  return util::shorten(util::one_line(store::redact(visible)), k_line_bytes);
+}
+
+// A subagent and its own parent take turns.
+bool is_rival(const state::Context& ours, const state::Context& theirs) {
+  if (theirs.session != ours.session) return true;
+  return !ours.agent.empty() && !theirs.agent.empty() && theirs.agent != ours.agent;
+}
+
+std::string files_line(const std::vector<std::string>& files) {
+  const size_t named = std::min(files.size(), k_files_named);
+  return util::one_line(fmt::format("{}{}", fmt::join(std::span(files).first(named), ", "),
+                                    named < files.size() ? fmt::format(", +{}", files.size() - named) : ""));
+}
+
+Json data_of(const Presence& presence) {
+  return {{"at", util::iso_time(presence.seen_at)},
+          {"client", presence.client},
+          {"worktree", presence.worktree},
+          {"session", presence.session}};
+}
+
+std::string heading_of(const Presence& presence) {
+  return util::one_line(fmt::format("{} · {} · {}", presence.client, util::abbreviate_home(presence.worktree),
+                                    presence.session));
+}
+
+Result<> add_agent(util::Database& database, const Presence& presence, Output& out) {
+  Conversations conversations(database);
+  const auto goal = TRY(conversations.goal(presence.session));
+  const bool has_goal = goal && steering::is_unfinished(*goal);
+  if (!has_goal && util::now() - presence.seen_at > k_live_seconds) return {};
+  const auto plan = steering::Plan::parse(TRY(conversations.plan(presence.session)));
+  const auto turns = TRY(Activity(database).turns(presence.session, 1));
+  std::string last;
+  if (!turns.empty())
+    last = turns[0].outcome.empty() ? "editing " + files_line(turns[0].files) : turns[0].outcome;
+  const char* phase = k_phase_names.at(static_cast<size_t>(presence.phase));
+  Json& data = out.data.emplace_back(data_of(presence));
+  data.update({{"state", phase}, {"goal", goal_data(goal)}, {"plan", plan_data(plan)}, {"last", last}});
+  out.line("{} · {}, {}", heading_of(presence), phase, util::ago(presence.seen_at));
+  if (goal)
+    out.line("  goal  {} ({})", util::shorten(util::one_line(goal->text), k_line_bytes),
+             steering::describe(*goal));
+  if (!plan.steps().empty()) out.line("  plan  {}", plan.stepper(k_line_bytes));
+  if (!last.empty()) out.line("  last  {}", last);
+  return {};
+}
+
+}  // namespace
+
+Presence presence_now(const HookCall& hook, Presence::Phase phase) {
+  return {hook.context.session, std::string(hook.client.name()),
+          worktree_of(hook.workspace.project(), hook.event.cwd).string(), util::now(), phase};
+}
+
+Presence::Phase note_presence(HookCall& hook, Presence::Phase phase) {
+  if (!hook.is_main_agent() && hook.event.kind != clients::EventKind::after_tool) return phase;
+  if (hook.context.session.empty()) return phase;
+  const auto before = hook.presence();
+  Presence now = before && !hook.is_main_agent() ? *before : presence_now(hook, phase);
+  now.seen_at = util::now();
+  const bool is_persons_prompt = hook.event.kind == clients::EventKind::prompt && !hook.event.from_machine;
+  if (before && before->phase > Presence::Phase::working && !is_persons_prompt) now.phase = before->phase;
+  if (!before || before->phase != now.phase || before->worktree != now.worktree ||
+      now.seen_at - before->seen_at >= k_presence_seconds) {
+    hook.write<Conversations>([&](auto& table) { return table.set_presence(now); });
+  }
+  return before ? before->phase : Presence::Phase::waiting;
+}
+
+void note_edits(HookCall& hook, const std::vector<Place>& files) {
+  if (files.empty() || hook.context.session.empty()) return;
+  hook.write<Activity>([&](Activity& activity) -> Result<> {
+    for (const auto& [worktree, path] : files) TRY(activity.note_edit(hook.context, worktree.string(), path));
+    return {};
+  });
+}
+
+void note_end_of_turn(HookCall& hook, std::string_view aside) {
+  if (!hook.is_main_agent()) return;
+  std::string outcome = outcome_of(hook.event.answer);
+  if (!aside.empty()) outcome += fmt::format("{}({})", outcome.empty() ? "" : " ", aside);
+  const Presence by = presence_now(hook, Presence::Phase::waiting);
+  hook.write<Activity>([&](Activity& activity) { return activity.end_turn(by, outcome); });
+}
+
+std::string warn_of_others(HookCall& hook, const std::vector<Place>& files) {
+  std::vector<std::string> edited;
+  std::int64_t latest = 0;
+  for (const Place& file : files) {
+    const auto edits = hook.read<Activity>([&](Activity& activity) {
+      return activity.edits_of(file.worktree.string(), file.path, util::now() - k_just_edited_seconds);
+    });
+    const auto rival =
+        std::ranges::find_if(edits, [&](const state::Edit& edit) { return is_rival(hook.context, edit.by); });
+    if (rival == edits.end() || !hook.is_first("edited by another " + (file.worktree / file.path).string()))
+      continue;
+    edited.push_back(file.path);
+    latest = std::max(latest, rival->at);
+  }
+  if (edited.empty()) return {};
+  return fmt::format(
+      "bellek: another agent in this worktree edited {} {}, and may still be at work there. Read what is "
+      "there now before you change it, and keep its changes.",
+      util::shorten(disarmed(files_line(edited)), 3 * k_line_bytes), util::ago(latest));
+}
+
+Result<Output> activity_log(const Workspace& workspace, std::string_view session, size_t limit) {
+  TRY(check_not_abbreviated(workspace, session));
+  Output out{.data = Json::array()};
+  for (const auto& [by, files, outcome] :
+       TRY(workspace.read_state<Activity>([&](auto& activity) { return activity.turns(session, limit); }))) {
+    out.data.emplace_back(data_of(by)).update({{"files", files}, {"outcome", outcome}});
+    out.line("{} · {}", util::local_time(by.seen_at, "%F %H:%M"), heading_of(by));
+    if (!files.empty()) out.line("  edited {}", files_line(files));
+    out.line("  {}", outcome.empty() ? "(no answer yet)" : outcome);
+  }
+  if (out.data.empty()) out.warn("no activity is recorded yet");
+  return out;
+}
+
+Result<Output> live_agents(const Workspace& workspace) {
+  Output out{.data = Json::array()};
+  TRY(workspace.read_state<util::Database>([&](util::Database& database) -> Result<> {
+    for (const auto& presence :
+         TRY(Conversations(database).seen_since(util::now() - k_live_with_goal_seconds)))
+      TRY(add_agent(database, presence, out));
+    return {};
+  }));
+  return out;
+}
+
+}  // namespace bellek::app

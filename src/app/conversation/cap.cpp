@@ -1,0 +1,173 @@
+#include "app/conversation/cap.hpp"
+
+#include "app/frame.hpp"
+#include "app/open_workspace.hpp"
+#include "state/conversations.hpp"
+#include "steering/cap.hpp"
+#include "steering/turn_text.hpp"
+#include "util/atomic_file.hpp"
+#include "util/cache_file.hpp"
+#include "util/hash.hpp"
+#include "util/process.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+// A hook reads this much in about a millisecond, so less is not worth saving.
+constexpr std::uint64_t k_worth_saving = std::uint64_t{192} << 10U;
+constexpr auto k_kept_for = std::chrono::hours(24 * 14);
+
+// A saved file's sections. That of a forgotten conversation has only the offset.
+struct Saved {
+  util::CacheBytes block;
+  std::uint64_t offset = 0;
+  std::string_view session;
+  std::string_view digest;
+};
+
+fs::path folder_of(const Workspace& workspace) {
+  return workspace.project().cache_dir() / "cap";
+}
+
+fs::path file_of(const Workspace& workspace, const fs::path& transcript) {
+  return folder_of(workspace) / (util::hex(util::hash(transcript.native())) + ".cap");
+}
+
+fs::path lock_of(const Workspace& workspace, const fs::path& transcript) {
+  return workspace.project().cache_dir() / fmt::format("cap-{}.lock", util::hash(transcript.native()) % 16);
+}
+
+// Empty if the file is absent, damaged or of another version.
+Saved open_saved(const fs::path& file) {
+  const util::CacheBytes block =
+      util::load_cache(file, steering::k_digest_format).value_or(util::CacheBytes());
+  util::SectionReader reader(block.bytes);
+  return {block, reader.next_value<std::uint64_t>(), reader.next_text(), reader.next_text()};
+}
+
+// If that cannot be told, nothing of it is saved.
+bool is_forgotten(const Workspace& workspace, std::string_view session) {
+  const auto forgotten =
+      workspace.read_state<state::Conversations>([](auto& table) { return table.forgotten(); });
+  return !forgotten || forgotten->contains(session);
+}
+
+void save(const Workspace& workspace, const fs::path& transcript, steering::Digest& digest) {
+  const clients::ActCursor& cursor = digest.reading.cursor;
+  if (!store::prepare_state_dir(workspace.project())) return;
+  const fs::path file = file_of(workspace, transcript);
+  if (!util::exists(file)) util::remove_older(folder_of(workspace), k_kept_for);
+  const bool is_kept = !is_forgotten(workspace, cursor.session);
+  util::SectionWriter writer;
+  writer.add_value(cursor.position.offset);
+  if (is_kept) {
+    writer.add(cursor.session);
+    writer.add(digest.pack());
+  }
+  util::save_cache(file, steering::k_digest_format, writer.take());
+  // `history forget` may have come and gone meanwhile.
+  if (is_kept && is_forgotten(workspace, cursor.session)) drop_cap(workspace, cursor.session);
+}
+
+steering::Digest load(const Workspace& workspace, const fs::path& transcript) {
+  return steering::Digest::unpack(open_saved(file_of(workspace, transcript)).digest)
+      .value_or(steering::Digest());
+}
+
+// Files are replaced whole and any of them is a true state, so callers need no lock.
+Result<steering::Digest> current_digest(const Workspace* workspace, const fs::path& transcript) {
+  steering::Digest digest = workspace != nullptr ? load(*workspace, transcript) : steering::Digest();
+  const std::uint64_t before = digest.reading.cursor.position.offset;
+  TRY(digest.catch_up(transcript));
+  const std::uint64_t after = digest.reading.cursor.position.offset;
+  if (workspace != nullptr && (after < before || after - before >= k_worth_saving))
+    save(*workspace, transcript, digest);
+  return digest;
+}
+
+steering::Cap framed_cap(const steering::Digest& digest, const fs::path& transcript,
+                         std::span<const size_t> budgets, bool plain_messages, size_t reserved) {
+  std::vector<size_t> inside;
+  for (const size_t budget : budgets)
+    inside.push_back(budget - std::min(budget, k_past_frame_size + reserved));
+  const std::string path = util::shell_quote(util::printable(transcript.string()));
+  steering::Cap made =
+      steering::make_cap(digest, {inside, "bellek cap --transcript " + path + " --turn", plain_messages});
+  for (std::string& part : made.parts) {
+    if (!part.empty()) part = framed_as_past(part);
+  }
+  return made;
+}
+
+}  // namespace
+
+Result<> follow_conversation(const Workspace& workspace, const fs::path& transcript) {
+  std::error_code missing;
+  const std::uint64_t size = fs::file_size(transcript, missing);
+  if (missing || size < k_worth_saving) return {};
+  const fs::path path = util::resolved(transcript);
+  const Saved saved = open_saved(file_of(workspace, path));
+  if (saved.offset <= size && size - saved.offset < k_worth_saving) return {};
+  if (util::FileLock::is_held(lock_of(workspace, path))) return {};
+  return workspace.start_job({"follow", path.string()});
+}
+
+void follow_in_background(const Workspace& workspace, const fs::path& transcript) {
+  util::lower_priority();
+  if (!store::prepare_state_dir(workspace.project()) || !util::make_directories(folder_of(workspace), 0700))
+    return;
+  const auto lock = util::FileLock::try_acquire(lock_of(workspace, transcript));
+  if (lock) std::ignore = current_digest(&workspace, transcript);
+}
+
+Result<std::vector<std::string>> cap_for_hook(const Workspace& workspace, const fs::path& transcript,
+                                              std::span<const size_t> budgets) {
+  const fs::path path = util::resolved(transcript);
+  const steering::Digest digest = TRY(current_digest(&workspace, path));
+  return framed_cap(digest, path, budgets, !clients::keeps_messages(digest.reading.cursor), 0).parts;
+}
+
+Result<Output> cap(const fs::path& folder, const fs::path& transcript, size_t budget) {
+  const auto workspace = open_workspace(folder);
+  const fs::path path = util::resolved(transcript);
+  const steering::Digest digest = TRY(current_digest(workspace ? &*workspace : nullptr, path));
+  const clients::ActCursor& cursor = digest.reading.cursor;
+  if (cursor.client.empty() && cursor.position.offset > 0) {
+    TRY(util::read_text(path));  // its error may name the cause
+    return fail(Fault::invalid, "{} is in no transcript format that bellek knows", path.string());
+  }
+  const steering::Cap made = framed_cap(digest, path, std::span(&budget, 1), true, 1);
+  Output out;
+  if (!made.parts[0].empty()) out.line("{}", made.parts[0]);
+  out.data = {{"client", cursor.client}, {"session", cursor.session}, {"turns", digest.reading.turn},
+              {"clipped", made.clipped}, {"left_out", made.left_out}, {"text", out.text}};
+  return out;
+}
+
+Result<Output> cap_turn(const fs::path& transcript, size_t turn) {
+  const std::string text = TRY(steering::read_turn(transcript, static_cast<std::uint32_t>(turn)));
+  Output out;
+  out.line("{}", framed_as_past(text));
+  out.data = {{"turn", turn}, {"text", text}};
+  return out;
+}
+
+std::set<std::string, std::less<>> saved_caps(const Workspace& workspace) {
+  std::set<std::string, std::less<>> sessions;
+  for (const fs::path& file : util::list_folder(folder_of(workspace)))
+    sessions.emplace(open_saved(file).session);
+  sessions.erase("");
+  return sessions;
+}
+
+void drop_cap(const Workspace& workspace, std::string_view session) {
+  std::error_code ignored;
+  for (const fs::path& file : util::list_folder(folder_of(workspace))) {
+    // One that cannot be read may be this conversation's.
+    const Saved saved = open_saved(file);
+    if (saved.offset == 0 || saved.session == session) fs::remove(file, ignored);
+  }
+}
+
+}  // namespace bellek::app

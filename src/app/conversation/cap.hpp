@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+#include <span>
+
+#include "app/output.hpp"
+#include "app/workspace.hpp"
+
+namespace bellek::app {
+
+inline constexpr size_t k_default_cap_budget = 9500;
+
+// Keeps the cap's saved state near the transcript's end, so that the hook after a compaction has little
+// to read. It reads nothing itself: once enough is new, it starts a detached job. A missing transcript
+// is no error.
+Result<> follow_conversation(const Workspace& workspace, const fs::path& transcript);
+// That job.
+void follow_in_background(const Workspace& workspace, const fs::path& transcript);
+
+// The cap as the hooks inject it: for each of `budgets` one framed text, empty if it is not needed. The
+// first is the best selection that fits; later ones carry what it could not hold. Processes that call
+// this at once get the same texts. The person's messages are left out where the client keeps them.
+Result<std::vector<std::string>> cap_for_hook(const Workspace& workspace, const fs::path& transcript,
+                                              std::span<const size_t> budgets);
+
+// `bellek cap`. It needs no project, but uses the saved state of one that holds `folder`.
+Result<Output> cap(const fs::path& folder, const fs::path& transcript, size_t budget);
+Result<Output> cap_turn(const fs::path& transcript, size_t turn);
+
+// The conversations whose cap has saved state, and how to delete one's.
+std::set<std::string, std::less<>> saved_caps(const Workspace& workspace);
+void drop_cap(const Workspace& workspace, std::string_view session);
+
+}  // namespace bellek::app

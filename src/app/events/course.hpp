@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/events/hook_call.hpp"
+#include "clients/reply.hpp"
+#include "steering/plan.hpp"
+#include "steering/rulebook.hpp"
+
+// What the hooks do with a conversation's goal, plan and rules. A subagent has only rules.
+namespace bellek::app {
+
+struct Course {
+  std::optional<state::Goal> goal;  // unless it is over
+  steering::Plan plan;
+  fs::path home;  // the project's root, if the agent works outside it
+
+  // The goal, the stepper and how to move them, for the model; empty if there is neither.
+  std::string text(std::string_view session, size_t goal_bytes, size_t stepper_bytes) const;
+};
+
+Result<Course> load_course(state::Conversations& conversations, std::string_view session);
+Course course_of(HookCall& hook);
+
+// The rules that this context does not hold yet, of `rules` and those that they cite.
+std::string give_unseen_rules(HookCall& hook, const steering::Rules& rules, size_t bytes);
+
+// If the plan has moved: shows the person the stepper, and returns the rules of its step.
+steering::Rules announce_step(HookCall& hook, clients::Reply& reply);
+void follow_todos(HookCall& hook, const clients::TodoUpdate& todos);
+
+// A person's prompt may cancel the plan, pause the goal, after an interrupt, or resume it.
+void steer_by_prompt(HookCall& hook, clients::Reply& reply);
+// At Stop: sends the agent on, or says why the goal has ended.
+clients::Reply drive_goal(HookCall& hook);
+
+}  // namespace bellek::app

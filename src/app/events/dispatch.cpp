@@ -1,0 +1,89 @@
+#include "app/events/dispatch.hpp"
+
+#include "app/conversation/activity.hpp"
+#include "app/conversation/briefing.hpp"
+#include "app/conversation/cap.hpp"
+#include "app/events/course.hpp"
+#include "app/events/prompt.hpp"
+#include "app/events/reentry.hpp"
+#include "app/events/session_start.hpp"
+#include "app/events/tools.hpp"
+#include "app/intake/capture.hpp"
+#include "app/review/store_writer.hpp"
+
+namespace bellek::app {
+namespace {
+
+using clients::EventKind;
+using state::FailureKind;
+using Phase = state::Presence::Phase;
+
+// More of a transcript than this is left to a detached process; this much takes about a millisecond.
+constexpr std::uint64_t k_transcript_byte_limit = std::uint64_t{2} << 20U;
+
+// From the transcript and from the payload, since neither is complete alone.
+void capture_markers(HookCall& hook) {
+  const clients::Event& event = hook.event;
+  const fs::path& transcript =
+      event.kind == EventKind::subagent_stop ? event.agent_transcript : event.transcript;
+  const bool has_transcript = util::exists(transcript);
+  const clients::AgentText answer{event.answer, event.session, event.cwd};
+  bool has_answer = false;
+  if (hook.database() != nullptr) {
+    Capture capture(hook.workspace, *hook.database());
+    const auto read =
+        has_transcript ? capture.from_transcript(transcript, k_transcript_byte_limit) : Result<>();
+    if (!read && read.error().fault != Fault::busy) hook.succeeded(read, FailureKind::capture);
+    has_answer = capture.from_spool() && capture.from_answer(answer);
+  }
+  if (!has_answer) hook.succeeded(set_aside_markers(hook.workspace, answer), FailureKind::capture);
+}
+
+clients::Reply on_stop(HookCall& hook) {
+  const std::string halt = halt_if_due(hook);
+  clients::Reply reply = halt.empty() ? drive_goal(hook) : clients::Reply{.notice = halt};
+  note_end_of_turn(hook, reply.notice);
+  note_presence(hook, reply.go_on.empty() ? Phase::waiting : Phase::working);
+  return reply;
+}
+
+clients::Reply dispatch(HookCall& hook) {
+  const EventKind kind = hook.event.kind;
+  if (kind == EventKind::session_start || kind == EventKind::prompt || kind == EventKind::stop ||
+      kind == EventKind::subagent_stop)
+    capture_markers(hook);
+  switch (kind) {
+    case EventKind::session_start:
+      return on_session_start(hook);
+    case EventKind::prompt:
+      return on_prompt(hook);
+    case EventKind::before_tool:
+      return with_translated_recall(hook, before_tool(hook));
+    case EventKind::after_tool:
+      return with_translated_recall(hook, after_tool(hook));
+    case EventKind::subagent_start:
+      return {subagent_briefing(hook.workspace, hook.event.agent_type)};
+    case EventKind::stop:
+      return with_translated_recall(hook, on_stop(hook));
+
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+
+clients::Reply handle_event(const Workspace& workspace, const clients::Client& client,
+                            const clients::Event& event, size_t part) {
+  HookCall hook(workspace, client, event);
+  if (part > 1) return {reentry_part(hook, part)};
+  hook.succeeded(complete_interrupted_change(workspace), FailureKind::state);
+  clients::Reply reply = dispatch(hook);
+  if (hook.is_main_agent() && event.kind != EventKind::session_start && event.kind != EventKind::before_tool)
+    hook.succeeded(follow_conversation(workspace, event.transcript), FailureKind::capture);
+  add_paragraph(reply.notice, reply.halt);  // not every client shows the reason
+  hook.tidy_if_due();
+  return reply;
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,101 @@
+#include "app/health/dropped_entries.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "util/clock.hpp"
+#include "util/paths.hpp"
+#include "util/pattern.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+constexpr std::int64_t k_searched_seconds = std::int64_t{90} * 24 * 3600;
+
+struct Mention {
+  std::string_view id;
+  std::string_view commit;
+  std::string file;  // relative to the store
+};
+
+// The id in an entry's first or last line, or nothing.
+std::string_view id_in(std::string_view line) {
+  static const util::Pattern id(R"((?:<!-- (?:end )?|^.- (?:\d\d:\d\d )?\[)\K[0-9a-f]{10}(?=[ \]]))");
+  return id.find(line).value_or("");
+}
+
+// For each entry, the newest commit that added, changed or removed it.
+std::vector<Mention> latest_mentions(std::string_view patches) {
+  std::vector<Mention> mentions;
+  std::set<std::string_view> seen;
+  Mention place;
+  for (const auto line : util::lines(patches)) {
+    if (line.starts_with("commit ")) {
+      place.commit = line.substr(line.find(' ') + 1);
+    } else if (line.starts_with("+++ ")) {
+      const std::string name(util::file_name_of(line.substr(0, line.find_last_not_of("\"\t") + 1)));
+      place.file = name == "decisions.md" ? name : "journal/" + name;
+    } else if (place.id = id_in(line); !place.id.empty() && seen.insert(place.id).second) {
+      mentions.push_back(place);
+    }
+  }
+  return mentions;
+}
+
+// Each entry's text by its id, in files as they are now or were in a commit.
+class Versions {
+ public:
+  using Entries = std::map<std::string, std::string, std::less<>>;
+
+  explicit Versions(const Workspace& workspace)
+      : m_project(workspace.project()), m_repository(workspace.repository()) {}
+
+  // The working tree's if `commit` is empty.
+  const Entries& at(std::string_view commit, const std::string& file) {
+    const auto [found, is_new] = m_read.try_emplace(fmt::format("{}:{}", commit, file));
+    if (!is_new) return found->second;
+    const std::string text = text_at(commit, m_project.store() / file).value_or("");
+    const auto kind = file.starts_with("journal/") ? store::Kind::journal : store::Kind::decision;
+    for (const auto& entry : store::parse_entries(file, text, kind))
+      found->second.emplace(entry.marks.id, text.substr(entry.begin, entry.end - entry.begin) + '\n');
+    return found->second;
+  }
+
+ private:
+  Result<std::string> text_at(std::string_view commit, const fs::path& path) const {
+    if (commit.empty()) return store::read_page(m_project, m_project.display(path), store::Kind::journal);
+    const std::string inner = path.lexically_relative(m_repository.root());
+    return util::as_text(TRY(m_repository.file_at(std::string(commit), inner)), path);
+  }
+
+  const store::Project& m_project;
+  git::Repository m_repository;
+  std::map<std::string, Entries> m_read;
+};
+
+}  // namespace
+
+std::vector<store::NewEntry> dropped_entries(const Workspace& workspace) {
+  Versions versions(workspace);
+  std::vector<store::NewEntry> dropped;
+  const std::array<std::string, 3> commits{"--format=commit %H", "--no-merges", "HEAD"};
+  for (const char* history : {"journal", "decisions.md"}) {
+    const std::string patches = workspace.repository()
+                                    .patches(commits, (workspace.project().store() / history).string(),
+                                             util::now() - k_searched_seconds)
+                                    .value_or("");
+    for (const auto& [id, commit, file] : latest_mentions(patches)) {
+      const auto& now = versions.at("", file);
+      if (now.empty() || now.contains(id) || versions.at("HEAD", file).contains(id)) continue;
+      const auto& then = versions.at(commit, file);
+      if (const auto found = then.find(id); found != then.end())
+        dropped.push_back({found->first, file, found->second});
+    }
+  }
+  return dropped;
+}
+
+}  // namespace bellek::app

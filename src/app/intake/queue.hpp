@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "app/output.hpp"
+#include "app/workspace.hpp"
+#include "state/queue.hpp"
+
+namespace bellek::app {
+
+struct Waiting {
+  size_t learnings = 0;   // to be drained
+  size_t candidates = 0;  // for a person
+};
+Result<Waiting> count_waiting(util::Database& database);
+
+Result<Output> queue_status(const Workspace& workspace);
+
+// With a claimant, a few items that nobody else holds, which are then held for it. With none, all that
+// wait, as a person would want to see them.
+Result<Output> peek_queue(const Workspace& workspace, std::string_view claimant, std::optional<size_t> limit);
+
+// Ids may be cut short. One that is done already is no error, so that a retry is safe.
+Result<Output> acknowledge(const Workspace& workspace, const std::vector<std::string>& ids);
+
+Result<Output> add_learning(const Workspace& workspace, std::string_view text, std::string_view session);
+
+// A learning as it is stored: redacted, and named by its words.
+state::Learning make_learning(std::string_view text, std::string_view source);
+// The full id of a queued learning; empty for an empty prefix.
+Result<std::string> resolve_learning_id(const Workspace& workspace, std::string_view prefix);
+
+}  // namespace bellek::app

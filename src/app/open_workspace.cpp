@@ -1,0 +1,18 @@
+#include "app/open_workspace.hpp"
+
+#include "app/review/store_writer.hpp"
+
+namespace bellek::app {
+
+Result<Workspace> open_workspace(const fs::path& folder) {
+  const auto project = store::find_project(folder);
+  if (!project)
+    return fail(Fault::missing, "{} is in no project with a store; run `bellek init` there",
+                util::resolved(folder).string());
+  Workspace workspace(*project);
+  if (const auto completed = complete_interrupted_change(workspace); !completed)
+    workspace.count_failure(state::FailureKind::state, completed.error());
+  return workspace;
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,70 @@
+#include "app/retrieval/searcher.hpp"
+
+#include <unistd.h>
+
+#include "app/review/auditor.hpp"
+#include "app/review/kindred.hpp"
+#include "recall/indexer.hpp"
+#include "util/parallel.hpp"
+
+namespace bellek::app {
+namespace {
+
+// More threads than this spend longer meeting than working on a prompt's few tokens.
+constexpr unsigned k_query_threads = 4;
+
+}  // namespace
+
+Result<encoder::Encoder> open_encoder(const encoder::Model& model) {
+  auto encoder = encoder::Encoder::open(model);
+  if (encoder) return encoder;
+  if (encoder.error().fault == Fault::missing)
+    return fail(Fault::missing, "the model {} is not installed", model.name);
+  return encoder;
+}
+
+Searcher::Searcher(const Workspace& workspace, size_t byte_limit)
+    : m_workspace(workspace), m_index(recall::Index::open(workspace.corpus(), byte_limit)) {
+  if (!workspace.corpus().model) return;
+  if (auto encoder = open_encoder(*workspace.corpus().model)) {
+    m_encoder = std::move(*encoder);
+  } else {
+    m_model_fault = encoder.error();
+  }
+}
+
+std::optional<recall::Meaning> Searcher::meaning_of(std::string_view text, size_t tokens) const {
+  if (!m_encoder || tokens == 0 || health().chunks_without_vectors == health().chunks) return std::nullopt;
+  return recall::Meaning{m_encoder->embed_query(text, tokens, std::min(util::core_count(), k_query_threads)),
+                         m_encoder->family()};
+}
+
+recall::Ranking Searcher::rank(std::string_view query, const recall::RankOptions& options,
+                               size_t tokens) const {
+  const auto embed = [&](std::string_view text) { return meaning_of(text, tokens); };
+  return recall::rank_prompt(m_index, query, embed, options);
+}
+
+Result<> Searcher::catch_up_in_background() const {
+  const recall::Corpus& corpus = m_workspace.corpus();
+  // The indexer converts a model from a folder, but downloads nothing unasked.
+  const bool can_embed = m_encoder || (corpus.model && !corpus.model->needs_download);
+  const bool has_work = health().snapshot_is_behind() || (can_embed && health().chunks_without_vectors > 0);
+  if (!has_work || !background_is_allowed()) return {};
+  TRY(store::prepare_state_dir(corpus.project));
+  if (access(corpus.project.cache_dir().c_str(), W_OK) != 0)
+    return util::fail_with_errno("write", corpus.project.cache_dir());
+  if (recall::indexer_is_running(corpus)) return {};
+  return m_workspace.start_job({"index"});
+}
+
+std::string Searcher::model_change_notice() const {
+  if (!health().model_changed) return {};
+  const encoder::Model& model = *m_workspace.corpus().model;
+  std::string next = "its vectors are being rebuilt in the background";
+  if (!background_is_allowed()) next = "run `bellek retrieve index` to rebuild its vectors";
+  if (!m_encoder && model.needs_download) next = "run `bellek retrieve warm` to download it";
+  return fmt::format("the model is now {}; {}. Until then recall goes by words alone.", model.name, next);
+}
+
+}  // namespace bellek::app

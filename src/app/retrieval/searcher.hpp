@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/workspace.hpp"
+#include "recall/gate.hpp"
+
+namespace bellek::app {
+
+// The project's notes as they are now, ready for queries: hybrid if the model and vectors are there,
+// and otherwise by words alone. The workspace must outlive it, and it must outlive its rankings.
+class Searcher {
+ public:
+  // `byte_limit` is as for recall::Index::open.
+  explicit Searcher(const Workspace& workspace, size_t byte_limit = SIZE_MAX);
+
+  const recall::Index& index() const { return m_index; }
+  const recall::IndexHealth& health() const { return m_index.health(); }
+  // Why the configured model cannot be used.
+  const std::optional<Error>& model_fault() const { return m_model_fault; }
+
+  // Of at most `tokens` of the text; nothing if there are no vectors to compare it with.
+  std::optional<recall::Meaning> meaning_of(std::string_view text, size_t tokens) const;
+  // As a prompt is ranked. With 0 tokens it goes by words alone.
+  recall::Ranking rank(std::string_view query, const recall::RankOptions& options,
+                       size_t tokens = recall::k_query_tokens) const;
+
+  // Starts the detached indexer if it has work, can write, and is neither running nor turned off.
+  Result<> catch_up_in_background() const;
+  // What to tell the person while vectors are being rebuilt for another model; otherwise empty.
+  std::string model_change_notice() const;
+
+ private:
+  const Workspace& m_workspace;
+  recall::Index m_index;
+  std::optional<encoder::Encoder> m_encoder;
+  std::optional<Error> m_model_fault;
+};
+
+// Encoder::open, with a missing model named as people know it.
+Result<encoder::Encoder> open_encoder(const encoder::Model& model);
+
+}  // namespace bellek::app

@@ -1,0 +1,102 @@
+#include "app/review/approval.hpp"
+
+#include "app/review/auditor.hpp"
+#include "app/review/expiry.hpp"
+#include "app/review/kindred.hpp"
+#include "app/review/outcomes.hpp"
+#include "app/review/proposals.hpp"
+#include "app/review/staleness.hpp"
+#include "learning/edits.hpp"
+#include "util/clock.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+using learning::Candidate;
+
+constexpr const char* k_nobody = "auto (no person approved this)";
+// Enough of a rejected text to recognise the idea when it returns.
+constexpr size_t k_rejected_bytes = 800;
+
+std::vector<std::string> origins_of(const Workspace& workspace, const Candidate& candidate) {
+  auto origins = entries_claiming(workspace, candidate.claim());
+  origins.push_back(candidate.learning);
+  return origins;
+}
+
+Result<> add_promotion(StoreChange& change, const Workspace& workspace, const Candidate& candidate,
+                       const learning::Edit& edit, std::string_view approver) {
+  if (edit.entry) {
+    change.entries.push_back(*edit.entry);
+  } else {
+    TRY(change.write(workspace.project(), candidate.path, edit.before, edit.after));
+  }
+  if (!edit.replaced.empty()) record_replacement(change, workspace, candidate.path, edit.replaced);
+  record_outcome(change, {"promoted", candidate.path,
+                          fmt::format("Promoted {} {} to {}, approved by {}. Source: {}. Evidence: {}.",
+                                      candidate.type, candidate.id(), candidate.path, approver,
+                                      candidate.source, fmt::join(candidate.evidence, "; ")),
+                          origins_of(workspace, candidate)});
+  return {};
+}
+
+}  // namespace
+
+Result<Output> approve(const Workspace& workspace, std::string_view id, Approver approver) {
+  const store::Project& project = workspace.project();
+  const StoreWriter writer = TRY(StoreWriter::open(workspace));
+  const Candidate candidate = TRY(pending_candidate(workspace, id));
+  const auto fingerprint = condition_checker(project).fingerprint(candidate.expires_when);
+  const learning::Approval approval{approver == Approver::person ? person_name(project) : k_nobody,
+                                    util::today(), fingerprint.value_or("")};
+  const auto edit = TRY(learning::plan_edit(project, candidate, approval));
+  TRY(check_unchanged(candidate, edit.base()));
+
+  StoreChange change{.candidate = candidate.id(), .status = "approved"};
+  const bool retires = candidate.kind == learning::Type::expiry;
+  std::string path = candidate.path;
+  if (retires) {
+    path = TRY(add_expiry(change, workspace, {candidate.path, candidate.claim()}));
+  } else {
+    TRY(add_promotion(change, workspace, candidate, edit, approval.by));
+  }
+  const std::string summary = fmt::format("Approved {}{}: {} {}.", candidate.id(),
+                                          approver == Approver::person ? "" : " automatically",
+                                          retires ? "retired to" : "wrote", path);
+  Output out = TRY(commit_and_report(workspace, writer, change, summary,
+                                     {{"id", candidate.id()}, {"status", change.status}, {"path", path}}));
+  if (!fingerprint && !retires) out.warn("expires_when: " + fingerprint.error().message);
+  return out;
+}
+
+Result<Output> reject(const Workspace& workspace, std::string_view id, std::string_view reason) {
+  const StoreWriter writer = TRY(StoreWriter::open(workspace));
+  const Candidate candidate = TRY(pending_candidate(workspace, id));
+  StoreChange change{
+      .candidate = candidate.id(), .status = "rejected", .reason = TRY(checked_reason(reason))};
+  const std::string text =
+      fmt::format("Rejected {} {} for {}: {}\n\n{}", candidate.type, candidate.id(), candidate.path,
+                  change.reason, util::shorten(candidate.claim(), k_rejected_bytes));
+  record_outcome(change, {"rejected", candidate.path, text, origins_of(workspace, candidate)});
+  return commit_and_report(workspace, writer, change,
+                           fmt::format("Rejected {}: {}.", candidate.id(), change.reason),
+                           {{"id", candidate.id()}, {"status", change.status}});
+}
+
+Result<Output> approve_all(const Workspace& workspace, const std::vector<std::string>& ids) {
+  if (ids.size() == 1) return approve(workspace, ids.front());
+  Output out{.data = Json::array()};
+  for (const auto& id : ids) {
+    const auto one = approve(workspace, id);
+    if (!one) {
+      out.add_finding(one.error().message);
+      continue;
+    }
+    out.append(*one);
+    out.data.push_back(one->data);
+  }
+  return out;
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/retrieval/searcher.hpp"
+#include "app/review/kindred.hpp"
+#include "learning/candidate.hpp"
+
+namespace bellek::app {
+
+// What a machine can say against candidates. The workspace must outlive it.
+class Auditor {
+ public:
+  explicit Auditor(const Workspace& workspace);
+
+  // Each is `kind: message`; none means that it passes.
+  std::vector<std::string> findings(const learning::Candidate& candidate) const;
+
+ private:
+  using Findings = std::vector<std::string>;
+  void check_target(const learning::Candidate& candidate, Findings& found) const;
+  void check_grounds(const learning::Candidate& candidate, Findings& found) const;
+  void check_against_truth(const learning::Candidate& candidate, const Claim& claim, Findings& found) const;
+  void check_against_rejections(const learning::Candidate& candidate, const Claim& claim,
+                                Findings& found) const;
+
+  struct Rejection {
+    std::string claim;
+    std::string finding;
+  };
+
+  const Workspace& m_workspace;
+  Searcher m_searcher;
+  std::vector<Rejection> m_rejections;  // this clone's, in any worktree; the journal knows the team's
+};
+
+// Refuses a candidate whose file is no longer as it was when it was proposed.
+Result<> check_unchanged(const learning::Candidate& candidate, std::string_view base_now);
+
+}  // namespace bellek::app

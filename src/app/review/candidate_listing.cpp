@@ -1,0 +1,107 @@
+#include "app/review/candidate_listing.hpp"
+
+#include "app/review/auditor.hpp"
+#include "app/review/proposals.hpp"
+#include "app/review/staleness.hpp"
+#include "learning/edits.hpp"
+#include "store/secrets.hpp"
+#include "util/diff.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+using learning::Candidate;
+using learning::Type;
+
+std::string action_of(const Candidate& candidate) {
+  if (candidate.kind == Type::expiry) return "retires";
+  if (!candidate.base.empty()) return "updates";
+  return candidate.kind == Type::knowledge || candidate.kind == Type::agent || candidate.kind == Type::prompt
+             ? "creates"
+             : "adds to";
+}
+
+Json add_in_full(Output& out, const Workspace& workspace, const Candidate& candidate,
+                 const std::vector<std::string>& findings) {
+  if (!out.text.empty()) out.line("");
+  Json data = add_brief(out, candidate, findings);
+  if (findings.empty()) out.line("  The audit found nothing.");
+  // A page's diff shows its own fields.
+  if (candidate.kind == Type::prompt || candidate.kind == Type::expiry) {
+    out.line("  source: {}\n  evidence: {}", candidate.source, fmt::join(candidate.evidence, "; "));
+  }
+  if (candidate.kind == Type::expiry) out.line("  reason: {}", util::one_line(candidate.claim()));
+  const auto edit = learning::plan_edit(workspace.project(), candidate, {});
+  const std::string diff = edit ? util::unified_diff(store::redact(edit->before), store::redact(edit->after))
+                                : util::unified_diff("", candidate.text);
+  out.text += diff;
+  data["source"] = candidate.source;
+  data["diff"] = diff;
+  return data;
+}
+
+std::vector<std::vector<std::string>> findings_of(const Workspace& workspace,
+                                                  const std::vector<Candidate>& candidates) {
+  std::vector<std::vector<std::string>> findings;
+  if (candidates.empty()) return findings;
+  const Auditor auditor(workspace);
+  for (const auto& candidate : candidates) findings.push_back(auditor.findings(candidate));
+  return findings;
+}
+
+}  // namespace
+
+Json add_brief(Output& out, const Candidate& candidate, const std::vector<std::string>& findings) {
+  out.line("{}  {}  {} {}", candidate.id(), candidate.type, action_of(candidate), candidate.path);
+  for (const auto& finding : findings) out.line("  ! {}", finding);
+  return {{"id", candidate.id()},
+          {"type", candidate.type},
+          {"target", candidate.target},
+          {"findings", findings},
+          {"path", candidate.path}};
+}
+
+Result<Output> list_candidates(const Workspace& workspace) {
+  const auto candidates = TRY(pending_candidates(workspace));
+  const auto findings = findings_of(workspace, candidates);
+  Output out{.data = Json::array()};
+  for (size_t at = 0; at < candidates.size(); ++at)
+    out.data.push_back(add_brief(out, candidates[at], findings[at]));
+  if (out.data.empty()) out.line("No candidate is waiting.");
+  return out;
+}
+
+Result<Output> audit(const Workspace& workspace, std::string_view id) {
+  const auto candidates =
+      id.empty() ? TRY(pending_candidates(workspace)) : std::vector{TRY(pending_candidate(workspace, id))};
+  const auto findings = findings_of(workspace, candidates);
+  Output out{.data = Json::array()};
+  for (size_t at = 0; at < candidates.size(); ++at) {
+    out.has_findings = out.has_findings || !findings[at].empty();
+    out.data.push_back(add_in_full(out, workspace, candidates[at], findings[at]));
+  }
+  if (candidates.empty()) out.line("No candidate is waiting.");
+  return out;
+}
+
+Result<Output> review_list(const Workspace& workspace) {
+  const Output audited = TRY(audit(workspace, ""));
+  Output out{audited.text, {{"candidates", audited.data}, {"stale", Json::array()}}};
+  if (!audited.data.empty())
+    out.line(
+        "\nTo decide, type `bellek approve ID` or `bellek reject ID --reason "
+        "one-off|covered|speculative|TEXT`.");
+  const auto stale = stale_pages(workspace);
+  for (const auto& [path, line, reason] : stale) {
+    out.data["stale"].push_back({{"path", path}, {"line", line}, {"reason", reason}});
+    out.line("{}{}:{} is stale: {}", out.data["stale"].size() == 1 ? "\n" : "", path, line, reason);
+  }
+  if (!stale.empty())
+    out.line(
+        "For each, type `bellek confirm PAGE:LINE` or `bellek expire PAGE:LINE --reason TEXT`, or ask for an "
+        "update.");
+  return out;
+}
+
+}  // namespace bellek::app

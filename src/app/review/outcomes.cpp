@@ -1,0 +1,49 @@
+#include "app/review/outcomes.hpp"
+
+#include "app/review/kindred.hpp"
+#include "git/local_facts.hpp"
+#include "store/secrets.hpp"
+#include "util/environment.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+constexpr size_t k_reason_limit = 1000;
+
+}  // namespace
+
+std::string person_name(const store::Project& project) {
+  const std::string name = util::printable(git::user_name(project.root));
+  return name.empty() ? util::environment("USER").value_or("a person") : name;
+}
+
+Result<std::string> checked_reason(std::string_view reason) {
+  std::string clean = util::shorten(util::one_line(store::sanitised(reason)), k_reason_limit);
+  if (clean.empty()) return fail(Fault::misuse, "it needs a reason (--reason)");
+  return clean;
+}
+
+void record_outcome(StoreChange& change, const Outcome& outcome) {
+  store::EntryMarks marks{
+      .outcome = outcome.name, .page = store::page_mark(outcome.path), .about = outcome.about};
+  std::erase(marks.about, "");
+  change.entries.push_back(
+      store::journal_entry(store::redact(outcome.text), marks, outcome.path.starts_with('/')));
+}
+
+void record_replacement(StoreChange& change, const Workspace& workspace, const std::string& path,
+                        std::string_view old_text) {
+  record_outcome(change, {"replaced", path, fmt::format("Replaced in {}, which said:\n\n{}", path, old_text),
+                          entries_claiming(workspace, old_text)});
+}
+
+Result<Output> commit_and_report(const Workspace& workspace, const StoreWriter& writer,
+                                 const StoreChange& change, const std::string& summary, Json data) {
+  Output out{summary + '\n', std::move(data)};
+  for (const auto& warning : TRY(writer.commit(change))) out.warn(warning);
+  std::ignore = Searcher(workspace, 0).catch_up_in_background();
+  return out;
+}
+
+}  // namespace bellek::app

@@ -1,0 +1,112 @@
+#include "app/review/proposals.hpp"
+
+#include "app/intake/queue.hpp"
+#include "app/review/approval.hpp"
+#include "app/review/auditor.hpp"
+#include "app/review/candidate_listing.hpp"
+#include "learning/edits.hpp"
+#include "learning/targets.hpp"
+#include "state/review_log.hpp"
+#include "store/secrets.hpp"
+#include "util/atomic_file.hpp"
+#include "util/hash.hpp"
+#include "util/text.hpp"
+
+namespace bellek::app {
+namespace {
+
+using learning::Candidate;
+using learning::Type;
+
+constexpr size_t k_shortest_id = 4;
+
+Result<Candidate> store_candidate(const Workspace& workspace, learning::Proposal proposal) {
+  Candidate candidate = TRY(prepare_candidate(workspace, workspace.list_pages(), std::move(proposal)));
+  TRY(workspace.write_state([&](util::Database& database) {
+    return state::ReviewLog(database).add_candidate(candidate.id(), candidate.serialise());
+  }));
+  return candidate;
+}
+
+// The text came through a pipe, and its writer may have no other copy.
+Error keeping_text(const Workspace& workspace, Error error, std::string_view text) {
+  if (util::trim(text).empty()) return error;
+  const std::string draft = store::sanitised(text);
+  // Not named like a page, so that no source can take it for one.
+  const fs::path file =
+      workspace.project().drafts_dir() / (util::hex(util::hash(draft)).substr(0, 10) + ".txt");
+  const bool saved =
+      store::prepare_state_dir(workspace.project()) && util::write_file(file, draft, {.mode = 0600});
+  error.message +=
+      saved ? ". Its text is kept in " + workspace.project().display(file) : ". Its text was:\n" + draft;
+  return error;
+}
+
+bool may_skip_approval(const Workspace& workspace, const Candidate& candidate) {
+  const bool is_mild =
+      candidate.kind == Type::knowledge || candidate.kind == Type::decision || candidate.kind == Type::agent;
+  return workspace.config().auto_approval && is_mild && !candidate.user;
+}
+
+}  // namespace
+
+Result<Candidate> prepare_candidate(const Workspace& workspace, const store::Listing& listing,
+                                    learning::Proposal proposal) {
+  Candidate candidate = TRY(learning::complete(std::move(proposal)));
+  candidate.learning = TRY(resolve_learning_id(workspace, candidate.learning));
+  candidate.path = TRY(learning::target_path(workspace.project(), listing, candidate));
+  candidate.base = TRY(learning::plan_edit(workspace.project(), candidate, {})).base();
+  return candidate;
+}
+
+Result<std::vector<Candidate>> pending_candidates(const Workspace& workspace) {
+  std::vector<Candidate> candidates;
+  for (const auto& record : TRY(workspace.read_state<state::ReviewLog>(
+           [](auto& log) { return log.candidates(state::k_pending); }))) {
+    candidates.push_back(TRY(Candidate::parse(record.body)));
+  }
+  return candidates;
+}
+
+Result<Candidate> pending_candidate(const Workspace& workspace, std::string_view id) {
+  if (id.size() < k_shortest_id)
+    return fail(Fault::misuse, "give at least the first {} characters of a candidate's id", k_shortest_id);
+  const auto record =
+      TRY(workspace.read_state<state::ReviewLog>([&](auto& log) { return log.candidate(id); }));
+  if (record.id.empty()) return fail(Fault::missing, "no candidate has the id '{}'", id);
+  if (record.status != state::k_pending)
+    return fail(Fault::invalid, "candidate {} was already {}", record.id, record.status);
+  return Candidate::parse(record.body);
+}
+
+Result<Output> propose(const Workspace& workspace, const learning::Proposal& proposal) {
+  const Candidate candidate = TRY(store_candidate(workspace, proposal).map_error([&](Error error) {
+    return keeping_text(workspace, std::move(error), proposal.text);
+  }));
+  const auto findings = Auditor(workspace).findings(candidate);
+  Output out;
+  out.data = add_brief(out, candidate, findings);
+  const bool is_automatic = findings.empty() && may_skip_approval(workspace, candidate);
+  out.data["status"] = is_automatic ? "approved" : state::k_pending;
+  if (is_automatic) {
+    out.append(TRY(approve(workspace, candidate.id(), Approver::nobody)));
+  } else {
+    out.line("It awaits a person, who can type `bellek review`, or `bellek approve {}`.", candidate.id());
+  }
+  return out;
+}
+
+Result<Candidate> revise(const Workspace& workspace, const Candidate& candidate, std::string text) {
+  learning::Proposal proposal = static_cast<const learning::Proposal&>(candidate);
+  proposal.text = text;
+  Candidate revised = TRY(store_candidate(workspace, std::move(proposal)).map_error([&](Error error) {
+    return keeping_text(workspace, std::move(error), text);
+  }));
+  if (revised.id() != candidate.id())
+    TRY(workspace.write_state([&](util::Database& database) {
+      return state::ReviewLog(database).remove_candidate(candidate.id());
+    }));
+  return revised;
+}
+
+}  // namespace bellek::app
