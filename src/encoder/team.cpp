@@ -1,15 +1,13 @@
 #include "encoder/team.hpp"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
-#include <system_error>
 #include <thread>
+
+#include "util/parallel.hpp"
 
 namespace bellek::encoder {
 namespace {
@@ -23,20 +21,6 @@ void relax() {
   __builtin_ia32_pause();
 #else
   __asm__ __volatile__("yield");
-#endif
-}
-
-// Linux often queues a new thread behind its creator, and takes milliseconds to notice an idle core.
-// Barring this core for a moment moves the thread at once, and leaves it free to move again.
-void move_to_another_core([[maybe_unused]] std::thread& thread) {
-#ifdef __linux__
-  cpu_set_t allowed;
-  const int current = sched_getcpu();
-  if (current < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
-  cpu_set_t others = allowed;
-  CPU_CLR(static_cast<size_t>(current), &others);
-  if (pthread_setaffinity_np(thread.native_handle(), sizeof others, &others) != 0) return;
-  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
 #endif
 }
 
@@ -96,14 +80,10 @@ class Team {
 void run_steps(size_t steps, size_t parts, unsigned threads, const Task& task) {
   const auto team = std::make_shared<Team>(steps, parts, task);
   for (unsigned worker = 1; worker < threads; ++worker) {
-    try {
-      std::thread helper([team, worker] { team->work(worker); });
-      move_to_another_core(helper);
-      // Detached, since joining would wait for a thread that may not have been given a core yet.
-      helper.detach();
-    } catch (const std::system_error&) {
-      break;  // those that did start do its share
-    }
+    std::thread helper = util::start_thread([team, worker] { team->work(worker); });
+    if (!helper.joinable()) break;  // those that did start do its share
+    // Detached, since joining would wait for a thread that may not have been given a core yet.
+    helper.detach();
   }
   team->work(0);
 }

@@ -1,6 +1,5 @@
 #include "map/atlas.hpp"
 
-#include <future>
 #include <mutex>
 #include <set>
 
@@ -33,15 +32,10 @@ std::uint64_t key_of_tree(const Scope& scope, const Listing& listing) {
   return key;
 }
 
-template <typename Work>
-auto in_background(Work work) {
-  return std::async(std::launch::async | std::launch::deferred, work);
-}
-
 }  // namespace
 
 Atlas::Atlas(Scope scope, Detail detail) : m_scope(std::move(scope)) {
-  auto histories = in_background([&] {
+  util::SideTask histories([&] {
     if (detail == Detail::links) return;
     for (const Root& root : m_scope.roots)
       m_histories.emplace_back(root,
@@ -55,8 +49,8 @@ Atlas::Atlas(Scope scope, Detail detail) : m_scope(std::move(scope)) {
   m_recent_commits.resize(size());
   m_uncommitted.resize(size());
   const std::uint64_t key = key_of_tree(m_scope, m_listing);
-  auto from_git = in_background([&] {
-    histories.get();
+  util::SideTask from_git([&] {
+    histories.wait();
     for (std::uint32_t root = 0; root < m_histories.size(); ++root) {
       load_changes(root);
       if (detail == Detail::activity) load_uncommitted(root, key);
@@ -65,7 +59,7 @@ Atlas::Atlas(Scope scope, Detail detail) : m_scope(std::move(scope)) {
   for (std::uint32_t root = 0; root < m_scope.roots.size(); ++root) load_facts(root);
   load_graph(key);
   name_skipped();
-  from_git.get();
+  from_git.wait();
 }
 
 Id Atlas::find(std::string_view path) const {

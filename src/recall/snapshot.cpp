@@ -1,12 +1,18 @@
 #include "recall/snapshot.hpp"
 
+#include <algorithm>
+
 #include "util/cache_file.hpp"
+#include "util/parallel.hpp"
 
 namespace bellek::recall {
 namespace {
 
 // Raise it when the layout, the chunks, the terms or the redaction change.
-constexpr std::uint64_t k_format = 2;
+constexpr std::uint64_t k_format = 3;
+
+// Each thread stems the words that it meets anew, so fewer are not worth one.
+constexpr size_t k_chunks_for_a_thread = 300;
 
 struct Header {
   std::uint64_t format = k_format;
@@ -17,8 +23,6 @@ struct Header {
 
 class Builder {
  public:
-  explicit Builder(VectorStore* store) : m_store(store) {}
-
   void add(const ChunkedPage& page) {
     const std::uint32_t id = m_paths.add(page.file.path);
     m_pages.push_back({page.file.stamp, page.hash, m_strings.add(page.problem), m_strings.add(page.expiries),
@@ -38,6 +42,19 @@ class Builder {
     }
   }
 
+  void add_vectors(VectorStore& store) {
+    std::vector<std::uint64_t> keys(m_chunks.size());
+    std::ranges::transform(m_chunks, keys.begin(), &ChunkRecord::key);
+    m_vectors.reserve(keys.size() * encoder::k_dimensions);
+    auto chunk = m_chunks.begin();
+    for (const StoredVector& vector : store.find_all(keys)) {
+      m_vectors.insert(m_vectors.end(), vector.values.begin(), vector.values.end());
+      chunk->scale = vector.scale;
+      chunk->baseline = vector.baseline;
+      ++chunk;
+    }
+  }
+
   std::string finish(std::string_view model_id) const {
     util::SectionWriter writer;
     writer.add_value(Header{});
@@ -48,30 +65,37 @@ class Builder {
     writer.add(m_notes);
     writer.add(m_chunks);
     writer.add(m_vectors);
-    m_text.write(writer);
+    index_words().write(writer);
     return writer.take();
   }
 
  private:
   void add_chunk(const Chunk& chunk) {
-    const std::uint64_t key = key_of(chunk);
-    const StoredVector vector =
-        m_store != nullptr ? m_store->find(key).value_or(StoredVector{}) : StoredVector{};
-    if (m_store != nullptr) m_vectors.insert(m_vectors.end(), vector.values.begin(), vector.values.end());
-    m_chunks.push_back({key, chunk.begin, chunk.end, chunk.line, m_strings.add(chunk.heading),
-                        chunk.is_label ? 1U : 0U, vector.scale, vector.baseline, 0});
-    m_text.add_chunk(static_cast<std::uint32_t>(m_notes.size() - 1), chunk.text + "\n" + chunk.keywords,
-                     chunk.language);
+    m_chunks.push_back({key_of(chunk), chunk.begin, chunk.end, chunk.line, m_strings.add(chunk.heading),
+                        chunk.is_label ? 1U : 0U, 0, 0, 0});
+    m_sources.emplace_back(static_cast<std::uint32_t>(m_notes.size() - 1), &chunk);
   }
 
-  VectorStore* m_store;
+  search::TextIndexBuilder index_words() const {
+    const size_t count = std::clamp<size_t>(m_sources.size() / k_chunks_for_a_thread, 1, util::core_count());
+    std::vector<search::TextIndexBuilder> parts(count);
+    util::parallel_for(count, static_cast<unsigned>(count), [&](size_t part) {
+      for (size_t at = m_sources.size() * part / count; at < m_sources.size() * (part + 1) / count; ++at) {
+        const auto& [note, chunk] = m_sources[at];
+        parts[part].add_chunk(note, chunk->text + "\n" + chunk->keywords, chunk->language);
+      }
+    });
+    for (size_t part = 1; part < count; ++part) parts.front().append(parts[part]);
+    return std::move(parts.front());
+  }
+
   util::StringTableBuilder m_paths;
   util::StringTableBuilder m_strings;
   std::vector<PageRecord> m_pages;
   std::vector<NoteRecord> m_notes;
   std::vector<ChunkRecord> m_chunks;
   std::vector<std::int8_t> m_vectors;
-  search::TextIndexBuilder m_text;
+  std::vector<std::pair<std::uint32_t, const Chunk*>> m_sources;  // each with its note
 };
 
 }  // namespace
@@ -103,8 +127,9 @@ Result<Snapshot> Snapshot::open(const fs::path& path) {
 
 Snapshot Snapshot::build(std::span<const ChunkedPage> pages, std::string_view model_id,
                          VectorStore* vectors) {
-  Builder builder(vectors);
+  Builder builder;
   for (const auto& page : pages) builder.add(page);
+  if (vectors != nullptr) builder.add_vectors(*vectors);
   const auto bytes = std::make_shared<std::string>(builder.finish(model_id));
   return {bytes, *bytes};
 }

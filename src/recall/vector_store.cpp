@@ -67,6 +67,15 @@ std::optional<StoredVector> VectorStore::find(std::uint64_t key) {
   return vector;
 }
 
+std::vector<StoredVector> VectorStore::find_all(std::span<const std::uint64_t> keys) {
+  std::vector<StoredVector> vectors;
+  vectors.reserve(keys.size());
+  const bool is_locked = m_database.execute("BEGIN").has_value();
+  for (const std::uint64_t key : keys) vectors.push_back(find(key).value_or(StoredVector{}));
+  if (is_locked) std::ignore = m_database.execute("COMMIT");
+  return vectors;
+}
+
 Result<> VectorStore::add(std::span<const Record> records) {
   TRY(m_database.transaction(util::Database::Sync::no, [&]() -> Result<> {
     for (const auto& [key, vector] : records) {

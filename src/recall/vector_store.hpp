@@ -36,6 +36,8 @@ class VectorStore {
   static Result<VectorStore> open_to_write(const fs::path& path);
 
   std::optional<StoredVector> find(std::uint64_t key);
+  // Under one lock, which is most of what a lookup costs. One that is missing has the scale 0.
+  std::vector<StoredVector> find_all(std::span<const std::uint64_t> keys);
   Result<> add(std::span<const Record> records);
   Result<std::vector<std::uint64_t>> keys();
   // Leaves no trace of these in the file.

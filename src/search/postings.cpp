@@ -18,6 +18,13 @@ std::uint32_t PostingsBuilder::key_id(std::string_view key) {
   return id;
 }
 
+void PostingsBuilder::append(const PostingsBuilder& other, std::uint32_t shift) {
+  for (std::uint32_t id = 0; id < other.m_lists.size(); ++id) {
+    auto& entries = list(key_id(other.key(id)));
+    for (const std::uint32_t entry : other.m_lists[id]) entries.push_back(entry + shift);
+  }
+}
+
 void PostingsBuilder::write(util::SectionWriter& writer) const {
   std::vector<std::uint32_t> ends;
   std::vector<std::uint32_t> entries;

@@ -29,6 +29,8 @@ class PostingsBuilder {
   // Valid until the next key_id().
   std::string_view key(std::uint32_t key_id) const { return m_keys.view()[key_id]; }
   std::vector<std::uint32_t>& list(std::uint32_t key_id) { return m_lists[key_id]; }
+  // Adds its lists to these, with `shift` added to each entry.
+  void append(const PostingsBuilder& other, std::uint32_t shift);
   void write(util::SectionWriter& writer) const;
 
  private:

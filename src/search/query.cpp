@@ -54,7 +54,7 @@ class QueryReader {
       digits += byte >= '0' && byte <= '9' ? 1 : 0;
       if (byte > ' ') continue;
       const auto run = util::head(text.substr(start, at - start), k_end_bytes);
-      if (digits < 4 && run.size() > 2 && is_new(seen, run)) read(run);
+      if (digits < 4 && run.size() > 2 && seen.insert(run)) read(run);
       start = at + 1;
       digits = 0;
     }
@@ -69,15 +69,10 @@ class QueryReader {
   }
 
  private:
-  static bool is_new(util::StringTableBuilder& seen, std::string_view text) {
-    const std::uint32_t before = seen.size();
-    return seen.add(text) == before;
-  }
-
   void add(const Word& word) {
-    if (!is_new(m_seen_words, word.text) || stop_word(word.text) != StopWord::no) return;
+    if (!m_seen_words.insert(word.text) || stop_word(word.text) != StopWord::no) return;
     auto terms = terms_of(word.text, word.shape);
-    if (!is_new(m_seen_terms, terms.front())) return;
+    if (!m_seen_terms.insert(terms.front())) return;
     QueryWord added{std::string(word.text), word.shape, std::move(terms)};
     if (word.shape == Word::Shape::letters) added.translations = glossary_translations(word.text);
     added.is_name = word.is_name && word.shape == Word::Shape::letters && word.text.size() > 2;

@@ -60,6 +60,14 @@ void TextIndexBuilder::add_chunk(std::uint32_t document, std::string_view text, 
   m_chunks.push_back({document, length, static_cast<std::uint32_t>(language)});
 }
 
+void TextIndexBuilder::append(const TextIndexBuilder& later) {
+  m_postings.append(later.m_postings, static_cast<std::uint32_t>(m_chunks.size()) << TextIndex::k_count_bits);
+  m_chunks.insert(m_chunks.end(), later.m_chunks.begin(), later.m_chunks.end());
+  m_details.insert(m_details.end(), later.m_details.begin(), later.m_details.end());
+  const util::StringTable words = later.m_plain_words.view();
+  for (std::uint32_t id = 0; id < words.size(); ++id) m_plain_words.add(words[id]);
+}
+
 void TextIndexBuilder::write(util::SectionWriter& writer) const {
   writer.add(m_chunks);
   writer.add(m_details);

@@ -20,7 +20,7 @@ namespace bellek::steering {
 namespace {
 
 // Raise it when the layout, the occasions or the redaction change.
-constexpr std::uint64_t k_format = 2;
+constexpr std::uint64_t k_format = 3;
 constexpr size_t k_page_start_bytes = 1000;
 
 constexpr std::array k_texts = {&Anchor::key,      &Anchor::importance, &Anchor::when,

@@ -39,6 +39,12 @@ bool is_plain(std::string_view path) {
          (path == util::printable(path) && !util::contains(path, "\n"));
 }
 
+// A folder's names come sorted, and few globs' pages lie among another's, so there is mostly nothing to do.
+void sort_by_path(std::vector<PageFile>& pages) {
+  if (!std::ranges::is_sorted(pages, {}, &PageFile::path))
+    std::ranges::stable_sort(pages, {}, &PageFile::path);
+}
+
 }  // namespace
 
 struct PageWalker::Folder {
@@ -62,30 +68,31 @@ void PageWalker::add(const Base& base, std::string_view glob, Kind kind) {
   m_base = &base;
   m_kind = kind;
   m_followed_links.clear();
-  const auto earlier = std::ssize(m_listing.pages);
   match(Folder{std::move(*file)}, parts);
-  sort_in(earlier);
+  end_run();
 }
 
-// A folder's names come sorted, so there is mostly only a merge to do.
-void PageWalker::sort_in(std::ptrdiff_t sorted) {
-  auto& pages = m_listing.pages;
-  const auto middle = pages.begin() + sorted;
-  if (!std::ranges::is_sorted(middle, pages.end(), {}, &PageFile::path))
-    std::ranges::sort(middle, pages.end(), {}, &PageFile::path);
-  if (middle == pages.end()) return;
-  const auto first = std::ranges::upper_bound(pages.begin(), middle, middle->path, {}, &PageFile::path);
-  std::ranges::inplace_merge(first, middle, pages.end(), {}, &PageFile::path);
+bool PageWalker::is_new_file(std::uint64_t identity) {
+  return m_seen_files.insert(util::bytes_of(std::span<const std::uint64_t>(&identity, 1)));
+}
+
+void PageWalker::end_run() {
+  sort_by_path(m_listing.pages);
+  if (!m_listing.pages.empty()) m_runs.push_back(std::exchange(m_listing.pages, {}));
 }
 
 Listing PageWalker::finish() {
-  if (m_listing.pages.size() + m_links.size() >= k_page_count_limit)
+  if (m_count >= k_page_count_limit)
     m_listing.skipped.push_back(fmt::format("all past the limit of {} pages in a store", k_page_count_limit));
-  const auto earlier = std::ssize(m_listing.pages);
+
   for (auto& [page, identity] : m_links) {
-    if (m_seen_files.insert(identity).second) m_listing.pages.push_back(std::move(page));
+    if (is_new_file(identity)) m_listing.pages.push_back(std::move(page));
   }
-  sort_in(earlier);
+  end_run();
+  std::ranges::sort(m_runs, {}, [](const auto& run) -> const std::string& { return run.front().path; });
+  m_listing.pages.reserve(m_count);
+  for (auto& run : m_runs) std::ranges::move(run, std::back_inserter(m_listing.pages));
+  sort_by_path(m_listing.pages);
   std::ranges::sort(m_listing.skipped);
   m_listing.skipped.erase(std::ranges::unique(m_listing.skipped).begin(), m_listing.skipped.end());
   return std::move(m_listing);
@@ -123,10 +130,7 @@ void PageWalker::visit_all(const Folder& folder, std::span<const std::string_vie
                             at < std::min(names.size(), (batch + 1) * k_stats_at_once); ++at)
                          facts[at] = facts_of(folder, &names[at].front(), AT_SYMLINK_NOFOLLOW);
                      });
-  if (batches > 1) {
-    m_listing.pages.reserve(m_listing.pages.size() + 2 * names.size());
-    m_seen_files.reserve(m_seen_files.size() + names.size());
-  }
+  if (batches > 1) m_listing.pages.reserve(m_listing.pages.size() + names.size());
   for (size_t at = 0; at < names.size(); ++at) visit(folder, names[at], facts[at], rest, is_wildcard);
 }
 
@@ -139,7 +143,7 @@ PageWalker::Facts PageWalker::facts_of(const Folder& folder, const char* name, i
 
 void PageWalker::visit(const Folder& folder, std::string_view name, Facts facts, Parts rest,
                        bool is_wildcard) {
-  if (facts.mode == 0 || m_listing.pages.size() + m_links.size() >= k_page_count_limit) return;
+  if (facts.mode == 0 || m_count >= k_page_count_limit) return;
   const bool is_link = S_ISLNK(facts.mode);
   if (is_link && !follow_link(folder, std::string(name), facts)) return;
   if (!S_ISDIR(facts.mode)) {
@@ -177,8 +181,10 @@ void PageWalker::add_page(const Folder& folder, std::string_view name, const Fac
                                 " has control characters or bytes that are not UTF-8 in its name");
   } else if (is_link || folder.behind_link) {
     m_links.push_back({std::move(page), identity});
-  } else if (m_seen_files.insert(identity).second) {
+    ++m_count;
+  } else if (is_new_file(identity)) {
     m_listing.pages.push_back(std::move(page));
+    ++m_count;
   }
 }
 

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "store/sources.hpp"
+#include "util/string_table.hpp"
 
 namespace bellek::store {
 
@@ -50,15 +51,18 @@ class PageWalker {
   void descend(const Folder& folder, const std::string& name, Parts rest, bool is_link);
   void add_page(const Folder& folder, std::string_view name, const Facts& facts, bool is_link);
   bool follow_link(const Folder& folder, const std::string& name, Facts& facts);
-  void sort_in(std::ptrdiff_t sorted);
+  void end_run();
+  bool is_new_file(std::uint64_t identity);
 
   fs::path m_cache_dir;
   std::int64_t m_now_ns;
   const Base* m_base = nullptr;
   Kind m_kind = Kind::wiki;
-  Listing m_listing;
-  std::vector<Link> m_links;  // added last, so that a page keeps its own name
-  std::unordered_set<std::uint64_t> m_seen_files;
+  Listing m_listing;                          // its pages are those of the glob in hand
+  std::vector<std::vector<PageFile>> m_runs;  // those of each earlier one, sorted
+  size_t m_count = 0;                         // of all pages and links
+  std::vector<Link> m_links;                  // added last, so that a page keeps its own name
+  util::StringTableBuilder m_seen_files;  // their identities; a std::unordered_set takes 1.3 ms for 10,000
   std::unordered_set<std::uint64_t> m_followed_links;
 };
 

@@ -2,52 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 
+#include "store/secret_shapes.hpp"
+#include "util/literals.hpp"
 #include "util/pattern.hpp"
+#include "util/result.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
 namespace {
-
-// Credentials that announce themselves. A key that was cut off counts as far as it goes.
-constexpr std::string_view k_tokens = R"((?x)
-    -----BEGIN[A-Z0-9\ ]*PRIVATE\ KEY[A-Z\ ]*-----
-      (?: (?:[\s>]|\\[nr])*+ (?:[A-Za-z0-9+/=]{16,}+ | (?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*+
-                                | [A-Za-z0-9+/=]++(?=(?:[\s>]|\\[nr])*+(?:=|-----END))) )++
-      (?: (?:[\s>]|\\[nr])*+ -----END[A-Z0-9\ ]*----- )?
-  | (?<![A-Za-z0-9])
-    (?: gh[pousr]_[A-Za-z0-9]{20,} | github_pat_\w{20,} | gl(?:pat|rt|dt|ptt)-[\w-]{20,}
-      | sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,} | sk-[A-Za-z0-9]{20,} | [sr]k_(?:live|test)_[A-Za-z0-9]{16,}
-      | whsec_[A-Za-z0-9+/=]{24,} | xox[abeoprs]-[\w-]{10,} | xapp-\d-[\w-]{10,}
-      | (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9]) | AIza[\w-]{30,} | ya29\.[\w-]{20,} | GOCSPX-[\w-]{20,}
-      | (?:hf|npm|gsk|r8)_[A-Za-z0-9]{30,} | xai-[A-Za-z0-9]{40,} | pypi-AgE[\w-]{30,} | do[opr]_v1_[a-f0-9]{64}
-      | dckr_pat_[\w-]{20,} | shp(?:at|ca|pa|ss)_[a-fA-F0-9]{32} | hv[sb]\.[\w-]{24,} | SG\.[\w-]{16,}\.[\w-]{16,}
-      | AGE-SECRET-KEY-1[A-Z0-9]{50,} | (?<!-)eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+
-      | hooks\.slack\.com/services/\K[A-Z0-9]+/[A-Z0-9]+/[A-Za-z0-9]{16,}
-      | discord(?:app)?\.com/api/webhooks/\d+/\K[\w-]{30,} ))";
-
-// Values whose place says that they are a password, whatever they look like.
-constexpr std::string_view k_passwords = R"((?xi)
-    ://[^\s/:@"'`]{0,200}+:(?!\d++[/?\#])\K[^\s"'`]{1,200}(?=@[\w\[$<{])
-  | \ (?:-u|--user)\ ++["']?(?!\d+:|\$)[^\s:"']++:\K[^\s"'`]{3,}+ | \bmysql\w*+\ [^\n]{0,120}?(?<=\ )(?-i:-p)["']?\K[^\s"'`]{3,}+
-  | \bsshpass\ ++-p\ *+["']?\K[^\s"'`]{3,}+
-  | (?:_password|_passwd|(?<![^\n\ ])(?-i:password)):\ ++\K[^\s"'`]{6,}+(?=\ *+(?:\n|$))
-  | (?:password|passwd|passphrase|_pass|_pwd|parola|(?:ş|Ş|s|s\xCC\xA7)ifre)["']?
-    (?: [\ \t]*+(?::=|=>|[:=])[\ \t]*+ (?: "\K[^"\n]{3,200}+(?=") | '\K[^'\n]{3,200}+(?=') )
-      | =\K[^\s"'`&;,=]{3,}+ ))";
-
-// Values whose place only suggests it, so that they must also look like a credential.
-constexpr std::string_view k_assignments = R"((?xi)
-    (?: password|passwd|passphrase|pwd|_pass|parola(?:sı|si)?|(?:ş|Ş|s|s\xCC\xA7)ifre(?:si)?
-      | secret|token|credentials?
-      | (?:api|access|secret|private|account|auth|signing|encryption|license|master)[_\ -]?key(?:_base)? )
-    (?: (?: \[\w*+\]\ *+ | (?::\ *+|\ ++)[&\w][\w&'\[\]<>?.|\ ]{0,30}+ ) =\ *+ [brL]?["'`]  # with a type
-      | ["'`*]{0,2} [\ \t]*+ (?::=|=>|[:=]|(?<=password\ )is\ ) \*{0,2} [\ \t]*+ ["'`]?
-      | [\ \t]++ L?" )  # as after #define
-    \K [^\s"'`&;,]{6,}+
-  | \b(?:bearer|authorization:\ *(?:basic|token))\ ++ \K [\w.~+/=-]{12,}+
-  | (?:parola(?:m|mız|miz|sı|si)|(?:ş|Ş|s|s\xCC\xA7)ifre(?:m|miz|si))\ ++ ["'`]? \K [^\s"'`&;,]{6,}+
-  | \ --(?:password|token|api-key)\ ++ ["']? \K [^\s"'`]{6,}+ )";
 
 constexpr std::array k_placeholder_words = {"example", "your",        "xxx",    "***",   "...",
                                             "…",       "redacted",    "change", "dummy", "todo",
@@ -92,26 +56,73 @@ std::vector<std::string_view> merge_overlaps(std::vector<std::string_view> parts
   return merged;
 }
 
+using Kind = SecretShape::Kind;
+
+// Finds where a shape may start, and tries it there. Most texts need no pattern, so each is compiled when it
+// first is.
+class ShapeFinder {
+ public:
+  ShapeFinder() : m_starts(list_starts()) {}
+
+  template <typename Visit>
+  void for_each_match(std::string_view text, Visit visit) {
+    std::array<size_t, k_secret_shapes.size()> ends{};  // of each shape's last match
+    for (const auto [offset, literal] : m_starts.find_all(text)) {
+      const size_t shape = m_shape_of_start[literal];
+      const auto match = offset < ends.at(shape) ? std::nullopt : pattern_of(shape).find(text, offset);
+      if (!match) continue;
+      ends.at(shape) = static_cast<size_t>(match->end() - text.begin());
+      visit(k_secret_shapes.at(shape).kind, *match);
+    }
+  }
+
+ private:
+  std::vector<std::string_view> list_starts() {
+    std::vector<std::string_view> starts;
+    for (size_t shape = 0; shape < k_secret_shapes.size(); ++shape) {
+      std::ranges::copy(util::split(k_secret_shapes.at(shape).starts, '|'), std::back_inserter(starts));
+      m_shape_of_start.resize(starts.size(), shape);
+    }
+    return starts;
+  }
+
+  const util::Pattern& pattern_of(size_t shape) {
+    std::call_once(m_compiled.at(shape), [&] {
+      const auto& [kind, starts, rest] = k_secret_shapes.at(shape);
+      const bool starts_word = kind == Kind::token && !starts.starts_with('-');
+      m_patterns.at(shape).emplace(fmt::format(R"((?x{})\G{}(?:\Q{}\E){})", kind == Kind::token ? "" : "i",
+                                               starts_word ? "(?<![A-Za-z0-9])" : "",
+                                               util::replace_all(starts, "|", R"(\E|\Q)"), rest),
+                                   util::Pattern::Engine::native);
+    });
+    return *m_patterns.at(shape);
+  }
+
+  std::vector<size_t> m_shape_of_start;
+  util::Literals m_starts;
+  std::array<std::once_flag, k_secret_shapes.size()> m_compiled;
+  std::array<std::optional<util::Pattern>, k_secret_shapes.size()> m_patterns;
+};
+
+// `before` is the text that leads up to the value.
+bool is_secret(Kind kind, std::string_view value, std::string_view before) {
+  if (kind == Kind::token)
+    return value.starts_with('-') || !util::contains(util::ascii_lower(value), "xxxxxxxx");
+  if (kind == Kind::password) return !is_placeholder(value);
+  // A UUID is a secret under a name such as api_key, but a `request_token` is only an id.
+  static const util::Pattern uuid(R"(^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\W?$)");
+  return looks_like_credential(value) &&
+         !(uuid.find(value) && util::contains(util::ascii_lower(util::tail(before, 10)), "token"));
+}
+
 }  // namespace
 
 std::vector<std::string_view> find_secrets(std::string_view text) {
-  static const util::Pattern tokens(k_tokens, util::Pattern::Engine::native);
-  static const util::Pattern passwords(k_passwords, util::Pattern::Engine::native);
-  static const util::Pattern assignments(k_assignments, util::Pattern::Engine::native);
+  static ShapeFinder finder;
   std::vector<std::string_view> found;
-  for (const auto token : tokens.find_all(text)) {
-    if (token.starts_with('-') || !util::contains(util::ascii_lower(token), "xxxxxxxx"))
-      found.push_back(token);
-  }
-  std::ranges::remove_copy_if(passwords.find_all(text), std::back_inserter(found), is_placeholder);
-  const auto is_secret = [&](std::string_view value) {
-    // A UUID is a secret under a name such as api_key, but a `request_token` is only an id.
-    static const util::Pattern uuid(R"(^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\W?$)");
-    const auto before = util::tail(text.substr(0, static_cast<size_t>(value.data() - text.data())), 10);
-    return looks_like_credential(value) &&
-           !(uuid.find(value) && util::contains(util::ascii_lower(before), "token"));
-  };
-  std::ranges::copy_if(assignments.find_all(text), std::back_inserter(found), is_secret);
+  finder.for_each_match(text, [&](Kind kind, std::string_view value) {
+    if (is_secret(kind, value, {text.begin(), value.begin()})) found.push_back(value);
+  });
   return merge_overlaps(std::move(found));
 }
 

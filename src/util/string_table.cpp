@@ -43,6 +43,11 @@ std::uint32_t StringTableBuilder::add(std::string_view text) {
   return slot - 1;
 }
 
+bool StringTableBuilder::insert(std::string_view text) {
+  const std::uint32_t before = size();
+  return add(text) == before;
+}
+
 void StringTableBuilder::grow() {
   m_slots.assign(std::max<size_t>(64, m_slots.size() * 2), 0);
   const StringTable table = view();

@@ -37,6 +37,8 @@ class StringTableBuilder {
  public:
   // The string's id: the next number if it is new.
   std::uint32_t add(std::string_view text);
+  // As add(), but says whether it was new.
+  bool insert(std::string_view text);
   std::uint32_t size() const { return static_cast<std::uint32_t>(m_ends.size()); }
   // Valid until the next add().
   StringTable view() const;

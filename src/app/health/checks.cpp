@@ -23,6 +23,7 @@
 #include "state/recall_log.hpp"
 #include "util/clock.hpp"
 #include "util/environment.hpp"
+#include "util/parallel.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
 
@@ -57,6 +58,11 @@ class Checker {
       : m_workspace(workspace), m_thorough(depth == Depth::thorough) {}
 
   std::vector<Check> run() {
+    // git takes as long over the journal's past as all the rest does.
+    std::vector<store::NewEntry> dropped;
+    util::SideTask searching([&] {
+      if (m_thorough) dropped = dropped_entries(m_workspace);
+    });
     const Searcher searcher(m_workspace);
     check_store(searcher.health());
     const bool has_model = check_model(searcher);
@@ -69,6 +75,8 @@ class Checker {
       check_pages();
       check_losses();
       check_transcripts();
+      searching.wait();
+      check_dropped(dropped);
     }
     check_failures();
     return std::move(m_checks);
@@ -94,11 +102,7 @@ class Checker {
     const store::Listing listing = m_workspace.list_pages();
     for (const auto& [path, marked, joined] : conflicts(m_workspace, listing))
       add("page", problem, path + " has a merge conflict", joined ? k_fix : "edit that file");
-    if (const auto dropped = dropped_entries(m_workspace); !dropped.empty())
-      add("journal", problem,
-          fmt::format("a merge dropped {} of the entries, such as one of {}", dropped.size(),
-                      dropped.front().file),
-          k_fix);
+
     for (const auto& file : files_with_repeats(project, listing))
       add("journal", note, "a merge left some entries twice in " + file.path, k_fix);
     for (const auto& [file, contents, hash_before] : outdated_blocks(project, listing)) {
@@ -180,6 +184,14 @@ class Checker {
         fmt::format("{} queued, {} waiting, {}", util::counted(queued, "learning"),
                     util::counted(pending, "candidate"), util::counted(stale, "stale note")),
         pending + stale > 0 ? "bellek review" : "");
+  }
+
+  void check_dropped(const std::vector<store::NewEntry>& dropped) {
+    if (dropped.empty()) return;
+    add("journal", problem,
+        fmt::format("a merge dropped {} of the entries, such as one of {}", dropped.size(),
+                    dropped.front().file),
+        k_fix);
   }
 
   void check_losses() {

@@ -23,7 +23,8 @@ struct Mention {
 
 // The id in an entry's first or last line, or nothing.
 std::string_view id_in(std::string_view line) {
-  static const util::Pattern id(R"((?:<!-- (?:end )?|^.- (?:\d\d:\d\d )?\[)\K[0-9a-f]{10}(?=[ \]]))");
+  static const util::Pattern id(R"((?:<!-- (?:end )?|^.- (?:\d\d:\d\d )?\[)\K[0-9a-f]{10}(?=[ \]]))",
+                                util::Pattern::Engine::native);
   return id.find(line).value_or("");
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "store/secret_shapes.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -90,6 +91,13 @@ TEST(Secrets, HashesReferencesAndPlaceholdersStay) {
 TEST(Redact, SeesATokenThatAColourCodeSplits) {
   EXPECT_EQ(redact("use ghp_\x1b[0m" + std::string(36, 'a')), "use [redacted]");
   EXPECT_EQ(redact("\x1b[31mred\x1b[0m"), "\x1b[31mred\x1b[0m");
+}
+
+TEST(Redact, EveryShapesPatternCompiles) {
+  for (const auto& shape : k_secret_shapes) {
+    const std::string start(shape.starts.substr(0, shape.starts.find('|')));
+    EXPECT_EQ(redact(start), start);
+  }
 }
 
 }  // namespace bellek::store

@@ -2,9 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
 #include <random>
+#include <set>
 
 #include "support/scratch.hpp"
+#include "util/literals.hpp"
 #include "util/process.hpp"
 
 namespace bellek::util {
@@ -44,4 +47,25 @@ TEST(Text, AQuotedWordReachesTheShellAsItIs) {
 }
 
 }  // namespace
+
+TEST(Literals, FindsWhatAPlainSearchDoesInEitherCase) {
+  const std::vector<std::string_view> words{"aba", "abab", "B-A", "şa"};
+  const Literals literals(words);
+  std::mt19937 random(3);
+  for (int round = 0; round < 200; ++round) {
+    std::string text;
+    for (int piece = 0; piece < 30; ++piece)
+      text += std::array{"a", "b", "A", "B", "-", "\r", "ş"}.at(random() % 7);
+    std::set<std::pair<size_t, size_t>> expected;
+    for (size_t at = 0; at < text.size(); ++at) {
+      for (size_t word = 0; word < words.size(); ++word) {
+        if (ascii_lower(text.substr(at)).starts_with(ascii_lower(words[word]))) expected.emplace(at, word);
+      }
+    }
+    for (const auto [offset, literal] : literals.find_all(text))
+      EXPECT_EQ(expected.erase({offset, literal}), 1) << text;
+    EXPECT_TRUE(expected.empty()) << text;
+  }
+}
+
 }  // namespace bellek::util
