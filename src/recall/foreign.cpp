@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t k_several = 3;
 constexpr float k_least_topicality = 0.5F;
-constexpr float k_near_margin = -0.5F;
+constexpr float k_near_margin = -1;
 constexpr size_t k_prompt_bytes = 2000;
 constexpr size_t k_query_bytes = 400;
 constexpr size_t k_restored_names = 8;

@@ -25,6 +25,9 @@ constexpr size_t k_short_prompt_bytes = 200;
 constexpr float k_promising = -2;
 constexpr float k_second_try_margin = 1.5F;
 
+// In a few notes every word seems rare, so a small store needs nearly as much as one of this many more.
+constexpr float k_assumed_notes = 30;
+
 // On the scale of log odds, so that the three are comparable. Fitted by logistic regression over
 // stores of 1 to 200 pages, then set to be silent on about 96% of prompts that call for silence.
 struct Weights {
@@ -35,9 +38,9 @@ struct Weights {
   float store_size;  // more notes give more chances of a false match
   float needed;
 };
-constexpr Weights k_granite{47, 8.25F, 9.1F, 1.3F, 0.45F, 36.07F};
-constexpr Weights k_minilm{12, 7.2F, 7.2F, 0.4F, 0.24F, 12.25F};
-constexpr Weights k_words_only{0, 11.3F, 4.9F, 0.8F, 0.08F, 10.0F};
+constexpr Weights k_granite{47, 8.25F, 9.1F, 1.3F, 0.45F, 36.005F};
+constexpr Weights k_minilm{12, 7.2F, 7.2F, 0.4F, 0.24F, 12.215F};
+constexpr Weights k_words_only{0, 11.3F, 4.9F, 0.8F, 0.08F, 9.99F};
 
 const Weights& weights_for(const Ranking& ranking, const Hit& hit) {
   if (!hit.nearness) return k_words_only;
@@ -88,9 +91,9 @@ float best_margin(const Ranking& ranking) {
 Verdict judge(const Ranking& ranking, const Hit& hit) {
   const Weights& weights = weights_for(ranking, hit);
   const search::QueryFacts& query = ranking.query;
-  Verdict verdict{
-      .meaning = hit.nearness ? weights.meaning * hit.nearness->net() : 0,
-      .needed = weights.needed + weights.store_size * std::log(static_cast<float>(ranking.notes))};
+  Verdict verdict{.meaning = hit.nearness ? weights.meaning * hit.nearness->net() : 0,
+                  .needed = weights.needed + weights.store_size * std::log(static_cast<float>(ranking.notes) +
+                                                                           k_assumed_notes)};
   if (!hit.nearness) verdict.needed -= allowance_for_brevity(hit);
   if (query.words.empty()) return verdict;
   const auto count = static_cast<float>(query.words.size());

@@ -7,6 +7,7 @@
 #include "util/text.hpp"
 
 EMBED_FILE(glossary_file, "data/glossary-tr.tsv")
+EMBED_FILE(general_file, "data/general-tr.tsv")
 
 namespace bellek::search {
 namespace {
@@ -43,10 +44,7 @@ std::vector<std::string> dictionary_forms(std::string_view stem, std::string_vie
   return forms;
 }
 
-}  // namespace
-
-std::vector<Neighbour> glossary_translations(std::string_view word) {
-  static const SortedTable glossary(glossary_file());
+std::vector<Neighbour> look_up(const SortedTable& glossary, std::string_view word) {
   std::vector<Neighbour> found;
   for (size_t size = word.size(); size >= 2 && size <= k_longest_word && found.empty(); --size) {
     for (const auto& form : dictionary_forms(word.substr(0, size), word.substr(size))) {
@@ -56,6 +54,18 @@ std::vector<Neighbour> glossary_translations(std::string_view word) {
     }
   }
   return found;
+}
+
+}  // namespace
+
+std::vector<Neighbour> glossary_translations(std::string_view word) {
+  static const SortedTable glossary(glossary_file());
+  return look_up(glossary, word);
+}
+
+std::vector<Neighbour> general_translations(std::string_view word) {
+  static const SortedTable glossary(general_file());
+  return look_up(glossary, word);
 }
 
 std::vector<std::string_view> turkish_stems_for(std::string_view english_stem) {

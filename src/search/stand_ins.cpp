@@ -18,8 +18,10 @@ struct Source {
 constexpr Source k_glossary{0, 1, SIZE_MAX};
 constexpr Source k_lexicon{0.35F, 0.8F, SIZE_MAX};
 constexpr Source k_cognates{0.5F, 0.85F, 3};
-// What the lexicon and spelling suggest counts for less once the glossary has answered.
+// What the other sources suggest counts for less once the glossary has answered.
 constexpr float k_second_opinion = 0.5F;
+// A word of the general language has more meanings than a word of the trade.
+constexpr float k_general_trust = 0.85F;
 
 void add_known(const Collection& collection, std::vector<Neighbour> neighbours, Source source, float trust,
                std::vector<StandIn>& stand_ins) {
@@ -73,9 +75,13 @@ std::vector<StandIn> find_stand_ins(const Collection& collection, const QueryWor
         {term.substr(0, term.size() - 1), 1, word.topicality, collection.score(std::vector{term})});
   }
   const float trust = stand_ins.empty() ? 1 : k_second_opinion;
+  // An English word is spelt as it was meant: `his` is not a feeling, and `getting` is no way to write
+  // `cutting`.
+  const bool may_be_foreign = !is_english(word.text);
+  if (may_be_foreign)
+    add_known(collection, general_translations(word.text), k_glossary, k_general_trust * trust, stand_ins);
   add_known(collection, english_neighbours(word.text), k_lexicon, trust, stand_ins);
-  // An English word is spelt as it was meant, and `getting` is no way to write `cutting`.
-  if (!is_english(word.text))
+  if (may_be_foreign)
     add_known(collection, collection.cognates(word.text, k_cognates.none), k_cognates, trust, stand_ins);
   std::ranges::stable_sort(stand_ins, std::greater(), &StandIn::weight);
   return stand_ins;

@@ -144,3 +144,9 @@ def test_without_a_store_it_says_what_to_do(bare):
 def test_another_folder_can_be_named_before_or_after_the_command(shop):
     for args in (["-C", shop.root, "retrieve", "backups"], ["retrieve", "backups", "-C", shop.root]):
         assert shop.json(*args, cwd=shop.home)["hits"][0]["path"] == ".bellek/wiki/backups.md"
+
+
+def test_everyday_turkish_finds_an_english_page_by_words_alone(project):
+    project.write(".bellek/wiki/stock.md", "# Stock\n\nEach camel carries mercury past the dam.\n")
+    project.write(".bellek/wiki/mood.md", "# Mood\n\nA feeling of calm.\n")
+    assert project.paths("develer barajdan cıvayı", "--lexical") == [".bellek/wiki/stock.md"]
