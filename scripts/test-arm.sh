@@ -38,5 +38,9 @@ cmake -S . -B "$build" -G Ninja --toolchain cmake/aarch64.cmake -DBELLEK_ARM_ROO
 for layer in "$@"; do cmake --build "$build" --target "${layer}_test"; done
 layers=$(echo "${*:-[a-z]+}" | tr ' ' '|')
 # One test has a shell start it again, and a shell does not know to use qemu.
-ctest --test-dir "$build" --tests-regex "^($layers)\." --exclude-regex HeadlessByTheirCommandLines \
+# A Cortex-A72 has NEON and little else, so a newer instruction would fail the tests.
+QEMU_CPU=cortex-a72 ctest --test-dir "$build" --tests-regex "^($layers)\." --exclude-regex HeadlessByTheirCommandLines \
   --parallel "$(nproc)" --output-on-failure --no-tests=error
+# And the encoder again where there is a dot product.
+echo encoder | grep -Eqx "$layers" || exit 0
+QEMU_CPU=neoverse-n1 ctest --test-dir "$build" --tests-regex '^encoder\.' --parallel "$(nproc)" --output-on-failure

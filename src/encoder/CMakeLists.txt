@@ -6,7 +6,7 @@ layer(encoder USES util LIBRARIES dep::json dep::utf8proc)
 function(kernels name)
   add_library(bellek_kernels_${name} OBJECT simd/kernels.cpp)
   target_compile_definitions(bellek_kernels_${name} PRIVATE
-                             KERNELS=k_${name}_kernels HWY_COMPILE_ONLY_STATIC ${ARGN})
+                             KERNELS=k_${name}_kernels TARGET=${name} HWY_COMPILE_ONLY_STATIC ${ARGN})
   target_include_directories(bellek_kernels_${name} PRIVATE
                              $<TARGET_PROPERTY:bellek_encoder,INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(bellek_kernels_${name} PRIVATE dep::highway)
@@ -22,6 +22,9 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   # Under GCC, Highway marks its NEON functions +crypto, and std::array could not construct its
   # vectors without the same. A compiler never picks those instructions by itself.
   target_compile_options(bellek_kernels_neon PRIVATE $<$<CXX_COMPILER_ID:GNU>:-march=armv8-a+crypto>)
+  # The intrinsics need the flag. The tests on a Cortex-A72 show that no shared function takes it up.
+  kernels(dotprod KERNELS_USE_DOT_PRODUCT)
+  target_compile_options(bellek_kernels_dotprod PRIVATE -march=armv8.2-a+crypto+dotprod)
 else()
   message(FATAL_ERROR "The encoder has kernels for x86-64 and aarch64, not for ${CMAKE_SYSTEM_PROCESSOR}")
 endif()

@@ -1,5 +1,9 @@
 #include "encoder/dispatch.hpp"
 
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
+
 #include <algorithm>
 
 #include "encoder/encoder.hpp"
@@ -12,6 +16,16 @@ struct InstructionSet {
   std::string_view name;
   const Kernels* kernels;
 };
+
+#ifdef __aarch64__
+bool has_dot_product() {
+#ifdef __APPLE__
+  return true;  // since the M1
+#else
+  return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
+#endif
+}
+#endif
 
 // Best first. Highway's own dispatch needs its shared library, which adds 4 ms to each start.
 std::vector<InstructionSet> supported_sets() {
@@ -26,7 +40,10 @@ std::vector<InstructionSet> supported_sets() {
   if (__builtin_cpu_supports("ssse3")) sets.push_back({"ssse3", &k_ssse3_kernels});
   return sets;
 #else
-  return {{"neon", &k_neon_kernels}};
+  std::vector<InstructionSet> sets;
+  if (has_dot_product()) sets.push_back({"dotprod", &k_dotprod_kernels});
+  sets.push_back({"neon", &k_neon_kernels});
+  return sets;
 #endif
 }
 

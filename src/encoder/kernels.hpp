@@ -40,7 +40,7 @@ struct Kernels {
   void (*add_rows)(const float* rows, size_t count, size_t stride, float* out);
   // Layer norm of one row of k_width.
   void (*normalize)(const float* row, const Norm& norm, float epsilon, float* out);
-  // Returns the scale.
+  // For project(), in a form of its own. Returns the scale.
   float (*quantize)(const float* row, size_t width, std::int16_t* out);
   // out = input × matrix + bias, plus `residual` unless that is null. Their rows are `stride` apart.
   // The matrix has k_width inputs at most, so that sums fit in 32 bits.
@@ -60,5 +60,6 @@ extern const Kernels k_ssse3_kernels;
 extern const Kernels k_avx2_kernels;
 extern const Kernels k_avx512_kernels;
 extern const Kernels k_neon_kernels;
+extern const Kernels k_dotprod_kernels;
 
 }  // namespace bellek::encoder

@@ -5,7 +5,7 @@
 #include "encoder/simd/target.hpp"
 
 BEGIN_KERNELS
-namespace bellek::encoder::HWY_NAMESPACE {
+namespace bellek::encoder::TARGET {
 
 template <typename T>
 struct Strided {
@@ -92,5 +92,5 @@ inline void attend(const Attention& head) {
   for (; query < head.query_count; ++query) attend_queries<1>(head, turned_keys, query);
 }
 
-}  // namespace bellek::encoder::HWY_NAMESPACE
+}  // namespace bellek::encoder::TARGET
 END_KERNELS

@@ -1,4 +1,5 @@
-// Compiled once for each instruction set; the build names the table KERNELS.
+// Compiled once for each instruction set; the build names the table KERNELS, and its functions' namespace
+// TARGET.
 
 #include "encoder/simd/attention.hpp"
 #include "encoder/simd/products.hpp"
@@ -6,12 +7,12 @@
 
 namespace bellek::encoder {
 
-namespace target = HWY_NAMESPACE;
+namespace target = TARGET;
 
 constinit const Kernels KERNELS{
     .add_rows = target::add_rows,
     .normalize = target::normalize,
-    .quantize = target::quantize,
+    .quantize = target::quantize_input,
     .project = target::project,
     .rotate = target::rotate,
     .attend = target::attend,

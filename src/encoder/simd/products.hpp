@@ -2,42 +2,20 @@
 
 // Products of int16 activations and int8 weights: nine tenths of the encoder's time.
 
-#include "encoder/simd/rows.hpp"
+#include "encoder/simd/pair_sums.hpp"
+#ifdef KERNELS_USE_DOT_PRODUCT
+#include "encoder/simd/byte_sums.hpp"
+#endif
 
 BEGIN_KERNELS
-namespace bellek::encoder::HWY_NAMESPACE {
+namespace bellek::encoder::TARGET {
 
-static_assert(k_width * 128 * 32768 <= INT32_MAX, "a row's sum must fit in a lane");
-
-// In each 32-bit lane, a running sum of the products of adjacent int16 pairs.
-struct PairSums {
-  Ints first;
-  Ints second;  // takes a register on NEON only
-
-  HWY_INLINE void clear() { first = second = hn::Zero(k_i32); }
-  HWY_INLINE void add(Shorts a, Shorts b) {
-#ifdef KERNELS_USE_VNNI
-    first.raw = _mm512_dpwssd_epi32(first.raw, a.raw, b.raw);
+#ifdef KERNELS_USE_DOT_PRODUCT
+using Weights = ByteWeights;
 #else
-    first = hn::ReorderWidenMulAccumulate(k_i32, a, b, first, second);
+using Weights = PairWeights;
 #endif
-#if HWY_ARCH_X86 && !defined(__clang__)
-    // Left to itself, GCC 12 keeps a tile's sums on the stack.
-    __asm__("" : "+v"(first.raw));
-#endif
-  }
-  HWY_INLINE Floats total() const { return hn::ConvertTo(k_f32, hn::RearrangeToOddPlusEven(first, second)); }
-};
-
-HWY_INLINE Shorts load_widened(const std::int8_t* from) {
-  return hn::PromoteTo(k_i16, hn::LoadU(hn::Rebind<std::int8_t, hn::ScalableTag<std::int16_t>>(), from));
-}
-
-HWY_INLINE Shorts repeat_pair(const std::int16_t* pair) {
-  std::int32_t both = 0;
-  std::memcpy(&both, pair, sizeof both);
-  return hn::BitCast(k_i16, hn::Set(k_i32, both));
-}
+using Sums = Weights::Sums;
 
 // A tile is two vectors wide, and as high as the registers allow.
 inline constexpr size_t k_tile_width = 2 * k_lanes;
@@ -58,7 +36,7 @@ struct Tile {
   size_t ahead_step;
 };
 
-HWY_INLINE void write_sums(const PairSums& sums, const Tile& tile, size_t row, size_t column) {
+HWY_INLINE void write_sums(const Sums& sums, const Tile& tile, size_t row, size_t column) {
   const size_t at = row * tile.stride + column;
   const Floats scale = all(tile.input_scales[row]) * load(tile.scales + column);
   Floats result = hn::MulAdd(sums.total(), scale, load(tile.biases + column));
@@ -69,25 +47,23 @@ HWY_INLINE void write_sums(const PairSums& sums, const Tile& tile, size_t row, s
 // With `Inputs` known, one register addresses all the rows.
 template <size_t Inputs, size_t Height>
 HWY_NOINLINE void multiply_tile(const Tile& tile) {
-  std::array<PairSums, Height> left;
-  std::array<PairSums, Height> right;
+  std::array<Sums, Height> left;
+  std::array<Sums, Height> right;
   UNROLLED for (size_t row = 0; row < Height; ++row) {
     left[row].clear();
     right[row].clear();
   }
   const std::int8_t* weights = tile.weights;
   const std::int8_t* ahead = tile.ahead;
-  for (const std::int16_t* input = tile.input; input != tile.input + Inputs; input += 2) {
-    const Shorts left_weights = load_widened(weights);
-    const Shorts right_weights = load_widened(weights + 2 * k_lanes);
-    weights += 2 * k_panel_width;
-    __builtin_prefetch(ahead, 0, 2);
-    ahead += tile.ahead_step;
-    UNROLLED for (size_t row = 0; row < Height; ++row) {
-      const Shorts pair = repeat_pair(input + row * Inputs);
-      left[row].add(pair, left_weights);
-      right[row].add(pair, right_weights);
+  for (const std::int16_t* input = tile.input; input != tile.input + Inputs; input += Weights::k_inputs) {
+    const Weights next(weights);
+    weights += Weights::k_inputs * k_panel_width;
+    UNROLLED for (size_t pair = 0; pair < Weights::k_inputs / 2; ++pair) {
+      __builtin_prefetch(ahead, 0, 2);
+      ahead += tile.ahead_step;
     }
+    UNROLLED for (size_t row = 0; row < Height; ++row)
+        next.multiply(input + row * Inputs, left[row], right[row]);
   }
   const Tile target = tile;  // a copy, which the stores cannot alias
   UNROLLED for (size_t row = 0; row < Height; ++row) {
@@ -131,6 +107,10 @@ void project_panels(Quantized input, size_t rows, const Matrix& matrix, const fl
   }
 }
 
+inline float quantize_input(const float* row, size_t width, std::int16_t* out) {
+  return Weights::quantize_input(row, width, out);
+}
+
 inline void project(Quantized input, size_t rows, const Matrix& matrix, const float* residual, float* out,
                     size_t stride) {
   static_assert(k_hidden_slice == k_width, "there are matrices of two depths only");
@@ -143,7 +123,7 @@ inline void project(Quantized input, size_t rows, const Matrix& matrix, const fl
 
 inline void dot_rows(const std::int8_t* rows, size_t count, const float* query, float* out) {
   std::array<std::int16_t, k_width> narrow;
-  const float scale = quantize(query, k_width, narrow.data());
+  const float scale = quantize(query, k_width, INT16_MAX, narrow.data());
   for (size_t row = 0; row < count; ++row, rows += k_width) {
     PairSums sums;
     sums.clear();
@@ -154,5 +134,5 @@ inline void dot_rows(const std::int8_t* rows, size_t count, const float* query, 
   }
 }
 
-}  // namespace bellek::encoder::HWY_NAMESPACE
+}  // namespace bellek::encoder::TARGET
 END_KERNELS

@@ -5,7 +5,7 @@
 #include "encoder/simd/target.hpp"
 
 BEGIN_KERNELS
-namespace bellek::encoder::HWY_NAMESPACE {
+namespace bellek::encoder::TARGET {
 
 inline void add_rows(const float* rows, size_t count, size_t stride, float* out) {
   for (size_t at = 0; at < k_width; at += k_lanes) {
@@ -34,12 +34,12 @@ inline void normalize(const float* row, const Norm& norm, float epsilon, float* 
   }
 }
 
-inline float quantize(const float* row, size_t width, std::int16_t* out) {
+inline float quantize(const float* row, size_t width, float limit, std::int16_t* out) {
   Floats largest = all(1e-20F);
   for (size_t at = 0; at < width; at += 2 * k_lanes) {
     largest = hn::Max(largest, hn::Max(hn::Abs(load(row + at)), hn::Abs(load(row + at + k_lanes))));
   }
-  const float scale = max_of(largest) / INT16_MAX;
+  const float scale = max_of(largest) / limit;
   const Floats inverse = all(1 / scale);
   const hn::Rebind<std::int16_t, hn::ScalableTag<float>> narrow;
   for (size_t at = 0; at < width; at += k_lanes) {
@@ -84,5 +84,5 @@ inline void gelu(float* row) {
   }
 }
 
-}  // namespace bellek::encoder::HWY_NAMESPACE
+}  // namespace bellek::encoder::TARGET
 END_KERNELS

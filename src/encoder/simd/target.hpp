@@ -27,7 +27,7 @@
 #define UNROLLED _Pragma("GCC unroll 16")
 
 BEGIN_KERNELS
-namespace bellek::encoder::HWY_NAMESPACE {
+namespace bellek::encoder::TARGET {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -73,5 +73,5 @@ HWY_INLINE Floats exponential(Floats values) {
   return hn::BitCast(k_f32, hn::BitCast(k_i32, series) + hn::ShiftLeft<23>(whole));
 }
 
-}  // namespace bellek::encoder::HWY_NAMESPACE
+}  // namespace bellek::encoder::TARGET
 END_KERNELS
