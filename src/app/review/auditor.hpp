@@ -6,7 +6,7 @@
 
 namespace bellek::app {
 
-// What a machine can say against candidates. The workspace must outlive it.
+// What a machine can say against candidates. The workspace must outlive it, and threads may share it.
 class Auditor {
  public:
   explicit Auditor(const Workspace& workspace);

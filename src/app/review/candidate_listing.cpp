@@ -6,6 +6,7 @@
 #include "learning/edits.hpp"
 #include "store/secrets.hpp"
 #include "util/diff.hpp"
+#include "util/parallel.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {
@@ -43,10 +44,11 @@ Json add_in_full(Output& out, const Workspace& workspace, const Candidate& candi
 
 std::vector<std::vector<std::string>> findings_of(const Workspace& workspace,
                                                   const std::vector<Candidate>& candidates) {
-  std::vector<std::vector<std::string>> findings;
+  std::vector<std::vector<std::string>> findings(candidates.size());
   if (candidates.empty()) return findings;
   const Auditor auditor(workspace);
-  for (const auto& candidate : candidates) findings.push_back(auditor.findings(candidate));
+  util::parallel_for(candidates.size(), util::core_count(),
+                     [&](size_t at) { findings[at] = auditor.findings(candidates[at]); });
   return findings;
 }
 
