@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import map_tools
-from harness import Run, Scratch, Server, disk_mb, median_ms, row
+from harness import Run, Scratch, Server, compare, disk_mb, median_ms, row
 from map_tools import Subject, Tool
 
 MOST_RUNS = 11
@@ -50,13 +50,6 @@ def clone(program: Path, repository: Path) -> Scratch:
     return scratch
 
 
-def report(label: str, ours: Run, theirs: dict[str, Run]) -> None:
-    figures = [f"{ours.ms:7.1f} ms {ours.mb:4.0f} MB"]
-    for name, run in theirs.items():
-        figures.append(f"{name} {run.ms / ours.ms:.1f}x the time, {run.mb / ours.mb:.1f}x the memory")
-    row(label, "; ".join(figures))
-
-
 class Race:
     """bellek and its peers in one clone. The subject is the top of bellek's map, the costliest to follow."""
 
@@ -88,10 +81,10 @@ class Race:
 
     def compare(self, label: str, job: str, way: Callable[[Tool, str], Run], peers: list[Tool]) -> None:
         ours = way(self.bellek, job)
-        report(f"{label}: {job}", ours, {peer.name: way(peer, job) for peer in peers if job in peer.jobs})
+        compare(f"{label}: {job}", ours, {peer.name: way(peer, job) for peer in peers if job in peer.jobs})
 
     def run(self, peers: list[Tool]) -> None:
-        report("no cache: map", self.first_map, {peer.name: self.once(peer, "map") for peer in peers})
+        compare("no cache: map", self.first_map, {peer.name: self.once(peer, "map") for peer in peers})
         peers = [peer for peer in peers if peer.keeps_cache]
         self.compare("the first after that", "map --for", self.once, peers)
         row("cache", ", ".join(f"{tool.name} {disk_mb(tool.cache):.1f} MB" for tool in [self.bellek, *peers]))
@@ -142,9 +135,9 @@ def copies(original: Scratch, count: int) -> Race:
 
 def tenfold(original: Scratch) -> None:
     one, ten = copies(original, 1), copies(original, 10)
-    report("one copy, no cache: map", one.first_map, {"ten copies": ten.first_map})
+    compare("one copy, no cache: map", one.first_map, {"ten copies": ten.first_map})
     for job in one.bellek.jobs:
-        report(
+        compare(
             f"one copy: {job}", one.unchanged(one.bellek, job), {"ten copies": ten.unchanged(ten.bellek, job)}
         )
 

@@ -5,13 +5,12 @@ import itertools
 import json
 import random
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import notes
-from harness import Scratch, row, timing
+from harness import Caller, Run, Scratch, compare_jobs, disk_mb, row, timing
 
 SIZE = 100 << 20
 # Hooks leave less than this for the one after a compaction to read.
@@ -89,27 +88,33 @@ def time_cap(project: Scratch, label: str, data: bytes) -> None:
     row(f"{label}: hook after a compaction", timing(runs))
 
 
-def time_search(project: Scratch, label: str, index: list[str], search: list[str], file: Path) -> None:
-    row(f"{label}: first index of 100 MB", f"{project.run(*index).ms:.0f} ms")
-    row(f"{label}: answer", timing([project.run(*search, query, check=False) for query in QUERIES * 10]))
-    runs = []
-    for number, query in enumerate(QUERIES * 5):
-        add_line(project, file, f"One more question, number {number}.")
-        runs.append(project.run(*search, query, check=False))
-    row(f"{label}: answer after one new message", timing(runs))
+def search_jobs(project: Scratch, index: str, search: list[str], file: Path) -> dict[str, Run]:
+    queries, serial = itertools.cycle(QUERIES), itertools.count()
+
+    def answer(run: Caller) -> Run:
+        return run(*search, next(queries), check=False)
+
+    def after_a_message(run: Caller) -> Run:
+        add_line(project, file, f"One more question, number {next(serial)}.")
+        return answer(run)
+
+    return {
+        "history: first index of 100 MB": project.measure(project.program, index),
+        "history: answer": project.typical(answer, 40),
+        "history: answer after one new message": project.typical(after_a_message, 20),
+    }
 
 
 def run(options: argparse.Namespace) -> None:
     project = Scratch(options.bellek)
     project.run("init", "--no-hooks", "--no-model")
     files = write_transcripts(project, options.transcripts)
-    time_search(project, "history", ["history"], ["history"], files[0])
-    size = sum(file.stat().st_size for file in project.root.glob(".git/bellek/cache/history/*"))
-    shutil.rmtree(project.root / ".git/bellek/cache/history")
-    row("history: index size, peak memory", f"{size / 2**20:.1f} MB, {project.peak_mb('history'):.0f} MB")
+    ours, theirs = search_jobs(project, "history", ["history"], files[0]), {}
+    row("history: index size", f"{disk_mb(project.root / '.git/bellek/cache/history'):.1f} MB")
     if options.deja:
         project.program = options.deja
-        time_search(project, "deja-vu", ["index"], [], files[0])
+        theirs = search_jobs(project, "index", [], files[0])
         project.program = options.bellek
+    compare_jobs(ours, "deja-vu", theirs)
     time_cap(project, "one conversation", files[1].read_bytes())
     time_cap(project, "100 MB", b"".join(file.read_bytes() for file in files))

@@ -1,5 +1,6 @@
 """Scratch projects and whole-process timing."""
 
+import functools
 import json
 import os
 import shutil
@@ -8,7 +9,7 @@ import subprocess
 import tempfile
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,9 @@ class Run:
     output: str
     code: int
     mb: float = 0
+
+
+Caller = Callable[..., Run]
 
 
 class Scratch:
@@ -70,6 +74,11 @@ class Scratch:
             run.mb = int(report.read_text().split()[-1]) / 1024
         return run
 
+    def typical(self, call: Callable[[Caller], Run], repeats: int) -> Run:
+        """The median time of a job that runs the program through `call`'s argument, and its peak memory."""
+        ms = median_ms([call(self.run) for _ in range(repeats)])
+        return Run(ms, "", 0, call(functools.partial(self.measure, self.program)).mb)
+
     def peak_mb(self, *args: Argument, stdin: str = "") -> float:
         return self.measure(self.program, *args, stdin=stdin).mb
 
@@ -88,6 +97,15 @@ class Scratch:
 
     def hook(self, payload: str) -> Run:
         return self.run("hook", "--client", "claude", stdin=payload)
+
+    def start_hook(self, payload: str) -> subprocess.Popen[bytes]:
+        """The payload must fit in a pipe."""
+        reading, writing = os.pipe()
+        os.write(writing, payload.encode())
+        os.close(writing)
+        argv = self.program, "hook", "--client", "claude"
+        with os.fdopen(reading, "rb") as stdin:
+            return subprocess.Popen(argv, stdin=stdin, stdout=subprocess.PIPE, cwd=self.root, env=self.env)
 
     def commit(self) -> None:
         self.call("git", "add", "-A")
@@ -147,3 +165,15 @@ def timing(runs: Sequence[Run]) -> str:
 
 def row(label: str, figure: str) -> None:
     print(f"  {label:<52} {figure}", flush=True)
+
+
+def compare(label: str, ours: Run, theirs: dict[str, Run]) -> None:
+    figures = [f"{ours.ms:7.1f} ms {ours.mb:4.0f} MB"]
+    for name, run in theirs.items():
+        figures.append(f"{name} {run.ms / ours.ms:.1f}x the time, {run.mb / ours.mb:.1f}x the memory")
+    row(label, "; ".join(figures))
+
+
+def compare_jobs(ours: dict[str, Run], peer: str, theirs: dict[str, Run]) -> None:
+    for job, run in ours.items():
+        compare(job, run, {peer: theirs[job]} if theirs else {})

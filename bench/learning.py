@@ -1,13 +1,15 @@
-"""Times capture, the queue, and approval."""
+"""Times capture and the queue."""
 
 import argparse
+import itertools
 import json
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import notes
-from harness import Run, Scratch, median_ms, row, timing
+from harness import Caller, Run, Scratch, compare_jobs, median_ms, row
 
 WRITERS, LEARNINGS_EACH = 15, 100
 
@@ -55,8 +57,7 @@ def time_capture(program: Path) -> None:
     transcript = write_transcript(project, 100 << 20)
     with_transcript = project.payload("UserPromptSubmit", prompt="go on", transcript_path=str(transcript))
     without = project.payload("UserPromptSubmit", prompt="go on")
-    row("first read of 100 MB, by tick", f"{project.run('tick', '--file', transcript).ms:.0f} ms")
-    row("its peak memory", f"{new_project(program).peak_mb('tick', '--file', transcript):.0f} MB")
+    project.run("tick", "--file", transcript)
     for label, text in (
         ("one new line", "Line {}."),
         ("one new line with a marker", "<!-- learning: new {} -->"),
@@ -95,52 +96,28 @@ def time_writers(project: Scratch, label: str) -> None:
     )
 
 
-def time_approval(program: Path) -> None:
-    project = new_project(program)
-    project.add_pages(notes.write_pages(project.home / "pages", 1000, sections=1))
-    project.run("retrieve", "index")
-    fields = [
-        "--type=knowledge",
-        "--source=bench",
-        "--evidence=AGENTS.md",
-        "--tags=a",
-        "--expires-when=never",
-    ]
-    runs: dict[str, list[Run]] = {"journal add": [], "propose": [], "audit": [], "approve": []}
-    for number, text in enumerate(notes.questions(project.home / "pages", 20)):
-        runs["journal add"].append(project.run("journal", "add", text))
-        runs["propose"].append(
-            project.run("propose", f"--target=new-{number}", *fields, "--json", stdin=f"{text}. " * 4)
-        )
-        candidate = json.loads(runs["propose"][-1].output)["id"]
-        runs["audit"].append(project.run("audit", candidate, check=False))
-        runs["approve"].append(
-            project.hook(project.payload("UserPromptSubmit", prompt=f"bellek approve {candidate}"))
-        )
-        if "Approved" not in runs["approve"][-1].output:
-            raise SystemExit(runs["approve"][-1].output)
-        project.run("retrieve", "index")
-    runs["check"] = [project.run("check", check=False) for _ in range(5)]
-    runs["session start"] = [
-        project.hook(project.payload("SessionStart", source="startup")) for _ in range(20)
-    ]
-    for name, timed in runs.items():
-        row(f"{name}, 1,000 pages", timing(timed))
+def tick_jobs(program: Path, store: str) -> dict[str, Run]:
+    project, serial = Scratch(program), itertools.count()
+    (project.root / store).mkdir()
+    transcript = write_transcript(project, 100 << 20)
 
+    def first(run: Caller) -> Run:
+        for saved in project.root / ".git/bellek", project.home / ".atl":
+            shutil.rmtree(saved, ignore_errors=True)
+        return run("tick", "--file", transcript)
 
-def time_atl(program: Path) -> None:
-    peer = Scratch(program)
-    (peer.root / ".atl").mkdir()
-    transcript = write_transcript(peer, 100 << 20)
-    row("atl: first read of 100 MB", f"{peer.run('tick', '--file', transcript).ms:.0f} ms")
-    append(peer, transcript, "<!-- learning: new -->")
-    row("atl: one new line with a marker", f"{peer.run('tick', '--file', transcript).ms:.0f} ms")
-    time_writers(Scratch(program), "atl: ")
+    def again(run: Caller) -> Run:
+        append(project, transcript, f"<!-- learning: new {next(serial)} -->")
+        return run("tick", "--file", transcript)
+
+    return {"tick, 100 MB": project.typical(first, 5), "tick, one new marker": project.typical(again, 9)}
 
 
 def run(options: argparse.Namespace) -> None:
     time_capture(options.bellek)
     time_writers(new_project(options.bellek), "")
-    time_approval(options.bellek)
     if options.atl:
-        time_atl(options.atl)
+        time_writers(Scratch(options.atl), "atl: ")
+    compare_jobs(
+        tick_jobs(options.bellek, ".bellek"), "atl", tick_jobs(options.atl, ".atl") if options.atl else {}
+    )

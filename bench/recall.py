@@ -1,12 +1,13 @@
 """Times indexing, the prompt hook and `retrieve`."""
 
 import argparse
+import itertools
 import os
 import shutil
 from pathlib import Path
 
 import notes
-from harness import Scratch, median_ms, row, timing
+from harness import Caller, Run, Scratch, compare_jobs, median_ms, row, timing
 
 # The yardstick: what any hook written in Python pays before it does anything.
 EMPTY_HOOK = (
@@ -17,7 +18,6 @@ EMPTY_HOOK = (
 
 
 def time_indexing(project: Scratch) -> None:
-    row("index, words only", f"{project.run('retrieve', 'index', '--lexical').ms:.0f} ms")
     done = project.json("retrieve", "index")
     speed = done["embedded_tokens"] / done["embedding_seconds"]
     row(
@@ -37,15 +37,25 @@ def time_prompts(project: Scratch, label: str, prompts: list[str]) -> None:
     row(label, f"{timing(runs)}, {ratio:.2f} × empty Python hook ({median_ms(empty):.1f})")
 
 
-def time_atl(program: Path, pages: Path, prompts: list[str]) -> None:
-    """Lexical only: its model is not on the hub."""
-    peer = Scratch(program)
-    peer.add_pages(pages, ".atl")
-    row("atl: index, words only", f"{peer.run('retrieve', 'index', '--lexical').ms:.0f} ms")
-    row(
-        "atl: prompt hook, words only",
-        timing([peer.run("retrieve", stdin=peer.payload("UserPromptSubmit", prompt=p)) for p in prompts]),
-    )
+def lexical_jobs(program: Path, store: str, hook: list[str], pages: Path) -> dict[str, Run]:
+    """Without a model, since atl's is not on the hub. Its index holds only text, which each prompt parses."""
+    project, prompts = Scratch(program), itertools.cycle(notes.questions(pages, 100))
+    project.env["BELLEK_MODEL_DIR"] = str(project.home / "no-models")
+    project.add_pages(pages, store)
+    (project.root / store / "config.toml").write_text('model = "none"\n')
+
+    def index(run: Caller) -> Run:
+        for saved in project.root / ".git/bellek/cache", project.home / ".atl":
+            shutil.rmtree(saved, ignore_errors=True)
+        return run("retrieve", "index", "--lexical")
+
+    def prompt(run: Caller) -> Run:
+        return run(*hook, stdin=project.payload("UserPromptSubmit", prompt=next(prompts)))
+
+    return {
+        "no model: index": project.typical(index, 9),
+        "no model: prompt hook": project.typical(prompt, 100),
+    }
 
 
 def run(options: argparse.Namespace) -> None:
@@ -66,18 +76,9 @@ def run(options: argparse.Namespace) -> None:
         "prompt hook, peak memory at 1,000,000 characters",
         f"{project.peak_mb('hook', '--client', 'claude', stdin=largest):.0f} MB",
     )
-    row("retrieve", timing([project.run("retrieve", "--query", prompt) for prompt in prompts]))
-    read = project.payload(
-        "PostToolUse", tool_name="Read", tool_input={"file_path": str(project.root / "main.c")}
-    )
-    row("read hook", timing([project.hook(read) for _ in range(50)]))
-    row("status", timing([project.run("status") for _ in range(20)]))
 
     with next((project.root / ".bellek/wiki").rglob("*.md")).open("a") as page:
         page.write("\nOne more sentence.\n")
     time_prompts(project, "prompt hook, one page edited since indexing", prompts[:20])
-    (project.root / ".bellek/config.toml").write_text('model = "none"\n')
-    project.run("retrieve", "index")
-    time_prompts(project, "prompt hook, words only", prompts)
-    if options.atl:
-        time_atl(options.atl, pages, prompts)
+    ours = lexical_jobs(options.bellek, ".bellek", ["hook", "--client", "claude"], pages)
+    compare_jobs(ours, "atl", lexical_jobs(options.atl, ".atl", ["retrieve"], pages) if options.atl else {})

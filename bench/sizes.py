@@ -7,7 +7,6 @@ import json
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,6 +19,7 @@ import steering
 # Pages, and days of journal.
 SIZES = (20, 20), (200, 20), (1000, 1095), (10_000, 1095)
 REPEATS = 7
+WAITING = 10
 PROPOSAL = "--type=knowledge", "--source=bench", "--evidence=AGENTS.md", "--tags=a", "--expires-when=never"
 SESSION = "--session", "bench"
 
@@ -63,6 +63,12 @@ class Store:
             raise SystemExit(run.output)
         return run
 
+    def add(self, kind: str) -> str:
+        return str(self.project.json(kind, "add", f"Fact {next(self.serial)}")["id"])
+
+    def promoted(self) -> str:
+        return max((self.project.root / ".bellek/wiki").glob("new-*")).name
+
     def edit_and_index(self) -> Run:
         with min((self.project.root / ".bellek/wiki").iterdir()).open("a") as page:
             page.write(f"\nSentence {next(self.serial)}.\n")
@@ -84,7 +90,7 @@ def jobs(store: Store) -> dict[str, Callable[[], Run]]:
         "status; status --line; doctor; check; init --no-hooks --no-model; retrieve index; retrieve stats; "
         "last; learnings status; learnings peek; tick; import; agents; session-start; dump; log; report; "
         f"rule area1:1; rule --for src/a.c; why {page}; mute {page}; unmute {page}; "
-        "setup-hooks --client=claude; off; on"
+        "setup-hooks --client=claude; off; on; completions bash; retrieve warm; plan show --session=bench"
     )
     return {
         "hook: prompt": store.prompt,
@@ -96,16 +102,27 @@ def jobs(store: Store) -> dict[str, Callable[[], Run]]:
         "mcp: retrieve": lambda: project.tool("retrieve", query=next(store.questions)),
         "mcp: rule": lambda: project.tool("rule", keys=["area1:1"]),
         "mcp: plan": lambda: project.tool("plan", action="set", steps=["a", "b"], session="bench"),
+        "mcp: goal": lambda: project.tool("goal", action="show", session="bench"),
+        "mcp: learnings": lambda: project.tool("learnings", action="add", text=f"Fact {next(store.serial)}"),
+        "mcp: why": lambda: project.tool("why", page=page),
+        "mcp: dump": lambda: project.tool("dump"),
+        "mcp: check": lambda: project.tool("check"),
         **{line.replace(page, "PAGE"): command(*line.split()) for line in plain.split("; ")},
         "plan set": command("plan", "set", "a", "b", *SESSION),
         "goal show": command("goal", "show", *SESSION),
         "retrieve index, after an edit": store.edit_and_index,
         "learnings add": lambda: project.run("learnings", "add", f"Fact {next(store.serial)}"),
+        "learnings ack": lambda: project.run("learnings", "ack", store.add("learnings")),
         "journal add": lambda: project.run("journal", "add", next(store.questions)),
         "mcp: journal_add": lambda: project.tool("journal_add", text=next(store.questions)),
         "hook: approve": lambda: store.decide("bellek approve {}"),
         "hook: reject": lambda: store.decide("bellek reject {} --reason one-off"),
         "hook: expire, restore": expire_or_restore(store, page),
+        "hook: confirm": lambda: store.prompt(
+            f"bellek confirm {store.promoted()} --expires-when never again"
+        ),
+        "hook: goal set": lambda: store.prompt("bellek goal set finish"),
+        "hook: journal redact": lambda: store.prompt(f"bellek journal redact {store.add('journal')}"),
         "propose": store.propose,
         "audit": lambda: project.run("audit", json.loads(store.propose().output)["id"], check=False),
     }
@@ -124,9 +141,10 @@ def against_the_yardstick(store: Store) -> dict[str, float]:
     alone = median_ms([ours for ours, _ in pairs])
 
     def fifteen() -> Run:
+        waiting = [project.payload("UserPromptSubmit", prompt=next(store.questions)) for _ in range(15)]
         start = time.perf_counter()
-        with ThreadPoolExecutor(15) as pool:
-            list(pool.map(lambda _: store.prompt(), range(15)))
+        for hook in [project.start_hook(payload) for payload in waiting]:
+            hook.communicate()
         return Run(1000 * (time.perf_counter() - start), "", 0)
 
     return {
@@ -162,9 +180,17 @@ def measure(store: Store) -> dict[str, float]:
     for name, job in jobs(store).items():
         figures[name] = median_ms([job() for _ in range(REPEATS + 1)][1:])
         store.project.run("retrieve", "index")
-    figures["candidates"] = median_ms([store.project.run("candidates") for _ in range(REPEATS)])
     for candidate in store.project.json("candidates"):
         store.prompt(f"bellek reject {candidate['id']} --reason one-off")
+    waiting = [json.loads(store.propose().output)["id"] for _ in range(WAITING)]
+    for name, job in {
+        "candidates": lambda: store.project.run("candidates"),
+        "mcp: candidates": lambda: store.project.tool("candidates"),
+        "hook: review": lambda: store.prompt("bellek review"),
+    }.items():
+        figures[f"{name}, {WAITING} waiting"] = median_ms([job() for _ in range(REPEATS)])
+    for candidate in waiting:
+        store.prompt(f"bellek reject {candidate} --reason one-off")
     return figures
 
 

@@ -1,11 +1,10 @@
-"""Times the hooks that run at every tool call and Stop, the briefings and the steering commands."""
+"""Times the hooks that run at every tool call and Stop, and the briefings."""
 
 import argparse
 from collections.abc import Callable
-from pathlib import Path
 
 import notes
-from harness import Run, Scratch, row, timing
+from harness import Run, Scratch, compare, row, timing
 
 RULES = 500
 SESSION = "bench"
@@ -45,7 +44,7 @@ def time_hooks(project: Scratch) -> None:
         lambda n: tool("PostToolUse", "Read", "src/area1/part1/a.c", session_id=f"reader {n}"),
     )
     timed("Stop, no goal", lambda _: hook("Stop", last_assistant_message="All tests pass."))
-    timed("session start", lambda n: hook("SessionStart", source="startup", session_id=f"new {n}"))
+
     timed("subagent start", lambda _: hook("SubagentStart", agent_id="a", agent_type="helper"))
     hook("UserPromptSubmit", prompt="bellek goal set finish")
 
@@ -56,11 +55,10 @@ def time_hooks(project: Scratch) -> None:
     timed("Stop under a goal", continuation)
 
 
-def time_atl(program: Path, pages: Path) -> None:
-    peer = Scratch(program)
-    peer.add_pages(pages, ".atl")
-    payload = peer.payload("SessionStart", source="startup")
-    timed("atl: session start", lambda _: peer.run("session-start", stdin=payload))
+def session_start(project: Scratch, *hook: str) -> Run:
+    return project.typical(
+        lambda run: run(*hook, stdin=project.payload("SessionStart", source="startup")), 50
+    )
 
 
 def run(options: argparse.Namespace) -> None:
@@ -77,9 +75,9 @@ def run(options: argparse.Namespace) -> None:
     project.run("map")
     print(f"{RULES} rules and {len(list(pages.rglob('*.md')))} pages")
     time_hooks(project)
-    timed("rule", lambda _: project.run("rule", "area1:1"))
-    timed("plan set", lambda _: project.run("plan", "set", "a", "b", "--session", SESSION))
-    timed("log", lambda _: project.run("log"))
-    timed("dump", lambda _: project.run("dump"))
+    peers = {}
     if options.atl:
-        time_atl(options.atl, pages)
+        peer = Scratch(options.atl)
+        peer.add_pages(pages, ".atl")
+        peers["atl"] = session_start(peer, "session-start")
+    compare("session start", session_start(project, "hook", "--client", "claude"), peers)

@@ -1,7 +1,7 @@
 # layer(NAME [USES layer...] [LIBRARIES target...]) builds the current folder as the library bellek_NAME.
 #
-# A layer can include only its own headers and those of the layers that it uses: each one exports
-# an include folder that holds nothing but a link to itself.
+# A layer can include only its own headers and those of the layers that it uses, directly or not: each one
+# exports an include folder that holds nothing but a link to itself.
 function(layer name)
   cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

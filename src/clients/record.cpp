@@ -4,25 +4,13 @@
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
-#include <charconv>
-
+#include "util/surrogates.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
 namespace {
 
-constexpr size_t k_escape_size = 6;  // \uXXXX
 constexpr size_t k_item_limit = 16384;
-
-enum class Surrogate : std::uint8_t { none, high, low };
-
-Surrogate surrogate_at(std::string_view json, size_t at) {
-  if (at + k_escape_size > json.size() || json[at] != '\\' || json[at + 1] != 'u') return Surrogate::none;
-  unsigned unit = 0;
-  std::from_chars(&json[at + 2], &json[at] + k_escape_size, unit, 16);
-  if (unit < 0xD800 || unit > 0xDFFF) return Surrogate::none;
-  return unit < 0xDC00 ? Surrogate::high : Surrogate::low;
-}
 
 }  // namespace
 
@@ -121,7 +109,7 @@ std::string Record::Value::text() const {
 }
 
 Result<Record> Record::parse(std::string& json) {
-  replace_lone_surrogates(json);
+  util::replace_lone_surrogates(json);
   Record record;
   Collector collector(record.m_fields);
   rapidjson::InsituStringStream stream(json.data());
@@ -148,17 +136,6 @@ Result<std::string> Record::text(std::initializer_list<std::string_view> keys) c
   }
   if (!value.has_type(Type::string)) return wrong_type();
   return value.text();
-}
-
-void replace_lone_surrogates(std::string& json) {
-  for (size_t at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
-    const Surrogate first = surrogate_at(json, at);
-    if (first == Surrogate::high && surrogate_at(json, at + k_escape_size) == Surrogate::low) {
-      at += k_escape_size;
-    } else if (first != Surrogate::none) {
-      json.replace(at, k_escape_size, "\\ufffd");
-    }
-  }
 }
 
 }  // namespace bellek::clients

@@ -62,8 +62,4 @@ class Record {
   std::vector<Field> m_fields;  // the root first
 };
 
-// JavaScript clients cut strings between the halves of an emoji, and the parser would refuse the
-// whole record for it.
-void replace_lone_surrogates(std::string& json);
-
 }  // namespace bellek::clients

@@ -5,9 +5,6 @@
 namespace bellek::code {
 namespace {
 
-// For parsing, and again for reading. The largest file allowed takes about a fifth of a second.
-constexpr double k_seconds_allowed = 2;
-
 double thread_seconds() {
   timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
@@ -16,7 +13,7 @@ double thread_seconds() {
 
 }  // namespace
 
-Deadline::Deadline() : m_seconds(thread_seconds() + k_seconds_allowed) {}
+Deadline::Deadline(double seconds) : m_seconds(thread_seconds() + seconds) {}
 
 bool Deadline::has_passed() {
   if (!m_has_passed && ++m_checks % 16 == 0) m_has_passed = thread_seconds() > m_seconds;

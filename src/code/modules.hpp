@@ -9,8 +9,6 @@
 
 namespace bellek::code {
 
-class SourceTree;
-
 // What a name stands for.
 struct Entity {
   enum class Is : std::uint8_t {

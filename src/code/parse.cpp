@@ -28,7 +28,7 @@ bool says_it_is_generated(std::string_view source) {
 
 }  // namespace
 
-std::string read_facts(const Language& language, std::string_view source) {
+std::string read_facts(const Language& language, std::string_view source, double seconds_allowed) {
   const Arena arena;
   FactsBuilder facts;
   Summary& summary = facts.summary;
@@ -41,8 +41,8 @@ std::string read_facts(const Language& language, std::string_view source) {
     summary.skipped = Summary::Skipped::binary;
   } else if (source.size() > k_header_bytes && source.size() > summary.lines * k_minified_line_bytes) {
     summary.skipped = Summary::Skipped::minified;
-  } else if (const Node root = parse_recovering(arena, language, source);
-             !root || !Reader(language, source, facts).read(root)) {
+  } else if (const Node root = parse_recovering(arena, language, source, seconds_allowed);
+             !root || !Reader(language, source, facts, Deadline(seconds_allowed)).read(root)) {
     FactsBuilder nothing;
     nothing.summary = {.lines = summary.lines, .skipped = Summary::Skipped::too_slow};
     return nothing.finish();

@@ -42,11 +42,12 @@ const std::vector<const Rule*>& rules_by_symbol(const Language& language) {
 
 }  // namespace
 
-Reader::Reader(const Language& language, std::string_view source, FactsBuilder& facts)
+Reader::Reader(const Language& language, std::string_view source, FactsBuilder& facts, Deadline deadline)
     : m_language(language),
       m_source(source),
       m_facts(facts),
       m_rules(rules_by_symbol(language)),
+      m_deadline(deadline),
       m_claimed(source.size() + 1) {}
 
 bool Reader::read(Node root) {

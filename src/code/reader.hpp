@@ -15,7 +15,7 @@ namespace bellek::code {
 // what their hooks may call.
 class Reader {
  public:
-  Reader(const Language& language, std::string_view source, FactsBuilder& facts);
+  Reader(const Language& language, std::string_view source, FactsBuilder& facts, Deadline deadline);
   // False if it took too long, and the facts are incomplete.
   bool read(Node root);
 
@@ -118,5 +118,8 @@ class Reader {
   std::unordered_set<std::uint64_t> m_fields;  // by type and name
   std::vector<bool> m_claimed;                 // by the byte where a name starts
 };
+
+// A hook for any language's list of parameters: each one hides what has its name outside.
+bool read_parameters(Reader& reader, Node node);
 
 }  // namespace bellek::code

@@ -226,4 +226,9 @@ void Reader::bind(Node names, std::string_view type_route, std::uint32_t from, b
   }
 }
 
+bool read_parameters(Reader& reader, Node node) {
+  for (const Node each : node.children()) reader.bind(each, k_opaque, 0, true);
+  return true;
+}
+
 }  // namespace bellek::code

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "code/arena.hpp"
+#include "code/deadline.hpp"
 #include "code/reader.hpp"
 #include "code/syntax_tree.hpp"
 #include "util/text.hpp"
@@ -48,10 +49,10 @@ std::optional<std::string> symbol_tokens(const Language& language, std::string_v
   std::string code = util::with_plain_line_ends(std::string(source));
   if (language.extract != nullptr) code = language.extract(code);
   const Arena arena;
-  const Node root = parse_recovering(arena, language, code);
+  const Node root = parse_recovering(arena, language, code, k_seconds_allowed);
   if (!root) return std::nullopt;
   FactsBuilder builder;
-  Reader(language, code, builder).read(root);
+  Reader(language, code, builder, Deadline(k_seconds_allowed)).read(root);
   const std::string bytes = builder.finish();
   const Facts facts(bytes);
   auto found = facts.find(symbol);

@@ -10,7 +10,8 @@
 namespace bellek::code {
 namespace {
 
-Node parse(const Arena& /*arena*/, const Language& language, std::string_view source) {
+Node parse(const Arena& /*arena*/, const Language& language, std::string_view source,
+           double seconds_allowed) {
   const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(), ts_parser_delete);
   ts_parser_set_language(parser.get(), language.grammar());
   const auto read = [](void* payload, std::uint32_t offset, TSPoint, std::uint32_t* size) {
@@ -18,7 +19,7 @@ Node parse(const Arena& /*arena*/, const Language& language, std::string_view so
     *size = static_cast<std::uint32_t>(text.size() - std::min<size_t>(offset, text.size()));
     return text.data() + (text.size() - *size);
   };
-  Deadline deadline;
+  Deadline deadline(seconds_allowed);
   const auto should_stop = [](TSParseState* state) {
     return static_cast<Deadline*>(state->payload)->has_passed();
   };
@@ -54,12 +55,13 @@ std::string without_open_definition(Node root, std::string_view source) {
 
 }  // namespace
 
-Node parse_recovering(const Arena& arena, const Language& language, std::string_view source) {
-  const Node root = parse(arena, language, source);
+Node parse_recovering(const Arena& arena, const Language& language, std::string_view source,
+                      double seconds_allowed) {
+  const Node root = parse(arena, language, source, seconds_allowed);
   // Macros leave errors in much sound C, which would all be parsed twice.
   if (!root || !ts_node_has_error(root.raw()) || language.linking.family == "c") return root;
   const std::string rest = without_open_definition(root, source);
-  const Node second = rest.empty() ? Node() : parse(arena, language, rest);
+  const Node second = rest.empty() ? Node() : parse(arena, language, rest, seconds_allowed);
   return second && !ts_node_has_error(second.raw()) ? second : root;
 }
 

@@ -7,6 +7,7 @@
 namespace bellek::code {
 
 // The root, which lasts as long as the arena; none if it took too long.
-Node parse_recovering(const Arena& arena, const Language& language, std::string_view source);
+Node parse_recovering(const Arena& arena, const Language& language, std::string_view source,
+                      double seconds_allowed);
 
 }  // namespace bellek::code

@@ -95,7 +95,7 @@ void Atlas::load_facts(std::uint32_t root) {
     std::vector<std::string> parsed(batch.size());
     util::parallel_for(batch.size(), util::core_count(),
                        [&](size_t at) { parsed[at] = parse(ids[batch[at]]); });
-    RowsBuilder<char> facts;
+    util::ListsBuilder<char> facts;
     for (std::string& bytes : parsed) facts.add(std::exchange(bytes, {}));
     facts.write(writer);
     return !m_is_torn;
@@ -104,7 +104,7 @@ void Atlas::load_facts(std::uint32_t root) {
       m_segments.emplace_back(Segments::Recipe{m_scope.roots[root].cache / "facts", k_segment_format,
                                                k_parse_batches, k_batches_at_once, make},
                               items);
-  std::vector<Rows<char>> rows;
+  std::vector<util::Lists<char>> rows;
   rows.reserve(found.segments.size());
   for (auto segment : found.segments) rows.emplace_back(segment.payload);
   for (size_t item = 0; item < ids.size(); ++item) {
@@ -118,8 +118,11 @@ void Atlas::load_graph(std::uint64_t key) {
   for (const Root& root : m_scope.roots) roots += root.prefix + '\n';
   const fs::path saved_at = m_scope.roots.front().own_file("graph-" + util::hex(util::hash(roots)));
   // Facts that are not those of the listed contents must neither use a saved graph nor leave one.
-  if (m_is_torn) key = ~key;
-  auto saved = m_is_torn ? std::nullopt : util::load_cache(saved_at, key);
+  if (m_is_torn) {
+    m_graph = Graph(util::in_memory(build_graph()));
+    return;
+  }
+  auto saved = util::load_cache(saved_at, key);
   m_graph = Graph(saved ? std::move(*saved) : util::save_cache(saved_at, key, build_graph()));
 }
 
@@ -178,9 +181,10 @@ void Atlas::load_uncommitted(std::uint32_t root, std::uint64_t key) {
   key = util::hash(m_histories[root].head(), key);
   auto saved = util::load_cache(at.own_file("modified"), key);
   if (!saved) {
-    const auto paths = git::Repository(at.folder).modified().value_or(std::vector<std::string>());
-    saved = util::save_cache(at.own_file("modified"), key,
-                             fmt::to_string(fmt::join(paths, std::string_view("\0", 1))));
+    const auto paths = git::Repository(at.folder).modified();
+    saved = paths ? util::save_cache(at.own_file("modified"), key,
+                                     fmt::to_string(fmt::join(*paths, std::string_view("\0", 1))))
+                  : util::CacheBytes{};
   }
   for (const auto modified : util::split(saved->bytes, '\0')) {
     if (const Id id = find(util::join_path(at.prefix, modified)); id != k_none) m_uncommitted[id] = true;

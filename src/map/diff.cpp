@@ -26,6 +26,10 @@ class DiffReader {
     const Id file = m_atlas.find(path);
     const code::Language* language = code::language_of(path);
     if (language == nullptr) return;
+    if (file != k_none && !was_parsed(file)) {
+      m_subject.whole_files.push_back(file);
+      return;
+    }
     const std::string old_bytes = code::read_facts(*language, old_source(root, commit, change.path));
     const code::Facts old(old_bytes);
     const auto removed = removed_names(file, old);
@@ -36,6 +40,12 @@ class DiffReader {
   }
 
  private:
+  // Otherwise it has no facts, and all that it defined would seem to be gone.
+  bool was_parsed(Id file) const {
+    return m_atlas.file(file).language != nullptr &&
+           m_atlas.facts(file).summary.skipped == code::Summary::Skipped::no;
+  }
+
   // Empty for a new file, and past the limits.
   std::string old_source(const Root& root, const std::string& commit, const std::string& path) {
     if (++m_old_versions > k_old_version_limit) return {};

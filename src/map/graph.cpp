@@ -105,10 +105,10 @@ std::vector<std::vector<float>> popularity_of(const code::SourceTree& tree,
 Graph::Graph(util::CacheBytes bytes) : block(std::move(bytes)) {
   util::SectionReader reader(block.bytes);
   standings = reader.next<Standing>();
-  imports = Rows<Id>(reader);
-  importers = Rows<Id>(reader);
-  popularity = Rows<float>(reader);
-  targets = Rows<code::Target>(reader);
+  imports = util::Lists<Id>(reader);
+  importers = util::Lists<Id>(reader);
+  popularity = util::Lists<float>(reader);
+  targets = util::Lists<code::Target>(reader);
   problems = reader.next_text();
 }
 
@@ -136,10 +136,10 @@ void Graph::write(const code::SourceTree& tree, util::SectionWriter& writer) {
     targets[file] = std::move(links[file].targets);
   }
   writer.add(standings);
-  write_rows(imports, writer);
-  write_rows(importers, writer);
-  write_rows(popularity, writer);
-  write_rows(targets, writer);
+  util::write_lists(imports, writer);
+  util::write_lists(importers, writer);
+  util::write_lists(popularity, writer);
+  util::write_lists(targets, writer);
 }
 
 }  // namespace bellek::map

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "code/link.hpp"
-#include "map/rows.hpp"
 #include "map/segments.hpp"
+#include "util/lists.hpp"
 
 namespace bellek::map {
 
@@ -36,11 +36,11 @@ struct Graph {
 
   util::CacheBytes block;
   std::span<const Standing> standings;
-  Rows<Id> imports;
-  Rows<Id> importers;
-  Rows<code::Target> targets;  // for each reference
-  Rows<float> popularity;      // for each definition: the files that use it, a test counting for little
-  std::string_view problems;   // with its manifests, one a line
+  util::Lists<Id> imports;
+  util::Lists<Id> importers;
+  util::Lists<code::Target> targets;  // for each reference
+  util::Lists<float> popularity;  // for each definition: the files that use it, a test counting for little
+  std::string_view problems;      // with its manifests, one a line
 };
 
 }  // namespace bellek::map

@@ -2,9 +2,9 @@
 
 #include "git/checkout.hpp"
 #include "git/repository.hpp"
-#include "map/rows.hpp"
 #include "map/secrets.hpp"
 #include "util/hash.hpp"
+#include "util/lists.hpp"
 #include "util/numbers.hpp"
 #include "util/parallel.hpp"
 #include "util/text.hpp"
@@ -65,7 +65,7 @@ bool write_commits(const Root& root, const std::vector<std::string>& ids, util::
     for (const auto& path : commit.paths) row.push_back(paths.add(path));
   }
   paths.write(writer);
-  write_rows(changed, writer);
+  util::write_lists(changed, writer);
   messages.write(writer);
   return is_read;
 }
@@ -74,7 +74,7 @@ struct Part {
   explicit Part(util::SectionReader reader) : paths(reader), changed(reader), messages(reader) {}
 
   util::StringTable paths;
-  Rows<std::uint32_t> changed;
+  util::Lists<std::uint32_t> changed;
   search::TextIndex messages;
 };
 

@@ -25,7 +25,7 @@ constexpr size_t k_walk_limit = 200'000;
 constexpr size_t k_files_per_task = 128;
 
 struct Remembered {
-  std::uint64_t path;  // hashed with the file's stamp
+  std::uint64_t stamp;  // hashed with the file's path
   std::uint64_t key;
 
   auto operator<=>(const Remembered&) const = default;
@@ -131,8 +131,8 @@ class RootLister {
     }
     const std::uint64_t stamp = util::stamp_of(info, m_now_ns);
     entry.stamp = stamp == 0 ? 0 : util::hash(name.path, stamp);
-    const auto known = std::ranges::lower_bound(m_known, entry.stamp, {}, &Remembered::path);
-    if (stamp != 0 && known != m_known.end() && known->path == entry.stamp) {
+    const auto known = std::ranges::lower_bound(m_known, entry.stamp, {}, &Remembered::stamp);
+    if (stamp != 0 && known != m_known.end() && known->stamp == entry.stamp) {
       file.key = known->key;
     } else if (auto text = util::read_file(m_scope.base / file.path, code::k_source_limit)) {
       file.key = key_of(*file.language, util::with_plain_line_ends(std::move(*text)));

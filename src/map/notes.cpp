@@ -4,13 +4,13 @@
 #include <set>
 
 #include "code/language.hpp"
-#include "map/rows.hpp"
 #include "map/segments.hpp"
 #include "store/code_paths.hpp"
 #include "store/front_matter.hpp"
 #include "store/sources.hpp"
 #include "util/accents.hpp"
 #include "util/hash.hpp"
+#include "util/lists.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -58,15 +58,15 @@ struct ClaimsBuilder {
     globs.add(lines);
   }
 
-  RowsBuilder<std::uint64_t> paths;
-  RowsBuilder<char> globs;
+  util::ListsBuilder<std::uint64_t> paths;
+  util::ListsBuilder<char> globs;
 };
 
 struct Claims {
   explicit Claims(util::SectionReader reader) : paths(reader), globs(reader) {}
 
-  Rows<std::uint64_t> paths;
-  Rows<char> globs;
+  util::Lists<std::uint64_t> paths;
+  util::Lists<char> globs;
 };
 
 Segments claims_of(const store::Project& project, const std::vector<store::PageFile>& pages,
@@ -85,7 +85,8 @@ Segments claims_of(const store::Project& project, const std::vector<store::PageF
       const store::PageFile& page = pages[item];
       const auto text = store::read_page(project, page.path, page.kind);
       claims.add(text ? std::string_view(*text) : "", page.kind, prefix);
-      is_settled = is_settled && page.stamp != 0;
+      const bool may_pass = !text && text.error().fault != Fault::invalid;
+      is_settled = is_settled && page.stamp != 0 && !may_pass;
     }
     claims.paths.write(writer);
     claims.globs.write(writer);

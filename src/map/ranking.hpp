@@ -33,7 +33,7 @@ struct Signal {
 // The numbers of the largest values above 0.
 std::vector<Id> highest(const Values& values, size_t limit);
 
-// Divides by the largest value among the files that `counts` accepts.
+// Divides by the largest value among the files that `counts` accepts. The others may reach a little over 1.
 void scale_to_one(Values& values, const std::function<bool(Id)>& counts);
 
 // Adds up the signals, and multiplies each file's sum by `factor`; a factor of 0 leaves it out.

@@ -21,8 +21,6 @@ constexpr size_t k_least_batch = 2 * k_small_weight;
 constexpr size_t k_most_batch = size_t{8} << 20U;
 // A large segment that this tree has no use for may be another branch's.
 constexpr auto k_kept_for_others = std::chrono::hours(24 * 7);
-// Of the notes that util::checks_out_lately leaves.
-constexpr const char* k_note_prefix = "checked-";
 
 Segments::Segment segment_of(util::CacheBytes block) {
   util::SectionReader reader(block.bytes);
@@ -40,7 +38,7 @@ struct Saved {
 std::vector<Saved> list_saved(const fs::path& folder) {
   std::vector<Saved> saved;
   for (const fs::path& file : util::list_folder(folder)) {
-    if (file.extension() != ".segment" || file.filename().string().starts_with(k_note_prefix)) continue;
+    if (file.extension() != ".segment") continue;
     if (auto block = util::map_cache(file)) saved.push_back({file, segment_of(std::move(*block))});
   }
   std::ranges::sort(saved, [](const Saved& a, const Saved& b) {
@@ -56,12 +54,6 @@ bool is_small(const Saved& saved) {
          fs::file_time_type::clock::now() - fs::last_write_time(saved.path, ignored) > k_kept_for_others;
 }
 
-bool remove_file(const Saved& saved) {
-  std::error_code ignored;
-  fs::remove(saved.path.parent_path() / (k_note_prefix + saved.path.filename().string()), ignored);
-  return fs::remove(saved.path, ignored);
-}
-
 // Those that hold something wanted and are sound.
 std::vector<Segments::Segment> worth_keeping(const Segments::Recipe& recipe,
                                              std::span<const Segments::Item> items) {
@@ -75,7 +67,7 @@ std::vector<Segments::Segment> worth_keeping(const Segments::Recipe& recipe,
     }
   }
   if (static_cast<size_t>(std::ranges::count_if(saved, is_small)) > k_small_limit) {
-    std::erase_if(saved, [](const Saved& each) { return is_small(each) && remove_file(each); });
+    std::erase_if(saved, [](const Saved& each) { return is_small(each) && util::remove_cache(each.path); });
     util::remove_abandoned_temporaries(recipe.folder);
   }
   std::erase_if(saved, [](const Saved& each) { return each.used_weight == 0; });
@@ -87,7 +79,7 @@ std::vector<Segments::Segment> worth_keeping(const Segments::Recipe& recipe,
   std::vector<Segments::Segment> kept;
   for (size_t at = 0; at < saved.size(); ++at) {
     if (is_sound[at]) kept.push_back(saved[at].segment);
-    if (!is_sound[at]) remove_file(saved[at]);
+    if (!is_sound[at]) util::remove_cache(saved[at].path);
   }
   return kept;
 }

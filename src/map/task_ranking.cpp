@@ -70,8 +70,9 @@ class TaskRanker {
   }
 
   std::vector<RankedFile> rank(size_t limit) {
+    Values contents = score_contents();
     // docs/code-map.md says how the weights were chosen.
-    std::vector<Signal> signals{{"contents", 0.5F, score_contents()},
+    std::vector<Signal> signals{{"contents", 0.5F, std::move(contents)},
                                 {"chunk", 0.5F, best_chunks(m_chunks)},
                                 {"path", 0.45F, bm25(m_index.paths, m_atlas.size())},
                                 {"names", 0.3F, bm25(m_index.names, m_atlas.size())}};
@@ -151,11 +152,10 @@ class TaskRanker {
     const search::Collection& contents = m_index.contents.collection;
     Values values(m_atlas.size());
     for (const auto& [first, second, weight] : m_task.pairs) {
-      std::vector<search::Scored> both;
-      std::ranges::set_intersection(contents.score(std::vector{first}).chunks,
-                                    contents.score(std::vector{second}).chunks, std::back_inserter(both), {},
-                                    &search::Scored::id, &search::Scored::id);
-      add(m_index.contents, contents.score_detail(both, std::array{search::pair_detail(first, second)}),
+      add(m_index.contents,
+          contents.score_pair(contents.score(std::vector{first}).chunks,
+                              contents.score(std::vector{second}).chunks,
+                              std::array{search::pair_detail(first, second)}),
           weight, values);
     }
     return values;

@@ -30,12 +30,12 @@ Result<Output> learnings(const Workspace& workspace, const Call& call) {
   if (action == "ack")
     return call.has("id") ? app::acknowledge(workspace, {call.text("id")})
                           : fail(Fault::misuse, "ack needs id");
-  // A server serves one conversation.
+  // Two servers never claim the same batch.
   Output out = TRY(app::peek_queue(
       workspace, call.has("session") ? call.text("session") : fmt::format("server {}", getpid()),
       std::nullopt));
   // Gemini CLI refuses a result whose text is JSON but no object.
-  out.text = app::Json{{"learnings", out.data}}.dump(-1, ' ', false, app::Json::error_handler_t::replace);
+  out.text = app::compact({{"learnings", out.data}});
   return out;
 }
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "app/frame.hpp"
-#include "clients/record.hpp"
+#include "util/surrogates.hpp"
 #include "util/text.hpp"
 
 namespace bellek::mcp {
@@ -47,7 +47,7 @@ class Server {
 
   // Null where no answer is due.
   Json answer_line(std::string line) const {
-    clients::replace_lone_surrogates(line);
+    util::replace_lone_surrogates(line);
     bool too_deep = false;
     const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) {
       return !(too_deep = too_deep || depth > k_depth_limit);

@@ -16,7 +16,7 @@ bool is_same_place(const PageRecord& record, const store::PageFile& file) {
   return record.kind == file.kind && record.expired == file.expired;
 }
 
-// Keeps the newest files that fit in the limit, and always the newest of all.
+// Keeps the newest files until they reach the limit.
 bool keep_newest(std::vector<store::PageFile>& files, size_t byte_limit) {
   std::ranges::stable_sort(files, std::greater(), &store::PageFile::changed_ns);
   size_t kept = 0;
@@ -49,6 +49,10 @@ std::vector<ChunkedPage> chunk_pages(const store::Project& project, std::span<co
     pages[at] = chunk_page(files[at], load_page(project, files[at].path, files[at].kind));
   });
   return pages;
+}
+
+fs::path Corpus::vectors_path() const {
+  return model ? project.cache_dir() / fmt::format("vectors-{}.db", model->id) : "";
 }
 
 fs::path Corpus::recent_path() const {
@@ -117,11 +121,7 @@ void Index::add_changed(const Corpus& corpus, std::vector<store::PageFile> files
   const bool is_complete = keep_newest(files, byte_limit) && m_parts.empty();
   const auto pages = chunk_pages(corpus.project, files, util::core_count());
   std::optional<VectorStore> vectors;
-  if (corpus.model) {
-    if (auto opened =
-            VectorStore::open_to_read(VectorStore::path_for(corpus.project.cache_dir(), *corpus.model)))
-      vectors = std::move(*opened);
-  }
+  if (auto opened = VectorStore::open_to_read(corpus.vectors_path())) vectors = std::move(*opened);
   Snapshot snapshot = Snapshot::build(pages, corpus.model_id(), vectors ? &*vectors : nullptr);
   if (is_complete && try_to_save(corpus, snapshot)) m_health.changed_pages = 0;
   m_parts.push_back({std::move(snapshot), std::vector<bool>(pages.size(), true), vectors.has_value()});

@@ -22,6 +22,10 @@ struct Corpus {
   fs::path recent_path() const;
   // Held by whoever writes the cache; one for all worktrees.
   fs::path lock_path() const { return project.cache_dir() / "indexer.lock"; }
+  // A foreground run holds this to ask a background one to leave.
+  fs::path foreground_lock_path() const { return project.cache_dir() / "foreground.lock"; }
+  // Empty if there is no model.
+  fs::path vectors_path() const;
 };
 
 struct IndexHealth {

@@ -22,12 +22,6 @@ constexpr int k_round_limit = 4;
 // About a second of work: the most that a kill loses, and that a foreground run waits.
 constexpr size_t k_batch_chunks = 16;
 constexpr size_t k_nearest_chores = 5;
-constexpr size_t k_spare_vectors = 2000;
-
-// A foreground run holds this to ask a background one to leave.
-fs::path foreground_lock_path(const Corpus& corpus) {
-  return corpus.project.cache_dir() / "foreground.lock";
-}
 
 struct Text {
   std::uint64_t key;
@@ -87,7 +81,7 @@ class Indexer {
 
   Result<> open_vectors() {
     if (m_vectors || !m_corpus.model) return {};
-    const fs::path path = VectorStore::path_for(m_corpus.project.cache_dir(), *m_corpus.model);
+    const fs::path path = m_corpus.vectors_path();
     if (m_options.encoder != nullptr || util::exists(path)) m_vectors = TRY(VectorStore::open_to_write(path));
     return {};
   }
@@ -133,12 +127,10 @@ class Indexer {
   StoredVector with_baseline(const encoder::Vector& vector) const {
     StoredVector stored = StoredVector::quantise(vector);
     std::vector<float> cosines(m_chores.size());
-    for (size_t at = 0; at < m_chores.size(); ++at)
-      encoder::dot_rows(stored.values, m_chores[at], {&cosines[at], 1});
+    for (size_t at = 0; at < m_chores.size(); ++at) cosines[at] = stored.cosine(m_chores[at]);
     std::ranges::partial_sort(cosines, cosines.begin() + k_nearest_chores, std::greater());
-    stored.baseline = stored.scale *
-                      std::accumulate(cosines.begin(), cosines.begin() + k_nearest_chores, 0.0F) /
-                      k_nearest_chores;
+    stored.baseline =
+        std::accumulate(cosines.begin(), cosines.begin() + k_nearest_chores, 0.0F) / k_nearest_chores;
     return stored;
   }
 
@@ -172,7 +164,7 @@ class Indexer {
   Result<> keep(const std::vector<VectorStore::Record>& batch) {
     TRY(m_vectors->add(batch));
     const bool must_leave =
-        util::FileLock::is_held(foreground_lock_path(m_corpus)) || !util::exists(m_corpus.lock_path());
+        util::FileLock::is_held(m_corpus.foreground_lock_path()) || !util::exists(m_corpus.lock_path());
     if (m_options.background && must_leave)
       return fail(Fault::busy, "another indexer took over, or the cache was removed");
     return {};
@@ -201,7 +193,7 @@ Result<util::FileLock> acquire_unless_held(const fs::path& path) {
 Result<IndexerReport> update_index(const Corpus& corpus, const IndexerOptions& options) {
   TRY(store::prepare_state_dir(corpus.project));
   std::optional<util::FileLock> foreground;
-  if (!options.background) foreground = TRY(util::FileLock::acquire(foreground_lock_path(corpus)));
+  if (!options.background) foreground = TRY(util::FileLock::acquire(corpus.foreground_lock_path()));
   const auto lock = TRY(options.background ? acquire_unless_held(corpus.lock_path())
                                            : util::FileLock::acquire(corpus.lock_path()));
   util::remove_abandoned_temporaries(corpus.project.cache_dir());
@@ -210,36 +202,6 @@ Result<IndexerReport> update_index(const Corpus& corpus, const IndexerOptions& o
 
 bool indexer_is_running(const Corpus& corpus) {
   return util::FileLock::is_held(corpus.lock_path());
-}
-
-Result<> prune_vectors(const Corpus& corpus) {
-  const fs::path path = corpus.model ? VectorStore::path_for(corpus.project.cache_dir(), *corpus.model) : "";
-  if (!util::exists(path)) return {};
-  const auto lock = TRY(util::FileLock::try_acquire(corpus.lock_path()));
-  std::unordered_set<std::uint64_t> used;
-  for (const fs::path& file : util::list_folder(corpus.project.cache_dir())) {
-    if (!file.filename().string().starts_with("pages-")) continue;
-    const auto snapshot = Snapshot::open(file);
-    if (!snapshot) continue;
-    for (const auto& chunk : snapshot->chunks) used.insert(chunk.key);
-  }
-  VectorStore vectors = TRY(VectorStore::open_to_write(path));
-  auto unused = TRY(vectors.keys());
-  std::erase_if(unused, [&](std::uint64_t key) { return used.contains(key); });
-  return used.empty() || unused.size() < used.size() + k_spare_vectors ? Result<>() : vectors.erase(unused);
-}
-
-Result<> purge_chunks(const Corpus& corpus, std::span<const std::uint64_t> keys) {
-  TRY(store::prepare_state_dir(corpus.project));
-  const auto foreground = TRY(util::FileLock::acquire(foreground_lock_path(corpus)));
-  const auto lock = TRY(util::FileLock::acquire(corpus.lock_path()));
-  for (const fs::path& path : util::list_folder(corpus.project.cache_dir())) {
-    if (path.extension() == ".index" && std::remove(path.c_str()) != 0)
-      return util::fail_with_errno("remove", path);
-    if (path.extension() == ".db" && path.filename().string().starts_with("vectors-"))
-      TRY(TRY(VectorStore::open_to_write(path)).erase(keys));
-  }
-  return {};
 }
 
 }  // namespace bellek::recall

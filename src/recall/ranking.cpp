@@ -208,10 +208,8 @@ class Ranker {
     const bool comparable =
         has_vector(truth, truth.chunks.front().id) && has_vector(history, history.chunks.front().id);
     if (!comparable) return truth.from_words >= 0.5F * history.from_words && truth.from_words > 0;
-    const StoredVector stored = vector_of(truth);
-    float dot = 0;
-    encoder::dot_rows(stored.values, vector_of(history).restore(), {&dot, 1});
-    return dot * stored.scale >= scale_of(m_meaning->family).same_subject &&
+    return vector_of(truth).cosine(vector_of(history).restore()) >=
+               scale_of(m_meaning->family).same_subject &&
            truth.from_words >= 0.3F * history.from_words;
   }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "util/cache_file.hpp"
 #include "util/parallel.hpp"
 
 namespace bellek::recall {
@@ -100,9 +99,8 @@ class Builder {
 
 }  // namespace
 
-Snapshot::Snapshot(std::shared_ptr<const void> owner, std::string_view bytes)
-    : m_owner(std::move(owner)), m_bytes(bytes) {
-  util::SectionReader reader(bytes);
+Snapshot::Snapshot(util::CacheBytes block) : m_block(std::move(block)) {
+  util::SectionReader reader(m_block.bytes);
   reader.next_value<Header>();
   model_id = reader.next_text();
   paths = util::StringTable(reader);
@@ -122,7 +120,7 @@ Result<Snapshot> Snapshot::open(const fs::path& path) {
   const auto header = util::SectionReader(file->bytes).next<Header>();
   if (header.size() != 1 || header.front() != Header{})
     return fail(Fault::missing, "{} is from another version", path.string());
-  return Snapshot(file->owner, file->bytes);
+  return Snapshot(*file);
 }
 
 Snapshot Snapshot::build(std::span<const ChunkedPage> pages, std::string_view model_id,
@@ -130,12 +128,11 @@ Snapshot Snapshot::build(std::span<const ChunkedPage> pages, std::string_view mo
   Builder builder;
   for (const auto& page : pages) builder.add(page);
   if (vectors != nullptr) builder.add_vectors(*vectors);
-  const auto bytes = std::make_shared<std::string>(builder.finish(model_id));
-  return {bytes, *bytes};
+  return Snapshot(util::in_memory(builder.finish(model_id)));
 }
 
 Result<> Snapshot::save(const fs::path& path) const {
-  return util::write_cache(path, 0, m_bytes);
+  return util::write_cache(path, 0, m_block.bytes);
 }
 
 }  // namespace bellek::recall

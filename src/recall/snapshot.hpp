@@ -1,12 +1,12 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <string>
 
 #include "recall/chunks.hpp"
 #include "recall/vector_store.hpp"
 #include "search/text_index.hpp"
+#include "util/cache_file.hpp"
 
 namespace bellek::recall {
 
@@ -62,10 +62,9 @@ class Snapshot {
   search::TextIndex text;                // its documents are the notes
 
  private:
-  Snapshot(std::shared_ptr<const void> owner, std::string_view bytes);
+  explicit Snapshot(util::CacheBytes block);
 
-  std::shared_ptr<const void> m_owner;
-  std::string_view m_bytes;
+  util::CacheBytes m_block;
 };
 
 }  // namespace bellek::recall

@@ -35,8 +35,10 @@ encoder::Vector StoredVector::restore() const {
   return vector;
 }
 
-fs::path VectorStore::path_for(const fs::path& cache_dir, const encoder::Model& model) {
-  return cache_dir / fmt::format("vectors-{}.db", model.id);
+float StoredVector::cosine(const encoder::Vector& other) const {
+  float dot = 0;
+  encoder::dot_rows(values, other, {&dot, 1});
+  return dot * scale;
 }
 
 Result<VectorStore> VectorStore::open_to_read(const fs::path& path) {

@@ -18,6 +18,7 @@ struct StoredVector {
 
   static StoredVector quantise(const encoder::Vector& vector);
   encoder::Vector restore() const;
+  float cosine(const encoder::Vector& other) const;
 };
 
 // One model's vectors by chunk key. All worktrees share it, and it outlives an interrupted run, so
@@ -29,7 +30,6 @@ class VectorStore {
     StoredVector vector;
   };
 
-  static fs::path path_for(const fs::path& cache_dir, const encoder::Model& model);
   // Fault::missing if there is none yet.
   static Result<VectorStore> open_to_read(const fs::path& path);
   // For the holder of the indexer's lock. A damaged store is replaced by an empty one.

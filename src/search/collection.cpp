@@ -115,4 +115,11 @@ std::vector<Neighbour> Collection::cognates(std::string_view word, float least) 
   return found;
 }
 
+WordScores Collection::score_pair(std::span<const Scored> first, std::span<const Scored> second,
+                                  std::span<const std::uint64_t> forms) const {
+  std::vector<Scored> both;
+  std::ranges::set_intersection(first, second, std::back_inserter(both), {}, &Scored::id, &Scored::id);
+  return score_detail(both, forms);
+}
+
 }  // namespace bellek::search

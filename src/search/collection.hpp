@@ -40,6 +40,9 @@ class Collection {
   WordScores score(const std::vector<std::string>& terms) const;
   // Scores, as if it were a word of its own, a detail of which any of `forms` is in some of `chunks`.
   WordScores score_detail(std::span<const Scored> chunks, std::span<const std::uint64_t> forms) const;
+  // The same for the chunks that are in both lists, which hold the two words of a pair.
+  WordScores score_pair(std::span<const Scored> first, std::span<const Scored> second,
+                        std::span<const std::uint64_t> forms) const;
   std::vector<Neighbour> cognates(std::string_view word, float least) const;
 
  private:

@@ -100,12 +100,9 @@ class Matcher {
 
   // Where the word follows the one before it in the query.
   WordScores score_pair(const QueryWord& word, const WordScores& scores) const {
-    std::vector<Scored> both;
-    std::ranges::set_intersection(m_previous_chunks, scores.chunks, std::back_inserter(both), {}, &Scored::id,
-                                  &Scored::id);
-    return m_collection.score_detail(both,
-                                     std::array{pair_detail(m_previous->terms.front(), word.terms.front()),
-                                                pair_detail(m_previous->terms.back(), word.terms.back())});
+    return m_collection.score_pair(m_previous_chunks, scores.chunks,
+                                   std::array{pair_detail(m_previous->terms.front(), word.terms.front()),
+                                              pair_detail(m_previous->terms.back(), word.terms.back())});
   }
 
   void add_unknown(const QueryWord& word, float idf) {

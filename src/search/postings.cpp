@@ -2,14 +2,11 @@
 
 namespace bellek::search {
 
-Postings::Postings(util::SectionReader& reader)
-    : m_keys(reader), m_ends(reader.next<std::uint32_t>()), m_entries(reader.next<std::uint32_t>()) {}
+Postings::Postings(util::SectionReader& reader) : m_keys(reader), m_lists(reader) {}
 
 std::span<const std::uint32_t> Postings::find(std::string_view key) const {
   const auto id = m_keys.find(key);
-  if (!id) return {};
-  const std::uint32_t start = *id == 0 ? 0 : m_ends[*id - 1];
-  return m_entries.subspan(start, m_ends[*id] - start);
+  return id ? m_lists[*id] : std::span<const std::uint32_t>();
 }
 
 std::uint32_t PostingsBuilder::key_id(std::string_view key) {
@@ -26,15 +23,8 @@ void PostingsBuilder::append(const PostingsBuilder& other, std::uint32_t shift) 
 }
 
 void PostingsBuilder::write(util::SectionWriter& writer) const {
-  std::vector<std::uint32_t> ends;
-  std::vector<std::uint32_t> entries;
-  for (const auto& list : m_lists) {
-    entries.insert(entries.end(), list.begin(), list.end());
-    ends.push_back(static_cast<std::uint32_t>(entries.size()));
-  }
   m_keys.write(writer);
-  writer.add(ends);
-  writer.add(entries);
+  util::write_lists(m_lists, writer);
 }
 
 }  // namespace bellek::search

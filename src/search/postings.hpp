@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "util/lists.hpp"
 #include "util/string_table.hpp"
 
 namespace bellek::search {
@@ -19,8 +20,7 @@ class Postings {
 
  private:
   util::StringTable m_keys;
-  std::span<const std::uint32_t> m_ends;
-  std::span<const std::uint32_t> m_entries;
+  util::Lists<std::uint32_t> m_lists;
 };
 
 class PostingsBuilder {

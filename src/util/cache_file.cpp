@@ -30,6 +30,15 @@ Result<> write_checked(const fs::path& path, std::string_view contents, Checksum
   return file.commit();
 }
 
+bool checks_out(const CacheBytes& mapped, std::uint64_t key) {
+  return stored_checksum(mapped) == hash(mapped.bytes, key);
+}
+
+// Says that the file passed its checksum today.
+fs::path note_on(const fs::path& path) {
+  return path.string() + ".checked";
+}
+
 }  // namespace
 
 CacheBytes in_memory(std::string bytes) {
@@ -45,17 +54,13 @@ std::optional<CacheBytes> map_cache(const fs::path& path) {
                     bytes.substr(0, bytes.size() - sizeof(Checksum))};
 }
 
-bool checks_out(const CacheBytes& mapped, std::uint64_t key) {
-  return stored_checksum(mapped) == hash(mapped.bytes, key);
-}
-
 bool checks_out_lately(const fs::path& path, const CacheBytes& mapped, std::uint64_t key) {
   const std::int64_t time = now_ns();
   struct stat info{};
   const bool is_large = mapped.bytes.size() >= k_remembered_from && stat(path.c_str(), &info) == 0;
   const std::uint64_t stamp = is_large ? stamp_of(info, time) : 0;
   if (stamp == 0) return checks_out(mapped, key);
-  const fs::path note = path.parent_path() / ("checked-" + path.filename().string());
+  const fs::path note = note_on(path);
   const std::uint64_t occasion =
       hash(fmt::format("{} {} {}", stamp, stored_checksum(mapped), time / k_day_ns), key);
   if (load_cache(note, occasion)) return true;
@@ -80,6 +85,12 @@ CacheBytes save_cache(const fs::path& path, std::uint64_t key, std::string conte
   auto saved = is_mapped ? map_cache(path) : std::nullopt;
   // Another process may have saved something else there since.
   return saved && stored_checksum(*saved) == checksum ? std::move(*saved) : in_memory(std::move(contents));
+}
+
+bool remove_cache(const fs::path& path) {
+  std::error_code ignored;
+  fs::remove(note_on(path), ignored);
+  return fs::remove(path, ignored);
 }
 
 }  // namespace bellek::util

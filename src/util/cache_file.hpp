@@ -27,9 +27,9 @@ CacheBytes save_cache(const fs::path& path, std::uint64_t key, std::string conte
 
 // The two halves of load_cache, for a caller that may not need what it maps.
 std::optional<CacheBytes> map_cache(const fs::path& path);
-bool checks_out(const CacheBytes& mapped, std::uint64_t key);
-
-// As checks_out(), but a file of many megabytes is read through only once a day, or when its stamp changes.
+// A large file is read through only once a day, or when its stamp changes.
 bool checks_out_lately(const fs::path& path, const CacheBytes& mapped, std::uint64_t key);
+
+bool remove_cache(const fs::path& path);
 
 }  // namespace bellek::util

@@ -4,10 +4,14 @@ import fcntl
 import json
 import os
 import pty
+import re
+import resource
 import shutil
 import subprocess
+import tempfile
 import time
 import uuid
+from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
 import pytest
@@ -17,6 +21,10 @@ BELLEK = Path(os.environ.get("BELLEK", ROOT / "build/bellek")).resolve()
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 MODELS = Path(os.environ.get("BELLEK_MODEL_DIR", CACHE / "bellek/models"))
 PROMPT_EVENTS = {"claude": "UserPromptSubmit", "codex": "UserPromptSubmit", "gemini": "BeforeAgent"}
+TOKEN = "ghp_" + "q7zk2mw9vb4xn8rt5lp3hd6gj1fc0syua2ei"  # made up, and in two parts for secret scanners
+# The tests live where it is about noon, so that no run crosses midnight.
+ZONE_HOURS = 12 - datetime.now(UTC).hour
+TODAYS_JOURNAL = f".bellek/journal/{datetime.now(timezone(timedelta(hours=ZONE_HOURS))):%F}.md"
 
 
 class Project:
@@ -33,6 +41,7 @@ class Project:
             "PATH": str(self.bin),
             "HOME": str(self.home),
             "LANG": "C.UTF-8",
+            "TZ": f"NOON{-ZONE_HOURS:+}",
             "BELLEK_MODEL_DIR": str(MODELS),
             "BELLEK_NO_INDEX": "1",
             "HF_HUB_OFFLINE": "1",
@@ -42,10 +51,11 @@ class Project:
         self.state = self.root / ".git/bellek"
 
     def call(self, *argv, stdin="", cwd=None, code=0, **options):
-        stdin = stdin.encode() if isinstance(stdin, str) else stdin
-        done = subprocess.run(
-            argv, input=stdin, capture_output=True, cwd=cwd or self.root, env=self.env, timeout=300, **options
-        )
+        options = {"cwd": cwd or self.root, "env": self.env, "timeout": 300, **options}
+        with tempfile.TemporaryFile() as file:  # unlike a pipe, it is full before the program starts
+            file.write(stdin.encode() if isinstance(stdin, str) else stdin)
+            file.seek(0)
+            done = subprocess.run(argv, stdin=file, capture_output=True, **options)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert code is None or done.returncode == code, done.stdout + done.stderr
         return done
@@ -175,6 +185,22 @@ def proposal_flags(**fields):
     usual = {"type": "knowledge", "target": "quokka", "source": "a conversation", "evidence": "AGENTS.md"}
     fields = {**usual, "tags": "ops", "expires_when": "the exporter is replaced", **fields}
     return [f"--{name.replace('_', '-')}={value}" for name, value in fields.items() if value is not None]
+
+
+def claude_slug(folder):
+    """The name under which Claude Code keeps what belongs to a folder."""
+    return re.sub("[^A-Za-z0-9]", "-", str(folder))
+
+
+def fill_the_disk():
+    """For `preexec_fn`: no file can grow past 4 KB."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+
+def use_two_cores():
+    """For `preexec_fn`, where memory or a race would depend on the number of threads."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
 
 
 def wait_for(condition):

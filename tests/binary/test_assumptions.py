@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 from agents import Agent
 from conftest import BELLEK
-from test_mcp import exchange
+from rpc import exchange
 from transcripts import Claude, Codex, Gemini
 
 CONFIG = """

@@ -2,12 +2,12 @@
 
 import json
 import random
-import resource
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
+from conftest import fill_the_disk
 
 QUESTION = "how do I restore the database from last night's backup?"
 ANSWER = "ops/restore.sh"
@@ -80,8 +80,7 @@ def test_a_newer_database_is_refused_and_left_untouched(shop):
 def test_when_no_file_can_grow_it_still_answers_and_counts(shop):
     shop.prompt("commit this")
     payload = json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": QUESTION})
-    full = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))  # noqa: E731
-    assert ANSWER in shop.run("hook", "--client", "claude", stdin=payload, preexec_fn=full).stdout
+    assert ANSWER in shop.run("hook", "--client", "claude", stdin=payload, preexec_fn=fill_the_disk).stdout
     assert shop.failures() == {"state": 1}
 
 

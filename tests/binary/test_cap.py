@@ -7,11 +7,10 @@ import shutil
 import stat
 
 import pytest
-from conftest import ROOT, wait_for
+from conftest import ROOT, TOKEN, wait_for
 from transcripts import CLIENTS, REFUSAL, Claude, Codex
 
 SAMPLES = ROOT / "tests/data/clients"
-TOKEN = "ghp_" + "Zq8Lm3Xv7Rk2Wn9Tb4Yc6Hd1"
 PLAN = "# Move the queue\n\n" + "".join(f"{n}. Move consumer {n} to the new broker.\n" for n in range(1, 101))
 
 
@@ -229,7 +228,7 @@ def test_the_background_job_saves_and_prunes(project):
     assert [new.session.encode() in file.read_bytes() for file in saved(project)] == [True]
 
 
-def test_bad_input(project):
+def test_broken_records_are_passed_over_and_a_foreign_file_is_refused(project):
     talk = Claude(project)
     talk.write(type="from-the-future", message=[1])
     talk.person("half \ud83d emoji")

@@ -1,15 +1,11 @@
 """Each learning reaches the queue exactly once, and never comes back."""
 
 import json
-import re
-import resource
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from conftest import wait_for
-
-TOKEN = "ghp_" + "a1B2c3D4" * 5
+from conftest import TOKEN, claude_slug, fill_the_disk, wait_for
 
 
 def marker(text):
@@ -90,7 +86,7 @@ def test_tick_finds_the_transcripts_of_subfolders_and_worktrees_only(project):
     project.git("worktree", "add", "-q", project.scratch / "linked")
     for name in "project/src", "linked", "project-other":
         cwd = project.write(project.scratch / name / "x.txt", "").parent
-        folder = project.home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(cwd))
+        folder = project.home / ".claude/projects" / claude_slug(cwd)
         project.write(folder / "s.jsonl", record(project, marker(name), cwd=cwd))
     project.run("tick")
     assert sorted(project.queued()) == ["linked", "project/src"]
@@ -145,8 +141,7 @@ def test_when_no_file_can_grow_the_cursor_stays_and_the_markers_arrive_later(pro
         "transcript_path": str(transcript),
         "last_assistant_message": marker("only said"),
     }
-    full = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))  # noqa: E731
-    project.run("hook", "--client", "claude", stdin=json.dumps(payload), preexec_fn=full)
+    project.run("hook", "--client", "claude", stdin=json.dumps(payload), preexec_fn=fill_the_disk)
     assert "problem" in project.check("failures")
     project.prompt("go on", transcript_path=str(transcript))
     assert sorted(project.queued()) == ["in the transcript", "only said"]

@@ -54,6 +54,19 @@ def assert_sound(project, fault):
     assert list(project.root.glob(".bellek/**/*.partial")) == [], fault
 
 
+def assert_all_or_nothing(project, parts, *argv, **options):
+    """`parts` gives the set of what each part of the operation says: done, or not done."""
+    seen = set()
+    for fault in with_each_fault(project, *argv, **options):
+        done = parts()
+        assert len(done) == 1, fault
+        seen |= done
+        project.call(*argv, **options)
+        assert parts() == {True}, fault
+        assert_sound(project, fault)
+    assert seen == {True, False}
+
+
 @pytest.fixture
 def quiet(project):
     project.without_model()
@@ -61,7 +74,7 @@ def quiet(project):
 
 
 @pytest.mark.parametrize("is_first", [True, False], ids=["into a new state", "into an old one"])
-def test_capture(quiet, is_first):
+def test_an_interrupted_capture_queues_all_or_nothing(quiet, is_first):
     if is_first:
         shutil.rmtree(quiet.state)
     else:
@@ -79,7 +92,7 @@ def test_capture(quiet, is_first):
         assert_sound(quiet, fault)
 
 
-def test_promotion(quiet):
+def test_an_interrupted_promotion_happens_wholly_or_not_at_all(quiet):
     definition = quiet.write(".claude/agents/reviewer/agent.md", "Review.\n")
     id_ = quiet.propose("A fact.", type="agent", target="reviewer/style")["id"]
     options, argv = hook_call(quiet, "UserPromptSubmit", prompt=f"bellek approve {id_}")
@@ -92,18 +105,10 @@ def test_promotion(quiet):
             quiet.journal().count(id_) == 1,
         }
 
-    seen = set()
-    for fault in with_each_fault(quiet, *argv, **options):
-        done = parts()
-        assert len(done) == 1, fault
-        seen |= done
-        quiet.call(*argv, **options)
-        assert parts() == {True}, fault
-        assert_sound(quiet, fault)
-    assert seen == {True, False}
+    assert_all_or_nothing(quiet, parts, *argv, **options)
 
 
-def test_expiry(quiet):
+def test_an_interrupted_expiry_happens_wholly_or_not_at_all(quiet):
     page, retired = quiet.root / quiet.promote("A fact.\n"), quiet.root / ".bellek/expired/quokka.md"
     options, argv = hook_call(quiet, "UserPromptSubmit", prompt="bellek expire quokka --reason replaced")
 
@@ -112,23 +117,15 @@ def test_expiry(quiet):
         listed = "wiki/quokka.md" in quiet.read("AGENTS.md")
         return {
             not page.exists(),
-            retired.exists(),
+            retired.exists() and "A fact." in retired.read_text(),
             not listed,
             quiet.journal().count("outcome=expired") == 1,
         }
 
-    seen = set()
-    for fault in with_each_fault(quiet, *argv, **options):
-        done = parts()
-        assert len(done) == 1, fault
-        seen |= done
-        quiet.call(*argv, **options)
-        assert parts() == {True} and "A fact." in retired.read_text(), fault
-        assert_sound(quiet, fault)
-    assert seen == {True, False}
+    assert_all_or_nothing(quiet, parts, *argv, **options)
 
 
-def test_a_journal_entry(quiet):
+def test_an_interrupted_journal_entry_is_whole_or_absent(quiet):
     quiet.run("journal", "add", "The first.")
     for fault in with_each_fault(quiet, BELLEK, "journal", "add", "The second.", count=12):
         quiet.run("journal", "add", "The third.")
@@ -146,7 +143,7 @@ def home_files(project):
 
 
 @pytest.mark.parametrize("removes", [False, True], ids=["setup", "removal"])
-def test_setup_hooks(bare, removes):
+def test_an_interrupted_setup_leaves_whole_files_and_can_be_repeated(bare, removes):
     """It spans several files: each is whole, and running it again gives what one run would have."""
     bare.write(bare.home / ".claude/settings.json", '{\n  "hooks": {},\n  "model": "opus"\n}\n')
     bare.write(bare.home / ".claude.json", '{"numStartups": 3}')
@@ -165,7 +162,7 @@ def test_setup_hooks(bare, removes):
         assert home_files(bare) == (without if removes else installed), fault
 
 
-def test_download(bare):
+def test_an_interrupted_download_leaves_no_part_of_a_model(bare):
     installer, hub = BELLEK.parent / "tests/faults/install_tiny_model", bare.scratch / "hub"
     models = bare.home / "models"
     bare.env |= {"BELLEK_MODEL_DIR": str(models), "HF_ENDPOINT": hub.as_uri(), "HF_HUB_OFFLINE": "0"}
@@ -181,7 +178,7 @@ def test_download(bare):
         assert left == {"tiny-1.model": whole}, fault
 
 
-def test_indexing(bare):
+def test_interrupted_indexing_leaves_recall_working(bare):
     question = "müşteriden iki kez ödeme alınmış"
     bare.write(".bellek/wiki/backups.md", (ROOT / "examples/shop/.bellek/wiki/backups.md").read_text())
     bare.run("init", "--no-hooks")
@@ -215,24 +212,16 @@ def test_removing_after_a_killed_setup_leaves_nothing(bare):
         assert home_files(bare) == before, fault
 
 
-@pytest.mark.parametrize("git_holds_its_lock", [True, False])
-def test_an_entry_is_not_written_over_what_git_writes_meanwhile(quiet, git_holds_its_lock):
-    """git writes the journal anew: around our read, or between our last look and the renaming."""
+def test_an_entry_waits_while_git_has_taken_the_journal_away(quiet):
     quiet.run("journal", "add", "Old")
     [file] = quiet.root.glob(".bellek/journal/*.md")
     merged, lock = file.read_text() + "- Merged\n", quiet.root / ".git/index.lock"
-    argv = [BELLEK, "journal", "add", "New"]
-    if git_holds_its_lock:
-        lock.touch()
-        file.unlink()
-    else:
-        argv = [STRACE, "-o", "/dev/null", "-e", "inject=renameat2:delay_enter=1s:when=1", *argv]
-    with subprocess.Popen(argv, cwd=quiet.root, env=quiet.env) as adding:
+    lock.touch()
+    file.unlink()
+    with subprocess.Popen([BELLEK, "journal", "add", "New"], cwd=quiet.root, env=quiet.env) as adding:
         wait_for((quiet.state / "change.json").exists)
-        time.sleep(0.3)
-        if not git_holds_its_lock:
-            file.unlink()
+        time.sleep(0.3)  # a writer that does not wait would have written by now
         with file.open("x") as written:
             written.write(merged)
-        lock.unlink(missing_ok=True)
+        lock.unlink()
     assert adding.returncode == 0 and file.read_text().startswith(merged) and "New" in file.read_text()

@@ -1,10 +1,12 @@
 """15 agents in 4 worktrees prompt, capture, drain, approve, map and index, beside a busy git."""
 
+import itertools
 import random
 import re
+import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
@@ -12,13 +14,13 @@ from agents import CLIENTS, Agent
 from conftest import BELLEK, proposal_flags, wait_for
 from stress import IS_LONG
 
-SECONDS = 600 if IS_LONG else 12
+TURNS = 480 if IS_LONG else 12
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="reads /proc")
 
 
 class Crowd:
     def __init__(self, project):
-        self.project, self.end = project, time.monotonic() + SECONDS
+        self.project, self.end = project, threading.Event()
         self.learned, self.done, self.most_indexers = [], Counter(), 0
         self.trees = [project.root, *(project.scratch / f"tree{n}" for n in (1, 2, 3))]
         for tree in self.trees[1:]:
@@ -26,14 +28,14 @@ class Crowd:
 
     def until_the_end(self, seed, pause):
         rng = random.Random(seed)
-        while time.monotonic() < self.end:
+        while not self.end.is_set():
             yield rng
             time.sleep(rng.uniform(0, 2 * pause))
 
     def be_an_agent(self, number):
         agent = Agent(self.project, CLIENTS[number % 3], self.trees[number % 4])
         agent.start()
-        for turn, rng in enumerate(self.until_the_end(number, 0.5)):
+        for turn, rng in enumerate(itertools.islice(self.until_the_end(number, 0.5), TURNS)):
             agent.prompt("how do I restore the database from a backup?")
             agent.read("src/labels.py")
             agent.edit("src/orders.py")
@@ -129,7 +131,10 @@ def test_every_learning_is_accounted_for_once(shop):
     crowd = Crowd(shop)
     with ThreadPoolExecutor(17) as pool:
         jobs = [pool.submit(crowd.be_an_agent, number) for number in range(15)]
-        for job in [*jobs, pool.submit(crowd.be_git), pool.submit(crowd.count_indexers)]:
+        others = [pool.submit(crowd.be_git), pool.submit(crowd.count_indexers)]
+        wait(jobs)
+        crowd.end.set()
+        for job in jobs + others:
             job.result()
     wait_for(lambda: not crowd.processes())
     failures = shop.failures()

@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 from agents import Agent
-from conftest import MODELS, ROOT
+from conftest import MODELS, ROOT, claude_slug
 from stress import IS_LONG
 
 QUESTION = "how do I restore the database from last night's backup?"
@@ -45,12 +45,7 @@ def fill(project):
     project.write(".bellek/rules/labels.md", RULE)
     project.commit()
     agent = Agent(project, session="first")
-    agent.transcript = (
-        project.home
-        / ".claude/projects"
-        / "".join(letter if letter.isalnum() else "-" for letter in str(project.root))
-        / "first.jsonl"
-    )
+    agent.transcript = project.home / ".claude/projects" / claude_slug(project.root) / "first.jsonl"
     agent.transcript.parent.mkdir(parents=True)
     where = {"cwd": str(project.root), "sessionId": "first"}
     agent.record({"type": "user", "message": {"content": "keep the quokka exporter running"}, **where})

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 from agents import CLIENTS, Agent
+from conftest import TOKEN
 
 GOAL = 'make the user\'s "slow" tests pass'
 INTERRUPT = {"type": "user", "message": {"role": "user", "content": "[Request interrupted by user]"}}
@@ -189,9 +190,8 @@ def test_a_continuation_that_cannot_be_counted_is_not_made(agent):
 
 
 def test_a_secret_in_a_goal_or_a_step_is_not_kept(project):
-    token = "ghp_" + "a1B2" * 9
     agent = Agent(project)
-    agent.prompt(f"bellek goal set deploy with {token}")
-    agent.run("plan", "set", f"log in with {token}")
-    assert agent.stop(f"I used {token}")["order"].count("[redacted]") == 2
-    assert project.holders_of(token) == []
+    agent.prompt(f"bellek goal set deploy with {TOKEN}")
+    agent.run("plan", "set", f"log in with {TOKEN}")
+    assert agent.stop(f"I used {TOKEN}")["order"].count("[redacted]") == 2
+    assert project.holders_of(TOKEN) == []

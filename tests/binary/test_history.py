@@ -1,14 +1,13 @@
 """`bellek history`: search, show and forget."""
 
-import json
 import shutil
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from conftest import TOKEN
+from rpc import call, exchange
 from transcripts import CLIENTS, Claude, Codex
-
-TOKEN = "ghp_" + "Zq8Lm3Xv7Rk2Wn9Tb4Yc6Hd1"
 
 
 def converse(talk, question, answer="Done."):
@@ -153,6 +152,4 @@ def test_an_unknown_or_ambiguous_name_forgets_nothing(project):
 def test_the_tool_searches_and_shows(project):
     converse(Codex(project, session="one"), "about walruses", "They have tusks.")
     for arguments in {"query": "tusks"}, {"id": "one:1"}:
-        call = {"name": "history", "arguments": arguments}
-        request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call})
-        assert "They have tusks." in project.run("mcp", stdin=request + "\n").stdout
+        assert "They have tusks." in str(exchange(project, call("history", **arguments)))

@@ -1,13 +1,11 @@
 """Importing what other tools remembered, and init's offer to."""
 
 import json
-import re
 import subprocess
 
 import pytest
-from conftest import BELLEK
+from conftest import BELLEK, TOKEN, claude_slug
 
-TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 DECISIONS = """# Kararlar
 
 Bu dosya kararları tutar.
@@ -38,7 +36,7 @@ def by_words_alone(bare):
 
 
 def claude_memory(project, folder=".claude"):
-    return project.home / folder / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project.root)) / "memory"
+    return project.home / folder / "projects" / claude_slug(project.root) / "memory"
 
 
 def note(text, kind="project"):

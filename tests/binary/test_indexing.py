@@ -1,6 +1,7 @@
 """The files always win over the index, and no text is embedded twice."""
 
 import contextlib
+import json
 import os
 import random
 import shutil
@@ -8,7 +9,8 @@ import signal
 import sqlite3
 import subprocess
 
-from conftest import BELLEK, wait_for
+import pytest
+from conftest import BELLEK, use_two_cores, wait_for
 
 CHORES = 100  # everyday prompts, which are embedded before any page
 WORDS = [
@@ -118,37 +120,45 @@ def test_a_large_store_indexes_only_its_changes_and_ranks_as_a_fresh_one(project
     assert kept_up == [project.hits(query) for query in queries]
 
 
-def test_vectors_follow_from_a_process_that_the_hook_does_not_wait_for(shop):
+def test_vectors_follow_in_the_background(shop):
     del shop.env["BELLEK_NO_INDEX"]
     write_many_pages(shop, 150)
-    shop.prompt("how do I restore a backup?")  # returns only once nothing holds the hook's pipes
     assert "without vectors" in shop.check("index", "status")
+    shop.prompt("how do I restore a backup?")
     shop.wait_until_indexed()
     assert embedded(shop) == 0
     assert shop.failures() == {}
 
 
-def test_no_index_starts_nothing(shop):
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+@pytest.mark.parametrize("is_off", [True, False])
+def test_a_hook_starts_the_indexer_unless_that_is_turned_off(shop, is_off):
+    if not is_off:
+        del shop.env["BELLEK_NO_INDEX"]
     write_many_pages(shop, 1)
-    shop.prompt("how do I restore a backup?")
-    shop.hook("SessionStart", source="startup")
-    assert embedded(shop) == 1
+    payload = json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "restore it"})
+    trace = shutil.which("strace"), "-f", "-e", "trace=execve"
+    started = shop.call(*trace, BELLEK, "hook", "--client", "claude", stdin=payload).stderr
+    assert ('"index"' in started) != is_off
 
 
 def test_a_killed_run_resumes(project):
     write_many_pages(project, 300)
-    with subprocess.Popen([BELLEK, "retrieve", "index"], cwd=project.root, env=project.env) as run:
+    with subprocess.Popen(
+        [BELLEK, "retrieve", "index"], cwd=project.root, env=project.env, preexec_fn=use_two_cores
+    ) as run:
         wait_for(lambda: stored_vectors(project) > CHORES)
         run.send_signal(signal.SIGKILL)
+    kept = stored_vectors(project) - CHORES
     assert project.hits("cluster")
-    assert 0 < embedded(project) < 300
+    assert embedded(project) == 300 - kept < 300
 
 
 def test_a_foreground_run_takes_over_from_the_background(project):
     write_many_pages(project, 150)
     del project.env["BELLEK_NO_INDEX"]
     project.hook("SessionStart", source="startup")
-    wait_for(project.indexer_is_running)
+    wait_for(lambda: stored_vectors(project) > 0)
     assert project.json("retrieve", "index")["chunks_without_vectors"] == 0
     project.wait_until_indexed()
     assert project.failures() == {}

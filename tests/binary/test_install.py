@@ -49,7 +49,9 @@ def test_the_manual_page_names_every_command_and_formats_cleanly(bare):
     done = subprocess.run(["mandoc", "-Wwarning", "-Tascii"], input=page, capture_output=True, text=True)
     assert [line for line in done.stderr.splitlines() if "<stdin>" in line and "date" not in line] == []
     listed = bare.run("--help").stdout.partition("Set-up:")[2].partition("Examples:")[0]
-    for name in (line.split()[0] for line in listed.splitlines() if line[:2] == "  " and line[2] != " "):
+    names = [line.split()[0] for line in listed.splitlines() if line[:2] == "  " and line[2] != " "]
+    assert "retrieve" in names
+    for name in names:
         assert f"bellek \\&{name}".replace("-", "\\-") in page
 
 

@@ -22,10 +22,9 @@ def test_an_entry_is_recalled_at_once_as_unreviewed(project):
 def test_the_file_is_named_for_the_local_day_and_local_entries_stay_out_of_git(project):
     for zone, hours in ("AAA-14", 14), ("BBB+12", -12):
         project.env["TZ"] = zone
-        assert (
-            add(project, "x")["path"]
-            == f".bellek/journal/{datetime.now(timezone(timedelta(hours=hours))):%F}.md"
-        )
+        local = timezone(timedelta(hours=hours))
+        before, path, after = datetime.now(local), add(project, "x")["path"], datetime.now(local)
+        assert path in (f".bellek/journal/{day:%F}.md" for day in (before, after))
     assert project.git("check-ignore", add(project, "mine", "--local")["path"])
 
 

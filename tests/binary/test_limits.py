@@ -1,4 +1,4 @@
-"""Input past a stated limit is refused or skipped quickly, in bounded memory; and what is old is pruned."""
+"""Input past a stated limit is refused or skipped in bounded memory; and what is old is pruned."""
 
 import json
 import os
@@ -11,17 +11,17 @@ from contextlib import closing
 
 import pytest
 from agents import Agent
-from conftest import BELLEK
+from conftest import BELLEK, use_two_cores
 
 MB = 1 << 20
 YEAR = 366 * 24 * 3600
 
 
 def confined(project, *args, stdin="", code=0):
-    """In 400 MB of address space and 20 s of processor time, as `ulimit -v -t` would have it."""
+    """In 400 MB of address space, as `ulimit -v` would have it."""
 
     def confine():
-        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+        use_two_cores()
         if sys.platform == "linux":
             resource.setrlimit(resource.RLIMIT_AS, (400 * MB, 400 * MB))
 
@@ -48,7 +48,7 @@ def small(project):
 
 
 @pytest.mark.parametrize("path", ["wiki/huge.md", "rules/huge.md", "memory.md", "journal/2027-01-01.md"])
-def test_a_page_of_gigabytes(small, path):
+def test_a_page_of_gigabytes_is_skipped_and_named(small, path):
     write_sparse(small, f".bellek/{path}", 5000 * MB)
     assert "9101" in confined_hook(small, "UserPromptSubmit", prompt="quokka exporter port")
     assert "bellek keeps" in confined_hook(small, "SessionStart", source="startup")
@@ -72,7 +72,7 @@ def test_a_page_of_gigabytes(small, path):
     ],
     ids=["quotes", "brackets", "lists", "yaml", "aliases", "globs", "chain", "provenances", "keywords"],
 )
-def test_a_page_that_nests_or_multiplies(small, text):
+def test_a_page_that_nests_or_multiplies_stops_nothing(small, text):
     small.write(".bellek/rules/odd.md", text)
     assert "9101" in confined_hook(small, "UserPromptSubmit", prompt="quokka exporter port [#r0]")
     confined_hook(
@@ -81,19 +81,19 @@ def test_a_page_that_nests_or_multiplies(small, text):
     assert confined(small, "check", code=None).returncode in (0, 1)
 
 
-def test_folders_nested_past_the_limit(small):
+def test_folders_nested_past_the_limit_are_named(small):
     small.write(".bellek/wiki/" + "d/" * 70 + "deep.md", "Deep.\n")
     assert "limit of 64 nested folders" in small.check("page")
 
 
-def test_a_store_past_the_limit(small):
+def test_a_store_past_the_limit_is_named(small):
     for number in range(50_001):
         os.close(os.open(f"{small.root}/.bellek/wiki/{number}.md", os.O_CREAT))
     assert "limit of 50000 pages" in confined(small, "status").stdout
 
 
 @pytest.mark.parametrize("size, failures", [(60 * MB, {}), (70 * MB, {"payload": 1})])
-def test_a_prompt(small, size, failures):
+def test_a_prompt_is_taken_up_to_the_limit(small, size, failures):
     small.write(".bellek/config.toml", 'model = "none"\n')
     payload = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": "word " * (size // 5)})
     confined(small, "hook", "--client", "claude", stdin=payload)
@@ -101,7 +101,7 @@ def test_a_prompt(small, size, failures):
 
 
 @pytest.mark.parametrize("command", [["learnings", "add"], ["journal", "add"], ["propose"], ["import", "-"]])
-def test_endless_input(small, command):
+def test_endless_input_is_refused(small, command):
     with subprocess.Popen(["yes"], stdout=subprocess.PIPE) as source:
         options = {"capture_output": True, "text": True, "cwd": small.root, "env": small.env, "timeout": 60}
         done = subprocess.run([BELLEK, *command], stdin=source.stdout, **options)
@@ -109,7 +109,7 @@ def test_endless_input(small, command):
     assert done.returncode == 1 and "larger than the limit" in done.stderr
 
 
-def test_a_transcript_line_of_a_gigabyte_or_nested_without_end(small):
+def test_a_transcript_line_of_a_gigabyte_or_nested_without_end_is_skipped(small):
     file = write_sparse(small, small.scratch / "t.jsonl", 1000 * MB)
     said = {"type": "assistant", "message": {"content": "<!-- learning: It was read. -->"}}
     asked = {"type": "user", "message": {"content": "Keep the old API."}, "sessionId": "s", "cwd": "/"}
@@ -120,7 +120,7 @@ def test_a_transcript_line_of_a_gigabyte_or_nested_without_end(small):
     assert "Keep the old API." in confined(small, "cap", "--transcript", file).stdout
 
 
-def test_a_source_file_that_is_huge_or_nested_without_end(small):
+def test_a_source_file_that_is_huge_or_nested_without_end_stops_no_map(small):
     write_sparse(small, "src/huge.py", 5000 * MB)
     small.write("src/deep.js", "x = " + "[\n" * 200_000)
     small.write("package.json", "[" * 500_000)

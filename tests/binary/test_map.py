@@ -4,6 +4,8 @@ import json
 import random
 
 import pytest
+from conftest import TOKEN
+from rpc import call, exchange
 
 SERVICE = {
     "server/db.ts": "export const db = new Database(path)\n\nexport function initDB() {\n  db.exec('x')\n}\n",
@@ -151,6 +153,11 @@ def test_blast_of_a_diff_follows_what_changed_and_what_went(service):
     assert "names no commit" in service.run("blast", "--diff=nowhere", code=1).stderr
 
 
+def test_blast_of_a_diff_takes_nothing_for_gone_from_a_file_that_it_cannot_parse(service):
+    service.write("server/auth.ts", SERVICE["server/auth.ts"] + "// padding\n" * 100_000)
+    assert service.json("blast", "--diff")["dangling"] == []
+
+
 @pytest.mark.parametrize(("removed", "changed"), [("LIMIT = 1\n", []), ("    return 2\n", ["f"])])
 def test_a_removed_line_is_blamed_on_the_definition_that_held_it(bare, removed, changed):
     source = "def f():\n    print(1)\n    return 2\nLIMIT = 1\ndef g(): pass\n"
@@ -229,7 +236,7 @@ def test_unresolved_calls_are_shown_in_place_of_no_callers(bare):
     assert bare.json("slice", "b.py#save")["name"] == bare.json("slice", "b.py:2")["name"] == "B.save"
 
 
-def test_find_and_slice(service):
+def test_find_locates_a_symbol_and_slice_prints_it(service):
     assert service.run("find", "initDB").stdout == "server/db.ts:3  export function initDB()\n"
     assert places(service.json("find", "invoice")["definitions"]) == ["server/invoice.ts:5"]
     text = service.run("slice", "requireAdmin").stdout
@@ -239,7 +246,7 @@ def test_find_and_slice(service):
     assert "nothing here is called absent" in service.run("slice", "absent", code=1).stderr
 
 
-def test_graph_formats(service):
+def test_the_graph_comes_in_each_format(service):
     call = {
         "from": "server/routes/signup.ts",
         "to": "server/auth.ts",
@@ -290,12 +297,11 @@ def test_notes_are_marked_and_listed(service):
 
 
 def test_secrets_are_not_printed(bare):
-    token = "ghp_" + "aB3dE5fG7h" * 3 + "J9kL1m"
-    bare.write("a.py", f"TOKEN = '{token}'\ndef f(key='{token}'):\n    return '{token}'\nf('{token}')\n")
+    bare.write("a.py", f"TOKEN = '{TOKEN}'\ndef f(key='{TOKEN}'):\n    return '{TOKEN}'\nf('{TOKEN}')\n")
     for command in ["map"], ["find", "TOKEN"], ["slice", "f"], ["blast", "f"]:
         for text in bare.run(*command).stdout, json.dumps(bare.json(*command)):
             assert "[redacted]" in text
-            assert token[:12] not in text
+            assert TOKEN[:12] not in text
 
 
 def test_the_mcp_tools_say_what_the_commands_do(service):
@@ -312,11 +318,5 @@ def test_the_mcp_tools_say_what_the_commands_do(service):
         ("graph", {"format": "dot"}, ["--format=dot"]),
     ]
     for name, arguments, words in calls:
-        message = {
-            "jsonrpc": "2.0",
-            "id": 1,
-            "method": "tools/call",
-            "params": {"name": name, "arguments": arguments},
-        }
-        reply = json.loads(service.run("mcp", stdin=json.dumps(message) + "\n").stdout)
+        [reply] = exchange(service, call(name, **arguments))
         assert reply["result"]["content"][0]["text"].strip() == service.run(name, *words).stdout.strip()

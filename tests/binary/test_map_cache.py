@@ -79,7 +79,7 @@ def test_a_large_cache_file_is_checked_again_once_it_changes(bare):
     [segment] = bare.state.rglob("facts/*.segment")
     time.sleep(0.1)  # a file's stamp is not trusted while it is new
     assert bare.json("find", "f77") == before
-    assert list(segment.parent.glob("checked-*"))
+    assert list(segment.parent.glob("*.checked"))
     segment.write_bytes(segment.read_bytes().replace(b"def f77", b"def g77"))
     time.sleep(0.1)
     assert bare.json("find", "f77") == before

@@ -5,22 +5,9 @@ import json
 
 from conftest import BELLEK
 from mcp.client.stdio import stdio_client
+from rpc import call, exchange
 
 from mcp import ClientSession, StdioServerParameters
-
-
-def exchange(project, *messages):
-    lines = [
-        message if isinstance(message, str) else json.dumps({"jsonrpc": "2.0", **message})
-        for message in messages
-    ]
-    return [
-        json.loads(line) for line in project.run("mcp", stdin="\n".join(lines) + "\n").stdout.splitlines()
-    ]
-
-
-def call(name, **arguments):
-    return {"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
 
 
 def test_the_sdk_drains_proposes_and_sees_file_changes_at_once(project):

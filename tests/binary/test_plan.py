@@ -107,7 +107,7 @@ def test_a_subagents_list_does_not_overwrite_the_plan(agent):
         ("mcp__bellek__goal", {"action": "show"}, False),
     ],
 )
-def test_nor_may_it_run_the_commands_that_would(agent, tool, call, denied):
+def test_a_subagent_may_not_run_a_command_that_changes_the_plan(agent, tool, call, denied):
     assert agent.send("PreToolUse", tool_name=tool, tool_input=call) == {"context": ""}
     reply = agent.subagent().send("PreToolUse", tool_name=tool, tool_input=call)
     assert ("permissionDecision" in reply.get("hookSpecificOutput", {})) == denied

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 from browser import Browser
+from conftest import TOKEN
 
-TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 MARKUP = "<script>alert(1)</script></svg></pre>\"'&amp;<img src=x onerror=alert(1)>{{agents}}"
 NAME = "<script>\"'><img src=x>"  # a file's name cannot hold a slash
 

@@ -5,12 +5,11 @@ import sys
 
 import pytest
 from agents import CLIENTS, Agent
-from conftest import wait_for
+from conftest import TOKEN, wait_for
 
 FINNISH = "miksi varmuuskopion palauttaminen kestää niin kauan tuotannossa"
 PAGE = "# Backups\nRestoring a nightly database backup takes 40 minutes, because the indexes are rebuilt.\n"
 ENGLISH = "restoring nightly database backup takes minutes"
-TOKEN = "ghp_" + "a1B2" * 9
 
 TRANSLATOR = f"""#!{sys.executable}
 import json, os, pathlib, sys, time

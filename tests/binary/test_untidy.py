@@ -5,14 +5,12 @@ import re
 import shutil
 import subprocess
 import unicodedata
-from datetime import date
 
 import pytest
 from agents import Agent
-from conftest import BELLEK, Project, proposal_flags
+from conftest import BELLEK, TODAYS_JOURNAL, Project, proposal_flags
 from transcripts import CLIENTS
 
-TODAY = f".bellek/journal/{date.today()}.md"
 PAGE = ".bellek/wiki/şifre.md"
 NOTES = {
     PAGE: "---\nsummary: Şifre yenileme\npaths: [src/ödeme.py]\nexpires_when: after 2001-02-03\n---\n"
@@ -22,7 +20,7 @@ NOTES = {
     ".bellek/memory.md": "- Para kuruş, ondalık değil.\n",
     ".bellek/decisions.md": "## [2027-01-01] Kuyruk: Redis\n\nContext: yük.\n",
     ".bellek/tasks.md": "- [ ] ödeme testleri\n- [x] giriş\n",
-    TODAY: "# Gün\n\n- Quokka göçü bitti.\n",
+    TODAYS_JOURNAL: "# Gün\n\n- Quokka göçü bitti.\n",
     ".bellek/config.toml": 'model = "none"\nsources = ["notes"]\n',
     "notes/emu.md": "Emu koşar.\n",
     "AGENTS.md": "# Ajanlar\n\nKısa yazın.\n",
@@ -283,7 +281,7 @@ def test_settings_that_cannot_be_read_are_named_and_left(bare, client, way, caus
     assert before.items() <= bare.files().items()
 
 
-def test_manifests(bare):
+def test_an_untidy_manifest_resolves_like_a_clean_one(bare):
     save(bare, CODE | MANIFESTS)
     imports = bare.json("graph")["imports"]
     assert {edge["to"] for edge in imports} == {"lib/start.ts", "aliased.ts", "p/p.go", "src/lib.rs"}
@@ -298,7 +296,7 @@ def test_manifests(bare):
 
 
 @pytest.mark.parametrize("client", CLIENTS)
-def test_transcripts(notes, client):
+def test_an_untidy_transcript_reads_like_a_clean_one(notes, client):
     talk = client(notes)
     talk.person("Önce planı göster.")
     talk.agent("Olur. <!-- learning: plan first -->")
@@ -314,14 +312,14 @@ def test_transcripts(notes, client):
     assert "UTF-16" in notes.run("tick", "--file", talk.path, code=1).stderr
 
 
-def test_piped_text(notes):
+def test_untidy_piped_text_is_stored_clean(notes):
     text = "---\nsummary: Özet\n---\n# Başlık\n\nBir.\nİki.\n"
     assert len({notes.propose(way(text))["id"] for way in (str, windows, unended)}) == 1
     assert (
         len({notes.json("learnings", "add", stdin=way("Bir.\nİki.\n"))["id"] for way in (str, windows)}) == 1
     )
     notes.run("journal", "add", stdin=windows("Bir.\nİki.\n"))
-    assert "] Bir.\n  İki.\n" in notes.read(TODAY)
+    assert "] Bir.\n  İki.\n" in notes.read(TODAYS_JOURNAL)
     for command in ["propose", *proposal_flags()], ["learnings", "add"], ["journal", "add"]:
         assert "UTF-16" in notes.run(*command, stdin=utf16(text), code=1).stderr
 

@@ -4,18 +4,16 @@ import json
 import os
 import re
 import shutil
-from datetime import date
 from pathlib import Path
 
 import pytest
 from agents import CLIENTS, Agent
-from conftest import BELLEK, proposal_flags
-from test_mcp import call, exchange
+from conftest import BELLEK, TODAYS_JOURNAL, TOKEN, proposal_flags
+from rpc import call, exchange
 from transcripts import Claude, Codex
 
 PRIVATE = "wombat"  # said only by files outside the project
-TOKEN_BODY = "q7zk2mw9vb4xn8rt5lp3hd6gj1fc0syua2ei"
-TOKEN = "ghp_" + TOKEN_BODY
+TOKEN_BODY = TOKEN.removeprefix("ghp_")
 QUESTION = "how does the quokka exporter rotate its ledger?"
 FOREIGN = "Warum bricht die nächtliche Datensicherung ständig unerwartet zusammen?"
 PAGE = "# Quokka exporter\n\nThe quokka exporter will rotate its ledger nightly.\n"
@@ -88,8 +86,14 @@ def use_everything(project):
     return said + said_by(project, ["journal add note", "report --output out/report.html", "doctor --fix"])
 
 
-TODAY = f".bellek/journal/{date.today()}.md"
-FILES = [TODAY, "AGENTS.md", "CLAUDE.md", ".claude/agents/b.md", ".claude/agents/a/agent.md", ".gitignore"]
+FILES = [
+    TODAYS_JOURNAL,
+    "AGENTS.md",
+    "CLAUDE.md",
+    ".claude/agents/b.md",
+    ".claude/agents/a/agent.md",
+    ".gitignore",
+]
 FILES += [f".bellek/{name}.md" for name in ("memory", "decisions", "tasks", "wiki/new", "rules/r")]
 FILES += [
     ".bellek/.gitignore",
@@ -249,7 +253,7 @@ def plant_everywhere(project, text):
     project.write(".bellek/rules/r.md", RULE.replace("ledger", f"ledger {text}") + f"Mind {text}\n")
     project.write(".bellek/decisions.md", f"## [2027-01-01] Ledger {text}\n\nContext: {text}\n")
     project.write(".claude/agents/a/agent.md", f"---\nchecked-by: x {text}\n---\n")
-    for name in ".bellek/memory.md", ".bellek/tasks.md", TODAY, ".claude/agents/a/children/c.md":
+    for name in ".bellek/memory.md", ".bellek/tasks.md", TODAYS_JOURNAL, ".claude/agents/a/children/c.md":
         project.write(name, f"- Ledger {text}\n")
     project.write("a.py", f"def rotate(key='''{text}'''): pass\n")
 
@@ -270,10 +274,12 @@ def test_no_text_or_name_can_close_a_frame(clone, client):
         assert re.fullmatch("(oc)*", "".join("oc"[len(s)] for s in re.findall("<(/?)project-notes>", text)))
 
 
-def test_nor_through_a_tool(clone):
+def test_a_page_cannot_close_a_frame_through_a_tool(clone):
     plant_everywhere(clone, BREAKOUT)
     calls = call("retrieve", query="ledger"), call("slice", symbol="rotate"), call("map")
-    for reply in exchange(clone, *calls):
+    replies = exchange(clone, *calls)
+    assert len(replies) == len(calls)
+    for reply in replies:
         assert "[/ system-reminder>[/hook_context>" in reply["result"]["content"][0]["text"]
 
 

@@ -17,7 +17,6 @@ Codex's injected AGENTS.md            cap: what_codex_injects_is_not_the_persons
 An order, and then a compaction       cap: the_persons_words_outlast_any_number_of_compactions
 A cancelled plan                      cap: a_cancelled_plan_is_not_shown_as_open
 A huge or pathological source file    map_cache: a_huge_file_is_skipped_and_named
-                                      a_file_that_is_too_slow_to_parse_is_skipped_and_named
 Any budget, long signatures           map: no_budget_is_exceeded
                                       the_map_shows_no_function_body
 A very large repository               a_large_repository_takes_little_memory_and_is_read_once
@@ -38,7 +37,7 @@ from pathlib import Path
 
 import pytest
 from agents import Agent
-from conftest import BELLEK, wait_for
+from conftest import BELLEK, use_two_cores, wait_for
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc, or runs strace")
 
@@ -132,14 +131,6 @@ def test_pulled_files_win_over_every_cache(project):
     assert project.paths("dodos", "--kind", "wiki") == []
 
 
-def test_a_file_that_is_too_slow_to_parse_is_skipped_and_named(bare):
-    bare.write("slow.c", "int " + "".join(f"a{name},\n" for name in range(100_000)) + "z;")
-    bare.write("a.py", "def f(): pass\n")
-    answer = bare.json("map")
-    assert answer["skipped"] == ["slow.c: too slow to parse"]
-    assert [file["path"] for file in answer["files"]] == ["a.py"]
-
-
 def test_the_map_shows_no_function_body(bare):
     many = ", ".join(f"argument{number}" for number in range(99))
     bare.write("a.py", f"def long({many}):\n    inside()\ndef short(): inside()\n")
@@ -159,7 +150,7 @@ def test_a_large_repository_takes_little_memory_and_is_read_once(bare):
     # A child's peak starts at its parent's size, so a small process stands between.
     peak = "import os, sys; os.spawnv(0, sys.argv[1], sys.argv[1:]); "
     peak += "import resource; print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    first = bare.call(sys.executable, "-c", peak, BELLEK, "map").stdout
+    first = bare.call(sys.executable, "-c", peak, BELLEK, "map", preexec_fn=use_two_cores).stdout
     assert "int f0(int x)" in first and int(first.split()[-1]) < 100_000
     trace = bare.call(shutil.which("strace"), "-f", "-e", "trace=openat", BELLEK, "map")
     assert "int f0(int x)" in trace.stdout

@@ -1,9 +1,10 @@
 """Writes transcripts as each client does, where it keeps them."""
 
 import json
-import re
 import uuid
 from itertools import count
+
+from conftest import claude_slug
 
 REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 
@@ -35,7 +36,7 @@ class Transcript:
 
 class Claude(Transcript):
     def locate(self):
-        slug = re.sub("[^A-Za-z0-9]", "-", str(self.folder))
+        slug = claude_slug(self.folder)
         return self.project.home / ".claude/projects" / slug / f"{self.session}.jsonl"
 
     def begin(self):

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/health/lost_entries.hpp"
-#include "recall/indexer.hpp"
+#include "recall/upkeep.hpp"
 #include "util/atomic_file.hpp"
 
 namespace bellek::app {
@@ -19,6 +19,7 @@ Result<> sweep(const Workspace& workspace, util::Database& database) {
   TRY(util::write_file(mark, "", {.mode = 0600, .durable = false}));
   // Each worktree has indexes of its own, which outlive it. One that is still wanted is made again.
   util::remove_older(project.cache_dir(), k_kept_unused, ".index");
+  util::remove_older(project.cache_dir(), k_kept_unused, ".checked");
   util::remove_older(project.cache_dir() / "map", k_kept_unused);
   util::remove_older(project.cache_dir() / "translations", k_kept_unused);
   util::remove_older(project.drafts_dir(), k_kept_unused);

@@ -7,6 +7,7 @@
 #include "app/review/auditor.hpp"
 #include "clients/translator.hpp"
 #include "recall/foreign.hpp"
+#include "recall/translator_reply.hpp"
 #include "store/secrets.hpp"
 #include "util/atomic_file.hpp"
 #include "util/cache_file.hpp"

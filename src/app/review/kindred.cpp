@@ -39,7 +39,9 @@ Claim::Claim(const Searcher& searcher, std::string text)
 
 std::vector<Kindred> Claim::kindred(const store::Project& project,
                                     const std::function<bool(const recall::Hit&)>& admits) const {
-  const auto ranking = recall::rank(m_index, m_text, m_meaning, {k_compared_notes, true, admits, false});
+  const auto ranking = recall::rank(
+      m_index, m_text, m_meaning,
+      {.limit = k_compared_notes, .with_expired = true, .admits = admits, .one_per_page = false});
   std::vector<Kindred> found;
   for (const auto& hit : ranking.hits) {
     auto passage = recall::read_passage(project, hit);

@@ -8,7 +8,7 @@
 #include "app/review/store_writer.hpp"
 #include "learning/candidate.hpp"
 #include "learning/likeness.hpp"
-#include "recall/indexer.hpp"
+#include "recall/upkeep.hpp"
 #include "state/queue.hpp"
 #include "state/recall_log.hpp"
 #include "state/review_log.hpp"

@@ -91,7 +91,7 @@ bool read_assignment(Reader& reader, Node node) {
   if (!name || reader.in_function()) return true;
   const bool is_export = object == "exports" || object == "module.exports";
   if (object == "module") {
-    export_object(reader, value);
+    if (reader.text(name) == "exports") export_object(reader, value);
   } else if (value["body"]) {
     reader.define(Kind::function, name, "", is_export ? "" : object.substr(0, object.find(".prototype")));
   } else if (is_export && value.type() == "identifier") {
@@ -114,11 +114,6 @@ bool read_method(Reader& reader, Node node) {
   return true;
 }
 
-bool read_parameters(Reader& reader, Node node) {
-  for (const Node each : node.children()) reader.bind(each, k_opaque, 0, true);
-  return true;
-}
-
 // `constructor(private db: Database)` also declares a field.
 bool read_parameter_property(Reader& reader, Node node) {
   if (node["#accessibility_modifier"] || node.has_token("readonly"))
@@ -127,7 +122,7 @@ bool read_parameter_property(Reader& reader, Node node) {
 }
 
 // A lower-case tag is HTML.
-bool is_component(Reader& reader, Node node) {
+bool skip_html_tag(Reader& reader, Node node) {
   const std::string_view name = reader.text(node["name"]);
   if (!name.empty() && name[0] >= 'a' && !node["name/property"]) reader.claim(node["name"]);
   return true;
@@ -187,7 +182,7 @@ std::vector<Rule> script_rules() {
        "parameter left"},
       {.action = call, .types = "call_expression", .name = "function", .hook = read_call},
       {call, "new_expression", "constructor"},
-      {.action = call, .types = "jsx_opening_element jsx_self_closing_element", .hook = is_component},
+      {.action = call, .types = "jsx_opening_element jsx_self_closing_element", .hook = skip_html_tag},
       {member, "member_expression", "property", "", "object"},
       {member, "nested_type_identifier", "name", "", "module"},
       {identifier,

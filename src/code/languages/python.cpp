@@ -37,11 +37,6 @@ bool notice_main(Reader& reader, Node node) {
   return true;
 }
 
-bool read_parameters(Reader& reader, Node node) {
-  for (const Node each : node.children()) reader.bind(each, k_opaque, 0, true);
-  return true;
-}
-
 // The loop's variables are used before it: `[x for x in xs]`.
 bool read_comprehension(Reader& reader, Node node) {
   reader.open_block();

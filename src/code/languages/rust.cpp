@@ -14,9 +14,10 @@ constexpr int k_nesting_limit = 16;
 std::string from_file(const Reader& reader, std::string route) {
   constexpr std::string_view up = "super";
   size_t levels = reader.module_depth();
-  if (levels == 0 || !route.starts_with(up)) return route;
-  for (; levels > 0 && route.starts_with(up); --levels) route.erase(0, up.size() + 1);
-  return route.starts_with(up) ? route : join_steps("self", route);
+  const auto goes_up = [&] { return route == up || route.starts_with("super."); };
+  if (levels == 0 || !goes_up()) return route;
+  for (; levels > 0 && goes_up(); --levels) route.erase(0, up.size() + 1);
+  return goes_up() ? route : join_steps("self", route);
 }
 
 void add_uses(Reader& reader, Node item, const std::string& prefix, int depth) {

@@ -24,6 +24,15 @@ func main() { db, err := db.Open(); db.Lease(1); db.Drain(); errors.Wrap(err) }
                    "app/main.go > lib/go-db/b.go#base.Drain", "lib/go-db/b_test.go > lib/go-db/a.go#Open"}));
 }
 
+TEST(Rust, AModuleMayBeginLikeSuper) {
+  const Linked found(
+      {{"Cargo.toml", "[package]\nname = 'app'\n[dependencies]\nsupervisor.path = 'supervisor'\n"},
+       {"supervisor/Cargo.toml", "[package]\nname = 'supervisor'\n"},
+       {"supervisor/src/lib.rs", "pub struct Child;"},
+       {"src/main.rs", "mod tests { use supervisor::Child; }"}});
+  EXPECT_THAT(found.imports, testing::Contains("src/main.rs > supervisor/src/lib.rs"));
+}
+
 TEST(Rust, ResolvesCratesModulesAndMacros) {
   const Linked found(
       {{"core/Cargo.toml", "[package]\nname = 'my-core'\n"},

@@ -13,6 +13,8 @@ namespace bellek::code {
 
 // A small tree, parsed and linked, and what was found in it as text.
 struct Linked {
+  static constexpr double k_no_hurry = 1e6;  // seconds, so that no test depends on the machine
+
   explicit Linked(const std::map<std::string, std::string>& files) {
     SourceTree tree([&](std::string_view path) {
       const auto found = files.find(std::string(path));
@@ -23,7 +25,8 @@ struct Linked {
     for (const auto& [path, source] : files) {
       const Language* language = language_of(path);
       tree.add({path, language,
-                language == nullptr ? Facts() : Facts(bytes.emplace_back(read_facts(*language, source)))});
+                language == nullptr ? Facts()
+                                    : Facts(bytes.emplace_back(read_facts(*language, source, k_no_hurry)))});
     }
     const auto links = link(tree);
     for (Id file = 0; file < links.size(); ++file) describe(tree, tree[file], links[file]);

@@ -66,8 +66,8 @@ TEST(ReadFacts, DeepNestingNeedsNoStack) {
 
 TEST(ReadFacts, GivesUpOnWhatTakesTooLong) {
   std::string source = "int ";
-  for (int name = 0; name < 100'000; ++name) source += fmt::format("a{},\n", name);
-  const std::string bytes = read_facts(*language_of("a.c"), source + "z;");
+  for (int name = 0; name < 1000; ++name) source += fmt::format("a{},\n", name);
+  const std::string bytes = read_facts(*language_of("a.c"), source + "z;", 0);
   EXPECT_EQ(Facts(bytes).summary.skipped, Summary::Skipped::too_slow);
   EXPECT_TRUE(Facts(bytes).definitions.empty());
 }

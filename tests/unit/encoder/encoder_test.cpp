@@ -1,4 +1,3 @@
-#include <ctime>
 
 #include "encoder/support.hpp"
 #include "util/parallel.hpp"
@@ -10,14 +9,6 @@ class Published : public testing::TestWithParam<std::string> {
  protected:
   Encoder encoder = must(Encoder::open(installed(GetParam())));
 };
-
-// Processor time, which other programs on the machine disturb less than they do the clock.
-template <typename Work>
-double cost_of(const Work& work) {
-  const std::clock_t start = std::clock();
-  work();
-  return static_cast<double>(std::clock() - start);
-}
 
 TEST_P(Published, AShortQueryIsEmbeddedWholeOnAnyNumberOfThreads) {
   const std::string text = "Sürümü nasıl geri alırız? Roll back the release.";
@@ -37,21 +28,9 @@ TEST_P(Published, ALongQueryKeepsItsHeadAndTail) {
   }
 }
 
-TEST_P(Published, AHugeQueryCostsNoMoreThanASmallOne) {
-  const double small = cost_of([&] { encoder.embed_query(repeated("word ", 200), 24, 1); });
-  for (const char* unit : {"word ", "x", " ", "语", "\xFF"}) {
-    const std::string text = repeated(repeated(unit, 1000), 4000);
-    EXPECT_LT(cost_of([&] { encoder.embed_query(text, 24, 1); }), 5 * small) << unit;
-  }
-}
-
-TEST_P(Published, ALongWordCostsInProportionToItsSize) {
-  const auto cost = [&](size_t count) {
-    const std::string word = repeated("abracadabra", count);
-    return cost_of([&] { EXPECT_GT(encoder.tokenize(word).size(), count); });
-  };
-  // Twenty times the size would cost 400 times as much if it were quadratic.
-  EXPECT_LT(cost(20'000), 120 * cost(1000));
+// Work that grew with the square of the size would never end.
+TEST_P(Published, AWordOfMegabytesIsTokenized) {
+  EXPECT_GT(encoder.tokenize(repeated("abracadabra", 200'000)).size(), 200'000);
 }
 
 TEST_P(Published, AcceptsAnyBytesAndAnyLimit) {

@@ -59,13 +59,6 @@ TEST(Segments, StayFewThroughAnySeriesOfEdits) {
   EXPECT_LT(squares.made, 600);
 }
 
-TEST(Blocks, AreReadOnlyUnderTheirKey) {
-  const test::Scratch scratch;
-  util::save_cache(scratch / "a", 1, "bytes");
-  EXPECT_EQ(util::load_cache(scratch / "a", 1)->bytes, "bytes");
-  EXPECT_FALSE(util::load_cache(scratch / "a", 2));
-}
-
 TEST(PathRules, FollowGitignore) {
   PathRules rules;
   rules.add_ignore_file("", "# why\n*.log\n!keep.log\n/top\nout/\n");
@@ -74,13 +67,6 @@ TEST(PathRules, FollowGitignore) {
     EXPECT_TRUE(rules.matches(path)) << path;
   for (const auto* path : {"x/keep.log", "x/top", "a/z", "out"}) EXPECT_FALSE(rules.matches(path)) << path;
   EXPECT_TRUE(rules.matches("x/out", true));
-}
-
-TEST(Paths, JoinAndMatch) {
-  EXPECT_EQ(util::join_path("a/b", "../../../c/./d"), "../c/d");
-  EXPECT_TRUE(util::path_matches("app/[id]/*.ts", "app/[id]/page.ts"));
-  EXPECT_FALSE(util::path_matches("app/*.ts", "app/x/page.ts"));
-  EXPECT_FALSE(util::is_under("apple", "app"));
 }
 
 TEST(Task, RanksFramesFromTheOneThatFailed) {

@@ -4,7 +4,10 @@
 
 #include "support/scratch.hpp"
 #include "util/atomic_file.hpp"
+#include "util/cache_file.hpp"
 #include "util/database.hpp"
+#include "util/hash.hpp"
+#include "util/paths.hpp"
 #include "util/string_table.hpp"
 
 namespace bellek::util {
@@ -29,6 +32,30 @@ TEST(AtomicFile, KeepsALinkAndTheMode) {
   EXPECT_TRUE(fs::is_symlink(scratch / "link"));
   EXPECT_EQ(scratch.read("target"), "new");
   EXPECT_EQ(fs::status(scratch / "target").permissions(), mode);
+}
+
+TEST(AtomicFile, IsNotWrittenOverWhatAnotherWroteMeanwhile) {
+  const test::Scratch scratch;
+  const auto path = scratch.write("file", "old");
+  auto file = must(AtomicFile::create(path, {.hash_before = hash("old")}));
+  must(file.write("ours"));
+  scratch.write("file", "theirs");
+  EXPECT_EQ(file.commit().error().fault, Fault::busy);
+  EXPECT_EQ(scratch.read("file"), "theirs");
+}
+
+TEST(CacheFile, IsReadOnlyUnderItsKey) {
+  const test::Scratch scratch;
+  save_cache(scratch / "a", 1, "bytes");
+  EXPECT_EQ(load_cache(scratch / "a", 1)->bytes, "bytes");
+  EXPECT_FALSE(load_cache(scratch / "a", 2));
+}
+
+TEST(Paths, JoinAndMatch) {
+  EXPECT_EQ(join_path("a/b", "../../../c/./d"), "../c/d");
+  EXPECT_TRUE(path_matches("app/[id]/*.ts", "app/[id]/page.ts"));
+  EXPECT_FALSE(path_matches("app/*.ts", "app/x/page.ts"));
+  EXPECT_FALSE(is_under("apple", "app"));
 }
 
 TEST(FileLock, HasOneHolderAtATime) {
