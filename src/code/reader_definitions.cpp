@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "code/reader.hpp"
-#include "util/paths.hpp"
 #include "util/text.hpp"
 
 namespace bellek::code {

@@ -21,26 +21,33 @@ using Terms = std::set<std::string>;
 struct Sentence {
   std::string_view text;
   Terms terms;
-  Terms numbers;
-  bool negated = false;
 };
 
-Sentence analyse(std::string_view text) {
-  static const util::Pattern negation(
-      R"((*UTF)(*UCP)(?xi) \b(?: not|never|no|cannot|avoid|değil\w*|degil\w*|asla|yok\w* )\b | n['’]t\b
-                                         | \w\w m(?:[ae]z|[ıiuü]yor|[ae]m[ae]l[ıi]|[ae]y[ıi]n)\w*\b )");
-  static const util::Pattern number(R"((?<![\w.])\d+(?:[.,]\d+)*)");
-  Sentence sentence{.text = text, .negated = negation.find(text).has_value()};
-  for (const auto found : number.find_all(text)) sentence.numbers.emplace(found);
+// What a text is about: not whether it affirms, nor its numbers.
+Terms terms_of(std::string_view text) {
+  Terms terms;
   const auto language = search::guess_language(text);
   search::for_each_word(text, [&](const search::Word& word) {
     const bool counts = word.shape != search::Word::Shape::compound &&
                         search::stop_word(word.text) == search::StopWord::no && word.text != "never" &&
                         word.text != "always" &&
                         word.text.find_first_not_of("0123456789") != std::string_view::npos;
-    if (counts) sentence.terms.insert(search::term_of(word.text, word.shape, language));
+    if (counts) terms.insert(search::term_of(word.text, word.shape, language));
   });
-  return sentence;
+  return terms;
+}
+
+bool is_negated(std::string_view text) {
+  static const util::Pattern negation(
+      R"((*UTF)(*UCP)(?xi) \b(?: not|never|no|cannot|avoid|değil\w*|degil\w*|asla|yok\w* )\b | n['’]t\b
+                                         | \w\w m(?:[ae]z|[ıiuü]yor|[ae]m[ae]l[ıi]|[ae]y[ıi]n)\w*\b )");
+  return negation.find(text).has_value();
+}
+
+std::set<std::string_view> numbers_in(std::string_view text) {
+  static const util::Pattern number(R"((?<![\w.])\d+(?:[.,]\d+)*)");
+  const auto found = number.find_all(text);
+  return {found.begin(), found.end()};
 }
 
 std::vector<Sentence> sentences_of(std::string_view text) {
@@ -49,7 +56,7 @@ std::vector<Sentence> sentences_of(std::string_view text) {
   std::vector<Sentence> found;
   for (const auto one : sentence.find_all(text)) {
     if (found.size() == k_sentence_limit) break;
-    if (auto analysed = analyse(one); analysed.terms.size() >= 2) found.push_back(std::move(analysed));
+    if (Terms terms = terms_of(one); terms.size() >= 2) found.push_back({one, std::move(terms)});
   }
   return found;
 }
@@ -60,17 +67,17 @@ float share_in(const Terms& part, const Terms& whole) {
   return part.empty() ? 0 : static_cast<float>(shared) / static_cast<float>(part.size());
 }
 
-bool disagree(const Sentence& a, const Sentence& b) {
-  const bool other_numbers = !a.numbers.empty() && !b.numbers.empty() &&
-                             !std::ranges::includes(a.numbers, b.numbers) &&
-                             !std::ranges::includes(b.numbers, a.numbers);
-  return a.negated != b.negated || other_numbers;
+bool disagree(std::string_view a, std::string_view b) {
+  const auto ours = numbers_in(a);
+  const auto theirs = numbers_in(b);
+  const bool other_numbers = !std::ranges::includes(ours, theirs) && !std::ranges::includes(theirs, ours);
+  return other_numbers || is_negated(a) != is_negated(b);
 }
 
 }  // namespace
 
 float containment(std::string_view claim, std::string_view text) {
-  return share_in(analyse(claim).terms, analyse(text).terms);
+  return share_in(terms_of(claim), terms_of(text));
 }
 
 std::string contradicted_sentence(std::string_view claim, std::string_view text) {
@@ -80,7 +87,7 @@ std::string contradicted_sentence(std::string_view claim, std::string_view text)
       return (share_in(own.terms, other.terms) + share_in(other.terms, own.terms)) / 2;
     };
     const auto nearest = std::ranges::max_element(theirs, {}, likeness);
-    if (nearest != theirs.end() && likeness(*nearest) >= k_same_subject && disagree(own, *nearest))
+    if (nearest != theirs.end() && likeness(*nearest) >= k_same_subject && disagree(own.text, nearest->text))
       return util::one_line(nearest->text);
   }
   return {};

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "store/markdown.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
-#include "util/result.hpp"
 
 namespace bellek::learning {
 namespace {

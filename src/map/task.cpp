@@ -6,7 +6,6 @@
 #include "code/language.hpp"
 #include "search/terms.hpp"
 #include "search/word_lists.hpp"
-#include "util/paths.hpp"
 #include "util/text.hpp"
 
 namespace bellek::map {

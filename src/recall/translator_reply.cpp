@@ -1,7 +1,7 @@
 #include "recall/translator_reply.hpp"
 
-#include "search/match.hpp"
-#include "search/word_lists.hpp"
+#include "search/query.hpp"
+#include "search/terms.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
+
+#include <fmt/format.h>
 
 #include "search/lexicon.hpp"
 #include "search/query.hpp"
 #include "search/terms.hpp"
 #include "util/hash.hpp"
-#include "util/paths.hpp"
 #include "util/pattern.hpp"
-#include "util/result.hpp"
 #include "util/sections.hpp"
 #include "util/text.hpp"
 

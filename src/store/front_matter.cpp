@@ -1,5 +1,7 @@
 #include "store/front_matter.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
@@ -10,7 +12,6 @@
 
 #include "util/pattern.hpp"
 #include "util/text.hpp"
-#include "util/result.hpp"
 
 namespace bellek::store {
 namespace {

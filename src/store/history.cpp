@@ -2,11 +2,13 @@
 
 #include <random>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "util/clock.hpp"
 #include "util/hash.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
-#include "util/result.hpp"
 
 namespace bellek::store {
 namespace {

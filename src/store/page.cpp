@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "util/paths.hpp"
 #include "util/text.hpp"
-#include "util/result.hpp"
 
 namespace bellek::store {
 namespace {

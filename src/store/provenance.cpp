@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "util/result.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {

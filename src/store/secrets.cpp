@@ -4,10 +4,11 @@
 #include <array>
 #include <mutex>
 
+#include <fmt/format.h>
+
 #include "store/secret_shapes.hpp"
 #include "util/literals.hpp"
 #include "util/pattern.hpp"
-#include "util/result.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {

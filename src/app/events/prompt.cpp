@@ -9,7 +9,6 @@
 #include "app/events/session_start.hpp"
 #include "app/events/typed_commands.hpp"
 #include "app/retrieval/translation.hpp"
-#include "app/review/auditor.hpp"
 #include "state/queue.hpp"
 #include "state/recall_days.hpp"
 #include "util/clock.hpp"
@@ -90,7 +89,7 @@ class PromptHandler {
   }
 
   void recall(const Searcher& searcher) {
-    if (searcher.model_fault()) m_workspace.count_failure(FailureKind::model, *searcher.model_fault());
+    if (const auto fault = searcher.model_fault()) m_workspace.count_failure(FailureKind::model, *fault);
     if (!m_workspace.config().problems.empty())
       m_workspace.failures().count(FailureKind::config, m_workspace.config().problems.front());
     Offer offer = make_offer(m_workspace, searcher, m_event.prompt, m_hook.database());

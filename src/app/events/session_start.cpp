@@ -6,7 +6,6 @@
 #include "app/events/course.hpp"
 #include "app/events/reentry.hpp"
 #include "app/retrieval/translation.hpp"
-#include "app/review/store_writer.hpp"
 #include "state/open_rules.hpp"
 
 namespace bellek::app {

@@ -2,7 +2,6 @@
 
 #include "app/intake/import_sources.hpp"
 #include "app/intake/queue.hpp"
-#include "app/review/auditor.hpp"
 #include "app/review/proposals.hpp"
 #include "clients/memories.hpp"
 #include "state/import_log.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/review/auditor.hpp"
 #include "app/review/staleness.hpp"
 #include "util/text.hpp"
 

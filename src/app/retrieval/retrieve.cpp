@@ -97,8 +97,8 @@ void add_warnings(Output& out, const Workspace& workspace, const Searcher& searc
   for (const auto& problem : workspace.config().problems) out.warn(problem);
   if (const std::string notice = searcher.model_change_notice(); !notice.empty()) {
     out.warn(notice);
-  } else if (searcher.model_fault()) {
-    out.warn(searcher.model_fault()->message + ", so this went by words alone; run `bellek retrieve warm`");
+  } else if (const auto fault = searcher.model_fault()) {
+    out.warn(fault->message + ", so this went by words alone; run `bellek retrieve warm`");
   }
   if (const size_t skipped = searcher.health().skipped.size(); skipped > 0) {
     out.warn(util::counted(skipped, "page") + " could not be searched; run `bellek doctor`");

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include "app/review/auditor.hpp"
-#include "app/review/kindred.hpp"
 #include "recall/indexer.hpp"
 #include "util/parallel.hpp"
 
@@ -24,19 +22,24 @@ Result<encoder::Encoder> open_encoder(const encoder::Model& model) {
 }
 
 Searcher::Searcher(const Workspace& workspace, size_t byte_limit)
-    : m_workspace(workspace), m_index(recall::Index::open(workspace.corpus(), byte_limit)) {
-  if (!workspace.corpus().model) return;
-  if (auto encoder = open_encoder(*workspace.corpus().model)) {
-    m_encoder = std::move(*encoder);
-  } else {
-    m_model_fault = encoder.error();
-  }
+    : m_workspace(workspace), m_index(recall::Index::open(workspace.corpus(), byte_limit)) {}
+
+const encoder::Encoder* Searcher::encoder() const {
+  std::call_once(m_opening, [&] {
+    if (const auto& model = m_workspace.corpus().model) m_encoder = open_encoder(*model);
+  });
+  return m_encoder && *m_encoder ? &**m_encoder : nullptr;
+}
+
+std::optional<Error> Searcher::model_fault() const {
+  return encoder() == nullptr && m_encoder ? std::optional(m_encoder->error()) : std::nullopt;
 }
 
 std::optional<recall::Meaning> Searcher::meaning_of(std::string_view text, size_t tokens) const {
-  if (!m_encoder || tokens == 0 || health().chunks_without_vectors == health().chunks) return std::nullopt;
-  return recall::Meaning{m_encoder->embed_query(text, tokens, std::min(util::core_count(), k_query_threads)),
-                         m_encoder->family()};
+  if (tokens == 0 || health().chunks_without_vectors == health().chunks || encoder() == nullptr)
+    return std::nullopt;
+  return recall::Meaning{encoder()->embed_query(text, tokens, std::min(util::core_count(), k_query_threads)),
+                         encoder()->family()};
 }
 
 recall::Ranking Searcher::rank(std::string_view query, const recall::RankOptions& options,
@@ -48,8 +51,10 @@ recall::Ranking Searcher::rank(std::string_view query, const recall::RankOptions
 Result<> Searcher::catch_up_in_background() const {
   const recall::Corpus& corpus = m_workspace.corpus();
   // The indexer converts a model from a folder, but downloads nothing unasked.
-  const bool can_embed = m_encoder || (corpus.model && !corpus.model->needs_download);
-  const bool has_work = health().snapshot_is_behind() || (can_embed && health().chunks_without_vectors > 0);
+  const auto can_embed = [&] {
+    return corpus.model && (!corpus.model->needs_download || encoder() != nullptr);
+  };
+  const bool has_work = health().snapshot_is_behind() || (health().chunks_without_vectors > 0 && can_embed());
   if (!has_work || !background_is_allowed()) return {};
   TRY(store::prepare_state_dir(corpus.project));
   if (access(corpus.project.cache_dir().c_str(), W_OK) != 0)
@@ -63,7 +68,7 @@ std::string Searcher::model_change_notice() const {
   const encoder::Model& model = *m_workspace.corpus().model;
   std::string next = "its vectors are being rebuilt in the background";
   if (!background_is_allowed()) next = "run `bellek retrieve index` to rebuild its vectors";
-  if (!m_encoder && model.needs_download) next = "run `bellek retrieve warm` to download it";
+  if (encoder() == nullptr && model.needs_download) next = "run `bellek retrieve warm` to download it";
   return fmt::format("the model is now {}; {}. Until then recall goes by words alone.", model.name, next);
 }
 

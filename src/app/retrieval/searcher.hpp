@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "app/workspace.hpp"
 #include "recall/gate.hpp"
 
@@ -15,7 +17,7 @@ class Searcher {
   const recall::Index& index() const { return m_index; }
   const recall::IndexHealth& health() const { return m_index.health(); }
   // Why the configured model cannot be used.
-  const std::optional<Error>& model_fault() const { return m_model_fault; }
+  std::optional<Error> model_fault() const;
 
   // Of at most `tokens` of the text; nothing if there are no vectors to compare it with.
   std::optional<recall::Meaning> meaning_of(std::string_view text, size_t tokens) const;
@@ -29,10 +31,13 @@ class Searcher {
   std::string model_change_notice() const;
 
  private:
+  // Opened at the first use, since a briefing needs none. Null if there is no model that works.
+  const encoder::Encoder* encoder() const;
+
   const Workspace& m_workspace;
   recall::Index m_index;
-  std::optional<encoder::Encoder> m_encoder;
-  std::optional<Error> m_model_fault;
+  mutable std::once_flag m_opening;
+  mutable std::optional<Result<encoder::Encoder>> m_encoder;
 };
 
 // Encoder::open, with a missing model named as people know it.

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "app/review/auditor.hpp"
 #include "clients/translator.hpp"
-#include "recall/foreign.hpp"
 #include "recall/translator_reply.hpp"
 #include "store/secrets.hpp"
 #include "util/atomic_file.hpp"
