@@ -71,7 +71,7 @@ def run(options: argparse.Namespace) -> None:
         entries = "".join(f"- topic: {question}\n" for question in notes.questions(pages, 10))
         (project.root / f".bellek/journal/2026-12-{day}.md").write_text(f"# 2026-12-{day}\n\n{entries}")
     project.commit()
-    project.run("retrieve", "index", "--lexical")
+    project.run("retrieve", "index")
     project.run("map")
     print(f"{RULES} rules and {len(list(pages.rglob('*.md')))} pages")
     time_hooks(project)
