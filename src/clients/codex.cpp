@@ -143,7 +143,7 @@ std::string snake_case(std::string_view name) {
 // What Codex stores when a person trusts a hook: a hash of the entry with defaults filled in and
 // keys sorted. It is only ever compared here; trusting is the person's act.
 std::string trust_hash(const InstalledHook& hook, const JsonText& settings) {
-  const JsonNode& written = *settings.find(handler_path(hook));
+  const util::JsonNode& written = *settings.find(handler_path(hook));
   const Json timeout = Json::parse(written.text_of("timeout"), nullptr, false);
   Json handler = {{"async", written.text_of("async") == "true"}, {"command", written.text_of("command")}};
   if (written.member("statusMessage") != nullptr) handler["statusMessage"] = written.text_of("statusMessage");

@@ -124,7 +124,7 @@ struct Dialect {
   std::string_view project_folder;
   std::string_view settings_file;
   std::string_view local_settings_file;  // in the project's folder, and not committed
-  JsonExtensions settings_syntax;
+  util::JsonExtensions settings_syntax;
   int hook_timeout;
   std::string_view hook_name;        // shown in place of the command
   fs::path (*shared_skills_home)();  // where it finds the user's .agents/skills, if it reads those

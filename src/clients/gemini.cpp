@@ -40,8 +40,8 @@ fs::path user_folder() {
 
 // Whether a setting is `text`, or a list that holds it.
 bool holds(const std::optional<Setting>& setting, std::string_view text) {
-  return setting &&
-         (setting->value.text == text || std::ranges::count(setting->value.items, text, &JsonNode::text) > 0);
+  return setting && (setting->value.text == text ||
+                     std::ranges::count(setting->value.items, text, &util::JsonNode::text) > 0);
 }
 
 std::vector<fs::path> project_instructions(const fs::path& project_root) {

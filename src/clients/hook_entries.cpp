@@ -25,8 +25,9 @@ std::optional<Call> call_in(const Dialect& dialect, std::string_view command) {
   return std::nullopt;
 }
 
-std::span<const JsonNode> list_items(const JsonNode* node) {
-  return node != nullptr && node->kind == JsonNode::Kind::array ? node->items : std::span<const JsonNode>();
+std::span<const util::JsonNode> list_items(const util::JsonNode* node) {
+  return node != nullptr && node->kind == util::JsonNode::Kind::array ? node->items
+                                                                      : std::span<const util::JsonNode>();
 }
 
 }  // namespace
@@ -59,7 +60,7 @@ Json hook_group(const Dialect& dialect, const HookEvent& event, std::string_view
 
 std::vector<InstalledHook> find_hooks(const Dialect& dialect, const JsonText& settings) {
   std::vector<InstalledHook> hooks;
-  for (const JsonNode& event : settings.items({"hooks"})) {
+  for (const util::JsonNode& event : settings.items({"hooks"})) {
     if (&event != settings.find({"hooks", event.key})) continue;  // a later one of that key hides it
     const auto groups = list_items(&event);
     for (size_t group = 0; group < groups.size(); ++group) {
@@ -94,8 +95,8 @@ bool is_outdated(const InstalledHook& hook, const HookEvent& event, const JsonTe
 }
 
 std::string syntax_objection(const Dialect& dialect, const JsonText& settings) {
-  const JsonExtensions& used = settings.extensions();
-  const JsonExtensions& taken = dialect.settings_syntax;
+  const util::JsonExtensions& used = settings.extensions();
+  const util::JsonExtensions& taken = dialect.settings_syntax;
   const auto objection = [&](std::string_view what) {
     return fmt::format("{} does not read settings with {}", dialect.title, what);
   };

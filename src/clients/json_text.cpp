@@ -9,11 +9,11 @@
 namespace bellek::clients {
 namespace {
 
-using Kind = JsonNode::Kind;
+using Kind = util::JsonNode::Kind;
 
 // Where the white space that ends at `at` begins.
 size_t back_over_space(std::string_view text, size_t at) {
-  return text.substr(0, at).find_last_not_of(k_json_space) + 1;
+  return text.substr(0, at).find_last_not_of(util::k_json_space) + 1;
 }
 
 bool starts_line(std::string_view text, size_t at) {
@@ -27,7 +27,7 @@ std::string new_line_like(std::string_view text, size_t at) {
 }
 
 // One level of indentation.
-std::string indent_step(std::string_view text, const JsonNode& root) {
+std::string indent_step(std::string_view text, const util::JsonNode& root) {
   if (root.items.empty() || !starts_line(text, root.items[0].start)) return "  ";
   return new_line_like(text, root.items[0].start).substr(util::line_end_of(text).size());
 }
@@ -37,7 +37,7 @@ std::string spread(const Json& value, std::string_view step, std::string_view ne
   return util::replace_all(util::replace_all(tabbed, "\t", step), "\n", new_line);
 }
 
-const JsonNode* item_of(const JsonNode& container, std::string_view name) {
+const util::JsonNode* item_of(const util::JsonNode& container, std::string_view name) {
   if (container.kind != Kind::array) return container.member(name);
   const size_t index = util::leading_number<size_t>(name).value_or(SIZE_MAX);
   return index < container.items.size() ? &container.items[index] : nullptr;
@@ -67,21 +67,21 @@ Result<JsonText> JsonText::read(const fs::path& file) {
   return parsed;
 }
 
-const JsonNode* JsonText::find(const JsonPath& path) const {
-  const JsonNode* node = m_tree.root ? &*m_tree.root : nullptr;
+const util::JsonNode* JsonText::find(const JsonPath& path) const {
+  const util::JsonNode* node = m_tree.root ? &*m_tree.root : nullptr;
   for (const std::string& name : path) {
     if (node != nullptr) node = item_of(*node, name);
   }
   return node;
 }
 
-std::span<const JsonNode> JsonText::items(const JsonPath& path) const {
-  const JsonNode* node = find(path);
-  return node == nullptr ? std::span<const JsonNode>() : node->items;
+std::span<const util::JsonNode> JsonText::items(const JsonPath& path) const {
+  const util::JsonNode* node = find(path);
+  return node == nullptr ? std::span<const util::JsonNode>() : node->items;
 }
 
 bool JsonText::is_hollow(const JsonPath& path) const {
-  const JsonNode* node = find(path);
+  const util::JsonNode* node = find(path);
   return node != nullptr && (node->kind == Kind::object || node->kind == Kind::array) &&
          back_over_space(m_text, node->end - 1) == node->value_start + 1;
 }
@@ -112,13 +112,13 @@ Result<> JsonText::append(const JsonPath& list, const Json& value) {
 
 Result<> JsonText::set(const JsonPath& object, const std::string& key, const Json& value) {
   if (find(object) == nullptr || find(object)->kind != Kind::object) TRY(make(object, Kind::object));
-  const JsonNode* old = find(object)->member(key);
+  const util::JsonNode* old = find(object)->member(key);
   if (old == nullptr) return insert(*find(object), label_for(key), value);
   return become(std::string(m_text).replace(old->value_start, old->end - old->value_start, to_text(value)));
 }
 
 // The new item goes after any comments, and before the white space that leads to the closing bracket.
-Result<> JsonText::insert(const JsonNode& container, const std::string& label, const Json& value) {
+Result<> JsonText::insert(const util::JsonNode& container, const std::string& label, const Json& value) {
   std::string text = m_text;
   const size_t at = back_over_space(text, container.end - 1);
   const std::string step = indent_step(text, *m_tree.root);
@@ -133,9 +133,9 @@ Result<> JsonText::insert(const JsonNode& container, const std::string& label, c
     return become(
         text.insert(at, spreads ? on_own_line(closing_line + step) + closing_line : label + to_text(value)));
   }
-  const JsonNode& last = container.items.back();
+  const util::JsonNode& last = container.items.back();
   const bool spreads = starts_line(text, last.start) ||
-                       skip_filler(text, last.comma ? *last.comma + 1 : last.end).last_is_line_comment;
+                       util::skip_filler(text, last.comma ? *last.comma + 1 : last.end).last_is_line_comment;
   const std::string item =
       spreads ? on_own_line(new_line_like(text, last.start)) : " " + label + to_text(value);
   text.insert(at, last.comma ? item + "," : item);
@@ -145,7 +145,7 @@ Result<> JsonText::insert(const JsonNode& container, const std::string& label, c
 
 Result<> JsonText::erase(const JsonPath& path) {
   std::string text = m_text;
-  const JsonNode& item = *find(path);
+  const util::JsonNode& item = *find(path);
   const auto erase_if_next = [&](const std::string& expected) {
     if (std::string_view(text).substr(item.end).starts_with(expected)) text.erase(item.end, expected.size());
   };
@@ -155,13 +155,13 @@ Result<> JsonText::erase(const JsonPath& path) {
   }
 
   // From the back, so that offsets hold.
-  const JsonNode& container = *find({path.begin(), path.end() - 1});
+  const util::JsonNode& container = *find({path.begin(), path.end() - 1});
   if (item.comma) text.erase(*item.comma, 1);
   if (container.items.size() == 1 && starts_line(text, item.start)) {
     erase_if_next(new_line_like(text, container.value_start));
   }
   const bool ends_line = text.find_first_not_of(" \t\r", item.end) == text.find('\n', item.end);
-  const bool needs_line_end = skip_filler(text, item.lead).last_is_line_comment && !ends_line;
+  const bool needs_line_end = util::skip_filler(text, item.lead).last_is_line_comment && !ends_line;
   const size_t start = needs_line_end ? item.start : back_over_space(text, item.start);
   text.erase(start, item.end - start);
   if (!item.comma && container.items.size() > 1) text.erase(*container.items.rbegin()[1].comma, 1);
@@ -170,7 +170,7 @@ Result<> JsonText::erase(const JsonPath& path) {
 
 // Every edit is parsed again, so none can leave a text that is not JSON.
 Result<> JsonText::become(std::string text) {
-  JsonTree tree = TRY(parse_json_tree(text));
+  util::JsonTree tree = TRY(util::parse_json_tree(text));
   if (tree.root && tree.root->kind != Kind::object) {
     return fail(Fault::invalid, "line {}: The settings are not an object.",
                 util::line_number(text, tree.root->start));
@@ -183,7 +183,7 @@ Result<> JsonText::become(std::string text) {
 std::optional<Setting> find_setting(const std::vector<fs::path>& files, const JsonPath& path) {
   for (const fs::path& file : files) {
     const auto settings = JsonText::read(file);
-    if (const JsonNode* value = settings ? settings->find(path) : nullptr) return Setting{file, *value};
+    if (const util::JsonNode* value = settings ? settings->find(path) : nullptr) return Setting{file, *value};
   }
   return std::nullopt;
 }

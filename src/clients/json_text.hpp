@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-#include "clients/json_tree.hpp"
 #include "util/files.hpp"
+#include "util/json_tree.hpp"
 
 namespace bellek::clients {
 
@@ -26,12 +26,12 @@ class JsonText {
   static Result<JsonText> read(const fs::path& file);
 
   const std::string& text() const { return m_text; }
-  const JsonExtensions& extensions() const { return m_tree.extensions; }
+  const util::JsonExtensions& extensions() const { return m_tree.extensions; }
 
   // Null if there is no such value.
-  const JsonNode* find(const JsonPath& path) const;
+  const util::JsonNode* find(const JsonPath& path) const;
   // The items of the object or array there, if any.
-  std::span<const JsonNode> items(const JsonPath& path) const;
+  std::span<const util::JsonNode> items(const JsonPath& path) const;
   // Whether there is an object or array with neither items nor comments.
   bool is_hollow(const JsonPath& path) const;
 
@@ -46,18 +46,18 @@ class JsonText {
  private:
   JsonText() = default;
 
-  Result<> make(const JsonPath& container, JsonNode::Kind kind);
-  Result<> insert(const JsonNode& container, const std::string& label, const Json& value);
+  Result<> make(const JsonPath& container, util::JsonNode::Kind kind);
+  Result<> insert(const util::JsonNode& container, const std::string& label, const Json& value);
   Result<> become(std::string text);
 
   std::string m_text;
-  JsonTree m_tree;
+  util::JsonTree m_tree;
 };
 
 // The value at `path` in the first of `files` that sets it. Unreadable files set nothing.
 struct Setting {
   fs::path file;
-  JsonNode value;
+  util::JsonNode value;
 };
 std::optional<Setting> find_setting(const std::vector<fs::path>& files, const JsonPath& path);
 

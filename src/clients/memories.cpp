@@ -76,7 +76,7 @@ void add_folder(Memories& found, const Dialect& dialect, const fs::path& folder,
   }
 }
 
-bool runs_atl_recall(const JsonNode& handler) {
+bool runs_atl_recall(const util::JsonNode& handler) {
   return std::ranges::any_of(split_commands(handler.text_of("command")), [](const ShellCommand& command) {
     return command.words.size() == 2 && util::file_name_of(command.words[0].text) == "atl" &&
            command.words[1].text == "retrieve";
@@ -102,8 +102,8 @@ std::optional<fs::path> find_atl_recall_hook(const fs::path& project_root) {
   for (const fs::path& file : settings_files(k_claude, project_root)) {
     const auto groups = find_setting({file}, {"hooks", "UserPromptSubmit"});
     if (!groups) continue;
-    for (const JsonNode& group : groups->value.items) {
-      const JsonNode* handlers = group.member("hooks");
+    for (const util::JsonNode& group : groups->value.items) {
+      const util::JsonNode* handlers = group.member("hooks");
       if (handlers != nullptr && std::ranges::any_of(handlers->items, runs_atl_recall)) return file;
     }
   }

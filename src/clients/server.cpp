@@ -25,11 +25,11 @@ std::optional<Server> server_in(const TomlText& config) {
 }
 
 std::optional<Server> server_in(const JsonText& settings) {
-  const JsonNode* entry = settings.find(server_path());
+  const util::JsonNode* entry = settings.find(server_path());
   if (entry == nullptr) return std::nullopt;
   Server server{std::string(entry->text_of("command"))};
-  if (const JsonNode* arguments = entry->member("args")) {
-    for (const JsonNode& word : arguments->items) server.arguments.push_back(word.text);
+  if (const util::JsonNode* arguments = entry->member("args")) {
+    for (const util::JsonNode& word : arguments->items) server.arguments.push_back(word.text);
   }
   return server;
 }

@@ -70,7 +70,7 @@ Result<> SettingsEditor::unbind_hooks() {
 
 Result<> SettingsEditor::set_server(const std::optional<std::string>& program) {
   const JsonPath path = server_path();
-  const JsonNode* old = m_settings.find(path);
+  const util::JsonNode* old = m_settings.find(path);
   const auto old_program =
       old == nullptr ? std::nullopt : std::optional<std::string>(old->text_of("command"));
   std::string change = server_change(old_program, program);
@@ -143,8 +143,8 @@ Result<> SettingsEditor::erase(JsonPath path) {
 
 std::optional<JsonPath> SettingsEditor::find_rule(JsonPath list, const std::string& rule) const {
   const auto rules = m_settings.items(list);
-  const auto found = std::ranges::find(rules, rule, &JsonNode::text);
-  if (found == rules.end() || m_settings.find(list)->kind != JsonNode::Kind::array) return std::nullopt;
+  const auto found = std::ranges::find(rules, rule, &util::JsonNode::text);
+  if (found == rules.end() || m_settings.find(list)->kind != util::JsonNode::Kind::array) return std::nullopt;
   list.push_back(std::to_string(found - rules.begin()));
   return list;
 }

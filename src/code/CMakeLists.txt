@@ -1,4 +1,4 @@
-layer(code USES util LIBRARIES dep::rapidjson dep::toml dep::tree_sitter)
+layer(code USES util LIBRARIES dep::toml dep::tree_sitter)
 file(GLOB language_files CONFIGURE_DEPENDS languages/*.cpp)
 file(GLOB modules CONFIGURE_DEPENDS modules/*.cpp)
 target_sources(bellek_code PRIVATE ${language_files} ${modules})

@@ -34,11 +34,11 @@ Result<std::vector<std::string>> Activity::pending_files(const Presence& by) {
   return files;
 }
 
-Result<std::vector<std::string>> Activity::files_of(std::string_view session, bool of_others) {
+Result<std::vector<std::string>> Activity::edited_files(std::string_view session, EditedBy who) {
   std::vector<std::string> files;
   for (const auto& row : TRY(m_database.run(
            "SELECT worktree || '/' || path FROM edits GROUP BY path, worktree HAVING max(session = ?) = ?",
-           {session, of_others ? 0 : 1}))) {
+           {session, who == EditedBy::this_session ? 1 : 0}))) {
     files.push_back(row.text(0));
   }
   return files;

@@ -28,8 +28,9 @@ class Activity {
   // By the conversation and its subagents, since its last turn was recorded.
   Result<std::vector<std::string>> pending_files(const Presence& by);
 
-  // As absolute paths: all that they ever edited, or else what only other conversations did.
-  Result<std::vector<std::string>> files_of(std::string_view session, bool of_others = false);
+  enum class EditedBy : std::uint8_t { this_session, only_others };
+  // As absolute paths. A session's subagents count as the session.
+  Result<std::vector<std::string>> edited_files(std::string_view session, EditedBy who);
 
   // Records a turn with the pending files.
   Result<> end_turn(const Presence& by, std::string_view outcome);

@@ -36,9 +36,9 @@ std::vector<std::string> accent_forms(std::string_view text) {
 }
 
 std::string folded(std::string_view text) {
+  const unsigned flags = UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK;
   // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the enum is one of flags
-  const auto form =
-      static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
+  const auto form = static_cast<utf8proc_option_t>(flags);
   return replace_all(normalised(ascii_lower(text), form), "ı", "i");
 }
 

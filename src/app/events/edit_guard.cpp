@@ -4,7 +4,7 @@
 
 #include "app/frame.hpp"
 #include "app/review/direct_edits.hpp"
-#include "learning/targets.hpp"
+#include "learning/expired_paths.hpp"
 
 namespace bellek::app {
 namespace {

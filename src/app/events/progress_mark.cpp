@@ -66,14 +66,15 @@ std::uint64_t progress_mark(HookCall& hook, const steering::Plan& plan) {
   Files files;
   if (!checkout || !add_changed_files(repository, files))
     add_all_files(worktree, hook.workspace.project().state_dir, files);
-  const auto edited = [&](bool by_others) {
+  using EditedBy = state::Activity::EditedBy;
+  const auto edited = [&](EditedBy who) {
     return hook.read<state::Activity>(
-        [&](auto& table) { return table.files_of(hook.context.session, by_others); });
+        [&](auto& table) { return table.edited_files(hook.context.session, who); });
   };
   // git does not show what the agent does to ignored files, or in a submodule.
-  for (const auto& path : edited(false)) files.insert(path);
+  for (const auto& path : edited(EditedBy::this_session)) files.insert(path);
   // Neither a neighbour's work nor a note about being stuck is progress.
-  for (const auto& path : edited(true)) files.erase(path);
+  for (const auto& path : edited(EditedBy::only_others)) files.erase(path);
   const fs::path journal = worktree / hook.workspace.project().store_name / "journal";
   std::erase_if(files, [&](const fs::path& file) { return file.native().starts_with(journal.native()); });
   const std::string where =

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "learning/edits.hpp"
-#include "learning/targets.hpp"
+#include "learning/expired_paths.hpp"
 #include "state/review_log.hpp"
 #include "store/provenance.hpp"
 #include "util/clock.hpp"

@@ -4,7 +4,7 @@
 #include "app/review/outcomes.hpp"
 #include "app/review/page_names.hpp"
 #include "learning/edits.hpp"
-#include "learning/targets.hpp"
+#include "learning/expired_paths.hpp"
 #include "store/rules.hpp"
 #include "util/byte_order_mark.hpp"
 #include "util/clock.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "learning/expired_paths.hpp"
 #include "learning/targets.hpp"
 #include "util/numbers.hpp"
 

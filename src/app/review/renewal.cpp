@@ -5,7 +5,7 @@
 #include "app/review/staleness.hpp"
 #include "learning/conditions.hpp"
 #include "learning/edits.hpp"
-#include "learning/targets.hpp"
+#include "learning/expired_paths.hpp"
 #include "store/secrets.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"

@@ -6,7 +6,7 @@
 #include "app/review/page_names.hpp"
 #include "app/review/staleness.hpp"
 #include "learning/conditions.hpp"
-#include "learning/targets.hpp"
+#include "learning/expired_paths.hpp"
 #include "store/history.hpp"
 #include "store/markdown.hpp"
 #include "store/provenance.hpp"

@@ -1,55 +1,31 @@
 #include "code/modules/json.hpp"
 
-#include <rapidjson/reader.h>
-
 #include <algorithm>
 #include <utility>
+
+#include "util/json_tree.hpp"
 
 namespace bellek::code {
 namespace {
 
-constexpr size_t k_depth_limit = 32;
+using Kind = util::JsonNode::Kind;
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON chooses these names.
-struct Builder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> {
-  bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    key.assign(text, size);
-    return true;
+Json without_literals(util::JsonNode& node) {
+  if (node.kind == Kind::literal) return {};
+  const Json::Type container = node.kind == Kind::object ? Json::Type::object : Json::Type::array;
+  Json value{node.kind == Kind::string ? Json::Type::text : container, std::move(node.key),
+             std::move(node.text)};
+  for (util::JsonNode& item : node.items) {
+    if (item.kind != Kind::literal) value.children.push_back(without_literals(item));
   }
-  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    open.back().children.push_back({Json::Type::text, std::exchange(key, {}), {text, size}});
-    return true;
-  }
-  bool StartObject() { return start(Json::Type::object); }
-  bool StartArray() { return start(Json::Type::array); }
-  bool EndObject(rapidjson::SizeType /*count*/) { return end(); }
-  bool EndArray(rapidjson::SizeType /*count*/) { return end(); }
-  // NOLINTEND(readability-identifier-naming)
-
-  bool start(Json::Type type) {
-    open.push_back({type, std::exchange(key, {})});
-    return open.size() < k_depth_limit;
-  }
-  bool end() {
-    open[open.size() - 2].children.push_back(std::move(open.back()));
-    open.pop_back();
-    return true;
-  }
-
-  std::vector<Json> open{1};  // the first holds the document
-  std::string key;
-};
+  return value;
+}
 
 }  // namespace
 
 Json Json::load(const SourceTree& tree, std::string_view path) {
-  const std::string source = tree.read(path).value_or("");
-  rapidjson::StringStream stream(source.c_str());
-  Builder builder;
-  constexpr unsigned flags = rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
-  if (rapidjson::Reader().Parse<flags>(stream, builder).IsError()) return {};
-  auto& documents = builder.open.front().children;
-  return documents.empty() ? Json() : std::move(documents.front());
+  auto parsed = util::parse_json_tree(tree.read(path).value_or(""));
+  return parsed && parsed->root ? without_literals(*parsed->root) : Json();
 }
 
 const Json& Json::operator[](std::string_view name) const {

@@ -1,6 +1,4 @@
-#include "clients/json_tree.hpp"
-#include "util/byte_order_mark.hpp"
-#include "util/conflict.hpp"
+#include "util/json_tree.hpp"
 
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
@@ -8,7 +6,10 @@
 
 #include <algorithm>
 
-namespace bellek::clients {
+#include "util/byte_order_mark.hpp"
+#include "util/conflict.hpp"
+
+namespace bellek::util {
 namespace {
 
 constexpr size_t k_depth_limit = 100;
@@ -109,23 +110,21 @@ std::string_view JsonNode::text_of(std::string_view name) const {
 
 Result<JsonTree> parse_json_tree(std::string_view text) {
   if (const size_t zero = text.find('\0'); zero != std::string_view::npos) {
-    return fail(Fault::invalid, "line {}: The file is binary or UTF-16, not UTF-8.",
-                util::line_number(text, zero));
+    return fail(Fault::invalid, "line {}: The file is binary or UTF-16, not UTF-8.", line_number(text, zero));
   }
   JsonTree tree;
-  tree.extensions.byte_order_mark = text.starts_with(util::k_byte_order_mark);
+  tree.extensions.byte_order_mark = text.starts_with(k_byte_order_mark);
   rapidjson::MemoryStream stream(text.data(), text.size());
-  while (tree.extensions.byte_order_mark && stream.Tell() < util::k_byte_order_mark.size()) stream.Take();
+  while (tree.extensions.byte_order_mark && stream.Tell() < k_byte_order_mark.size()) stream.Take();
   if (skip_filler(text, stream.Tell()).end == text.size()) return tree;
 
   TreeBuilder builder(text, stream, tree);
   constexpr unsigned flags = rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
   if (!result.IsError()) return tree;
-  if (const size_t line = util::conflict_line(text))
-    return fail(Fault::invalid, "line {}: {}.", line, util::k_conflict);
+  if (const size_t line = conflict_line(text)) return fail(Fault::invalid, "line {}: {}.", line, k_conflict);
   const bool too_deep = result.Code() == rapidjson::kParseErrorTermination;
-  return fail(Fault::invalid, "line {}: {}", util::line_number(text, result.Offset()),
+  return fail(Fault::invalid, "line {}: {}", line_number(text, result.Offset()),
               too_deep ? "Nested too deeply." : rapidjson::GetParseError_En(result.Code()));
 }
 
@@ -144,4 +143,4 @@ Filler skip_filler(std::string_view text, size_t at) {
   }
 }
 
-}  // namespace bellek::clients
+}  // namespace bellek::util

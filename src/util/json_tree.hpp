@@ -8,7 +8,7 @@
 
 #include "util/result.hpp"
 
-namespace bellek::clients {
+namespace bellek::util {
 
 // A JSON value and where it lies in its text, as byte offsets.
 struct JsonNode {
@@ -56,4 +56,4 @@ struct Filler {
 };
 Filler skip_filler(std::string_view text, size_t at);
 
-}  // namespace bellek::clients
+}  // namespace bellek::util
