@@ -13,6 +13,8 @@ from map_tools import Subject, Tool
 MOST_RUNS = 11
 # No run of a job is started once it has had this long.
 MS_A_JOB = 400
+# The same for a job that starts from no cache or from an edit, and so varies more.
+MS_A_SLOW_JOB = 3000
 SOURCES = set(".c .cc .cpp .cs .go .h .hpp .java .js .kt .php .py .rb .rs .sh .swift .ts .tsx".split())  # noqa: SIM905
 
 
@@ -21,6 +23,13 @@ def repeat(action: Callable[[], Run]) -> float:
     while len(runs) < MOST_RUNS and sum(run.ms for run in runs) < MS_A_JOB:
         runs.append(action())
     return median_ms(runs)
+
+
+def repeat_slow(action: Callable[[], Run]) -> Run:
+    runs = [action()]
+    while len(runs) < MOST_RUNS and sum(run.ms for run in runs) < MS_A_SLOW_JOB:
+        runs.append(action())
+    return Run(median_ms(runs), "", 0, max(run.mb for run in runs))
 
 
 def sources_in(scratch: Scratch) -> list[Path]:
@@ -55,7 +64,6 @@ class Race:
 
     def __init__(self, scratch: Scratch) -> None:
         self.scratch = scratch
-        self.first_map = scratch.measure(scratch.program, "map")
         top = scratch.json("map", "--limit=1")["files"][0]
         symbol = top["symbols"][0]
         task = scratch.call("git", "log", "-1", "--no-merges", "--format=%B").output
@@ -74,25 +82,38 @@ class Race:
             run.ms = repeat(lambda: self.scratch.call(*tool.jobs[job]))
         return run
 
-    def edited(self, tool: Tool, job: str) -> Run:
-        with (self.scratch.root / self.subject.file).open("a") as file:
-            file.write("\n")
-        return self.once(tool, job)
+    def uncached(self, tool: Tool, job: str) -> Run:
+        def anew() -> Run:
+            shutil.rmtree(tool.cache, ignore_errors=True)
+            return self.once(tool, job)
 
-    def compare(self, label: str, job: str, way: Callable[[Tool, str], Run], peers: list[Tool]) -> None:
+        return repeat_slow(anew)
+
+    def edited(self, tool: Tool, job: str) -> Run:
+        def after_an_edit() -> Run:
+            with (self.scratch.root / self.subject.file).open("a") as file:
+                file.write("\n")
+            return self.once(tool, job)
+
+        return repeat_slow(after_an_edit)
+
+    def compare(self, label: str, job: str, way: Callable[[Tool, str], Run], peers: list[Tool]) -> Run:
         ours = way(self.bellek, job)
         compare(f"{label}: {job}", ours, {peer.name: way(peer, job) for peer in peers if job in peer.jobs})
+        return ours
 
-    def run(self, peers: list[Tool]) -> None:
-        compare("no cache: map", self.first_map, {peer.name: self.once(peer, "map") for peer in peers})
+    def run(self, peers: list[Tool], megabytes: float) -> None:
+        first = self.compare("no cache", "map", self.uncached, peers)
+        row("  for each MB of source", f"{first.ms / megabytes:7.1f} ms")
         peers = [peer for peer in peers if peer.keeps_cache]
         self.compare("the first after that", "map --for", self.once, peers)
         row("cache", ", ".join(f"{tool.name} {disk_mb(tool.cache):.1f} MB" for tool in [self.bellek, *peers]))
-        for job in self.bellek.jobs:
+        for job in map_tools.mcp_calls(self.subject):
             self.compare("nothing changed", job, self.unchanged, peers)
         self.through_mcp()
         for job in ("map", "map --for"):
             self.compare("one file edited", job, self.edited, peers)
+        self.compare("one file edited", "blast --diff", self.unchanged, [])
 
     def through_mcp(self) -> None:
         with Server(self.scratch) as server:
@@ -135,7 +156,11 @@ def copies(original: Scratch, count: int) -> Race:
 
 def tenfold(original: Scratch) -> None:
     one, ten = copies(original, 1), copies(original, 10)
-    compare("one copy, no cache: map", one.first_map, {"ten copies": ten.first_map})
+    compare(
+        "one copy, no cache: map",
+        one.uncached(one.bellek, "map"),
+        {"ten copies": ten.uncached(ten.bellek, "map")},
+    )
     for job in one.bellek.jobs:
         compare(
             f"one copy: {job}", one.unchanged(one.bellek, job), {"ten copies": ten.unchanged(ten.bellek, job)}
@@ -149,8 +174,7 @@ def run(options: argparse.Namespace) -> None:
         megabytes = sum(path.stat().st_size for path in sources) / 2**20
         print(f"\n {repository.name}: {len(sources)} source files, {megabytes:.1f} MB")
         race = Race(scratch)
-        race.run(map_tools.peers(options, scratch.home, race.subject, len(sources)))
-        row("first map, for each MB of source", f"{race.first_map.ms / megabytes:7.1f} ms")
+        race.run(map_tools.peers(options, scratch.home, race.subject, len(sources)), megabytes)
         if number == 0:
             tenfold(scratch)
             with_notes(race, sources)

@@ -29,12 +29,29 @@ class Run:
 Caller = Callable[..., Run]
 
 
+def request(method: str, **params: object) -> str:
+    return json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}) + "\n"
+
+
+def answer_in(reply: str) -> str:
+    result = json.loads(reply).get("result")
+    if not result or result.get("isError"):
+        raise SystemExit(f"a tool failed: {reply}")
+    return str(result["content"][0]["text"])
+
+
+HANDSHAKE = request(
+    "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "bench", "version": "1"}
+)
+
+
 class Scratch:
     """A git project under a HOME of its own. Only the model's cache is shared with the user."""
 
     def __init__(self, program: Path) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="bellek-bench-")
         self.program = program
+        self.weighs = False  # whether `run` also takes the peak memory, which adds to its time
         self.home = Path(self._folder.name).resolve() / "home"
         self.root = self.home.parent / "project"
         self.home.mkdir()
@@ -57,7 +74,7 @@ class Scratch:
         return Run(ms, done.stdout.decode(), done.returncode)
 
     def run(self, *args: Argument, stdin: str = "", check: bool = True) -> Run:
-        return self.call(self.program, *args, stdin=stdin, check=check)
+        return (self.measure if self.weighs else self.call)(self.program, *args, stdin=stdin, check=check)
 
     def json(self, *args: Argument, stdin: str = "") -> Any:  # noqa: ANN401
         return json.loads(self.run(*args, "--json", stdin=stdin).output)
@@ -84,10 +101,8 @@ class Scratch:
 
     def tool(self, name: str, /, **arguments: object) -> Run:
         """One MCP call as a whole process: start, handshake, call and exit."""
-        start = time.perf_counter()
-        with Server(self) as server:
-            run = server.tool(name, **arguments)
-        run.ms = 1000 * (time.perf_counter() - start)
+        run = self.run("mcp", stdin=HANDSHAKE + request("tools/call", name=name, arguments=arguments))
+        run.output = answer_in(run.output.splitlines()[-1])
         return run
 
     def payload(self, event: str, **fields: object) -> str:
@@ -123,8 +138,7 @@ class Server:
         self._process = subprocess.Popen(
             [scratch.program, "mcp"], stdin=pipe, stdout=pipe, cwd=scratch.root, env=scratch.env
         )
-        client = {"name": "bench", "version": "1"}
-        self._ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        self._ask(HANDSHAKE)
 
     def __enter__(self) -> "Server":
         return self
@@ -134,20 +148,16 @@ class Server:
 
     def tool(self, name: str, /, **arguments: object) -> Run:
         start = time.perf_counter()
-        line = self._ask("tools/call", name=name, arguments=arguments)
+        line = self._ask(request("tools/call", name=name, arguments=arguments))
         ms = 1000 * (time.perf_counter() - start)
-        result = json.loads(line).get("result")
-        if not result or result.get("isError"):
-            raise SystemExit(f"the tool {name} failed: {line.decode()}")
-        return Run(ms, result["content"][0]["text"], 0)
+        return Run(ms, answer_in(line), 0)
 
-    def _ask(self, method: str, **params: object) -> bytes:
+    def _ask(self, message: str) -> str:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
-        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        requests.write(json.dumps(message).encode() + b"\n")
+        requests.write(message.encode())
         requests.flush()
-        return replies.readline()
+        return replies.readline().decode()
 
 
 def disk_mb(folder: Path) -> float:

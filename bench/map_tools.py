@@ -37,6 +37,7 @@ def bellek(program: Path, root: Path, subject: Subject) -> Tool:
         "slice": ["slice", subject.symbol],
         "blast SYMBOL": ["blast", subject.symbol],
         "blast FILE": ["blast", subject.file],
+        "blast --diff": ["blast", "--diff"],
         "graph": ["graph", "--budget=6000"],
     }
     return Tool("bellek", root / ".git/bellek", {job: [program, *words] for job, words in jobs.items()})

@@ -13,6 +13,7 @@ from pathlib import Path
 import notes
 from harness import Run, Scratch, disk_mb, median_ms
 
+import learning
 import recall
 import steering
 
@@ -48,20 +49,41 @@ class Store:
         self.project.run("doctor", "--fix", check=False)
         self.project.commit()
 
-    def prompt(self, text: str = "") -> Run:
-        return self.project.hook(
-            self.project.payload("UserPromptSubmit", prompt=text or next(self.questions))
+    def payload(self, text: str = "", **fields: object) -> str:
+        """A prompt whose transcript has a new answer to read, every tenth one with a marker."""
+        transcript, number = self.project.home / "transcript.jsonl", next(self.serial)
+        marker = f"<!-- learning: Fact {number} -->" if number % 10 == 0 else ""
+        learning.append(self.project, transcript, f"{next(self.questions)} {marker}")
+        prompt = text or next(self.questions)
+        return self.project.payload(
+            "UserPromptSubmit", prompt=prompt, transcript_path=str(transcript), **fields
         )
+
+    def prompt(self) -> Run:
+        return self.project.hook(self.payload())
+
+    def type(self, command: str) -> Run:
+        run = self.project.hook(self.payload(f"bellek {command}", session_id="bench"))
+        if "carried it out" not in run.output:
+            raise SystemExit(run.output)
+        return run
 
     def propose(self) -> Run:
         target = f"--target=new-{next(self.serial)}"
         return self.project.run("propose", target, *PROPOSAL, "--json", stdin=next(self.questions))
 
     def decide(self, command: str) -> Run:
-        run = self.prompt(command.format(json.loads(self.propose().output)["id"]))
-        if "carried it out" not in run.output:
-            raise SystemExit(run.output)
-        return run
+        return self.type(command.format(json.loads(self.propose().output)["id"]))
+
+    def propose_by_mcp(self) -> Run:
+        fields = {"type": "knowledge", "source": "bench", "evidence": ["AGENTS.md"], "tags": ["a"]}
+        target, text = f"new-{next(self.serial)}", next(self.questions)
+        return self.project.tool("propose", target=target, text=text, expires_when="never", **fields)
+
+    def import_a_memory(self) -> Run:
+        self.project.root.joinpath(".mimori").mkdir(exist_ok=True)
+        self.project.root.joinpath(".mimori/memory.md").write_text(f"- Fact {next(self.serial)} holds.\n")
+        return self.project.run("import")
 
     def add(self, kind: str) -> str:
         return str(self.project.json(kind, "add", f"Fact {next(self.serial)}")["id"])
@@ -70,10 +92,13 @@ class Store:
         return max((self.project.root / ".bellek/wiki").glob("new-*")).name
 
     def edit_and_index(self) -> Run:
-        with min((self.project.root / ".bellek/wiki").iterdir()).open("a") as page:
-            page.write(f"\nSentence {next(self.serial)}.\n")
+        page = min((self.project.root / ".bellek/wiki").iterdir())
+        page.write_text(page.read_text().replace(".\n\n", f" {next(self.serial)}.\n\n", 1))
         time.sleep(0.03)
-        return self.project.run("retrieve", "index")
+        run = self.project.run("retrieve", "index", "--json")
+        if not json.loads(run.output)["embedded_chunks"]:
+            raise SystemExit(f"{page.name} has no paragraph to edit")
+        return run
 
 
 def jobs(store: Store) -> dict[str, Callable[[], Run]]:
@@ -81,14 +106,27 @@ def jobs(store: Store) -> dict[str, Callable[[], Run]]:
     file = {"file_path": str(project.root / "src/a.c")}
 
     def command(*args: str) -> Callable[[], Run]:
-        return lambda: project.run(*args, check=False)
+        return lambda: project.run(*args, check=args[0] not in ("check", "doctor"))  # 1 is a finding there
+
+    def after(prepare: Callable[[], Run], line: str) -> Callable[[], Run]:
+        def job() -> Run:
+            prepare()
+            return project.run(*line.split())
+
+        return job
+
+    def set_goal() -> Run:
+        return store.type("goal set finish")
+
+    set_plan = command("plan", "set", "a", "b", *SESSION)
 
     def hook(event: str, **fields: object) -> Callable[[], Run]:
         return lambda: project.hook(project.payload(event, **fields))
 
     plain = (
-        "status; status --line; doctor; check; init --no-hooks --no-model; retrieve index; retrieve stats; "
-        "last; learnings status; learnings peek; tick; import; agents; session-start; dump; log; report; "
+        "status; status --line; doctor; doctor --fix; check; init --no-hooks --no-model; "
+        "retrieve index; retrieve stats; last; "
+        "learnings status; learnings peek; tick; agents; session-start; dump; log; report; "
         f"rule area1:1; rule --for src/a.c; why {page}; mute {page}; unmute {page}; "
         "setup-hooks --client=claude; off; on; completions bash; retrieve warm; plan show --session=bench"
     )
@@ -108,40 +146,49 @@ def jobs(store: Store) -> dict[str, Callable[[], Run]]:
         "mcp: dump": lambda: project.tool("dump"),
         "mcp: check": lambda: project.tool("check"),
         **{line.replace(page, "PAGE"): command(*line.split()) for line in plain.split("; ")},
-        "plan set": command("plan", "set", "a", "b", *SESSION),
-        "goal show": command("goal", "show", *SESSION),
+        "plan set": set_plan,
+        **{
+            f"plan {verb}": after(set_plan, f"plan {verb} --session=bench")
+            for verb in ("add c", "next", "skip", "clear")
+        },
+        "plan adopt": after(set_plan, "plan adopt bench --session=other"),
+        **{
+            f"goal {verb}": after(set_goal, f"goal {verb} --session=bench")
+            for verb in ("show", "pause", "resume", "done", "clear")
+        },
+        "setup-hooks --remove": after(command("setup-hooks", "--client=claude"), "setup-hooks --remove"),
+        "import": store.import_a_memory,
         "retrieve index, after an edit": store.edit_and_index,
         "learnings add": lambda: project.run("learnings", "add", f"Fact {next(store.serial)}"),
         "learnings ack": lambda: project.run("learnings", "ack", store.add("learnings")),
         "journal add": lambda: project.run("journal", "add", next(store.questions)),
         "mcp: journal_add": lambda: project.tool("journal_add", text=next(store.questions)),
-        "hook: approve": lambda: store.decide("bellek approve {}"),
-        "hook: reject": lambda: store.decide("bellek reject {} --reason one-off"),
+        "hook: approve": lambda: store.decide("approve {}"),
+        "hook: reject": lambda: store.decide("reject {} --reason one-off"),
         "hook: expire, restore": expire_or_restore(store, page),
-        "hook: confirm": lambda: store.prompt(
-            f"bellek confirm {store.promoted()} --expires-when never again"
-        ),
-        "hook: goal set": lambda: store.prompt("bellek goal set finish"),
-        "hook: journal redact": lambda: store.prompt(f"bellek journal redact {store.add('journal')}"),
+        "hook: confirm": lambda: store.type(f"confirm {store.promoted()} --expires-when never again"),
+        "hook: goal set": set_goal,
+        "hook: journal redact": lambda: store.type(f"journal redact {store.add('journal')}"),
         "propose": store.propose,
+        "mcp: propose": store.propose_by_mcp,
         "audit": lambda: project.run("audit", json.loads(store.propose().output)["id"], check=False),
     }
 
 
 def expire_or_restore(store: Store, page: str) -> Callable[[], Run]:
     """In turns; the warming run and an odd number of repeats leave the page in place."""
-    commands = itertools.cycle([f"bellek expire {page} --reason old", f"bellek restore {page}"])
-    return lambda: store.prompt(next(commands))
+    commands = itertools.cycle([f"expire {page} --reason old", f"restore {page}"])
+    return lambda: store.type(next(commands))
 
 
 def against_the_yardstick(store: Store) -> dict[str, float]:
     project = store.project
-    payloads = [project.payload("UserPromptSubmit", prompt=next(store.questions)) for _ in range(60)]
+    payloads = (store.payload() for _ in range(60))
     pairs = [(project.hook(each), project.call(*recall.EMPTY_HOOK, stdin=each)) for each in payloads]
     alone = median_ms([ours for ours, _ in pairs])
 
     def fifteen() -> Run:
-        waiting = [project.payload("UserPromptSubmit", prompt=next(store.questions)) for _ in range(15)]
+        waiting = [store.payload() for _ in range(15)]
         start = time.perf_counter()
         for hook in [project.start_hook(payload) for payload in waiting]:
             hook.communicate()
@@ -152,8 +199,6 @@ def against_the_yardstick(store: Store) -> dict[str, float]:
         "  × an empty Python hook": alone / median_ms([empty for _, empty in pairs]),
         "  × that, 15 at once": median_ms([fifteen() for _ in range(5)]) / alone,
         "  × that, while indexing": while_indexing(store) / alone,
-        "  peak MB": project.peak_mb("hook", "--client", "claude", stdin=payloads[0]),
-        "check, peak MB": project.measure(project.program, "check", check=False).mb,
         "state and caches, MB": disk_mb(project.root / ".git/bellek"),
     }
 
@@ -175,22 +220,34 @@ def while_indexing(store: Store) -> float:
     return median_ms(runs)
 
 
-def measure(store: Store) -> dict[str, float]:
-    figures = against_the_yardstick(store)
-    for name, job in jobs(store).items():
-        figures[name] = median_ms([job() for _ in range(REPEATS + 1)][1:])
-        store.project.run("retrieve", "index")
+def time_and_memory(project: Scratch, job: Callable[[], Run]) -> str:
+    """The run that warms the caches gives the memory."""
+    project.weighs = True
+    mb = job().mb
+    project.weighs = False
+    return f"{median_ms([job() for _ in range(REPEATS)]):.1f} ({mb:.0f})"
+
+
+def reject_all(store: Store) -> None:
     for candidate in store.project.json("candidates"):
-        store.prompt(f"bellek reject {candidate['id']} --reason one-off")
-    waiting = [json.loads(store.propose().output)["id"] for _ in range(WAITING)]
+        store.type(f"reject {candidate['id']} --reason one-off")
+
+
+def measure(store: Store) -> dict[str, str]:
+    figures = {name: f"{figure:.2f}" for name, figure in against_the_yardstick(store).items()}
+    for name, job in jobs(store).items():
+        figures[name] = time_and_memory(store.project, job)
+        store.project.run("retrieve", "index")
+    reject_all(store)
+    for _ in range(WAITING):
+        store.propose()
     for name, job in {
         "candidates": lambda: store.project.run("candidates"),
         "mcp: candidates": lambda: store.project.tool("candidates"),
-        "hook: review": lambda: store.prompt("bellek review"),
+        "hook: review": lambda: store.type("review"),
     }.items():
-        figures[f"{name}, {WAITING} waiting"] = median_ms([job() for _ in range(REPEATS)])
-    for candidate in waiting:
-        store.prompt(f"bellek reject {candidate} --reason one-off")
+        figures[f"{name}, {WAITING} waiting"] = time_and_memory(store.project, job)
+    reject_all(store)
     return figures
 
 
@@ -203,6 +260,6 @@ def run(options: argparse.Namespace) -> None:
     for size in SIZES:
         store.grow(*size)
         columns.append(measure(store))
-    print(f"  {'median ms, with 500 rules and this many pages':<46}", *(f"{count:>8,}" for count, _ in SIZES))
+    print(f"  {'median ms (peak MB), at this many pages':<46}", *(f"{count:>12,}" for count, _ in SIZES))
     for name in columns[0]:
-        print(f"  {name:<46}", *(f"{column[name]:8.{2 if '×' in name else 1}f}" for column in columns))
+        print(f"  {name:<46}", *(f"{column[name]:>12}" for column in columns))

@@ -32,3 +32,6 @@ def run(options: argparse.Namespace) -> None:
         asked = median_ms([project.tool("history", query=query) for query in conversations.QUERIES * 2])
         row("mcp: history", f"{asked:.1f} ms")
         row("caches", f"{disk_mb(project.root / '.git/bellek/cache'):.1f} MB")
+        for verb, id_ in ("show", f"{files[0].stem}:1"), ("forget", files[0].stem):
+            once = project.measure(project.program, "history", verb, id_)
+            row(f"history {verb}", f"{once.ms:.1f} ms in {once.mb:.0f} MB")

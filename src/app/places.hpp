@@ -17,4 +17,8 @@ std::optional<Place> place_of(const store::Project& project, const fs::path& fil
 // The one that holds `folder`, or else the project's root.
 fs::path worktree_of(const store::Project& project, const fs::path& folder);
 
+inline fs::path default_report_path(const store::Project& project) {
+  return project.state_dir / "report.html";
+}
+
 }  // namespace bellek::app

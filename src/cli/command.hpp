@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "app/open_workspace.hpp"
 #include "app/output.hpp"
+#include "app/review/open_workspace.hpp"
 #include "app/workspace.hpp"
 
 namespace bellek::cli {

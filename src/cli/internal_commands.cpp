@@ -2,9 +2,9 @@
 
 #include "app/code_map/code_map.hpp"
 #include "app/conversation/cap.hpp"
+#include "app/health/indexing.hpp"
 #include "app/health/tidying.hpp"
 #include "app/intake/capture.hpp"
-#include "app/retrieval/indexing.hpp"
 #include "app/retrieval/translation.hpp"
 #include "cli/help.hpp"
 

@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include "app/health/check_store.hpp"
+#include "app/import/import.hpp"
 #include "app/intake/capture.hpp"
-#include "app/intake/import.hpp"
-#include "app/intake/journal.hpp"
 #include "app/intake/queue.hpp"
 #include "app/review/agents.hpp"
 #include "app/review/candidate_listing.hpp"
+#include "app/review/journal.hpp"
 #include "app/review/proposals.hpp"
 #include "app/review/redact_entry.hpp"
 #include "app/review/why.hpp"

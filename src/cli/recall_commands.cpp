@@ -1,5 +1,5 @@
+#include "app/health/indexing.hpp"
 #include "app/retrieval/controls.hpp"
-#include "app/retrieval/indexing.hpp"
 #include "app/retrieval/retrieve.hpp"
 #include "cli/command.hpp"
 #include "util/text.hpp"

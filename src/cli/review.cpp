@@ -6,12 +6,12 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "app/retrieval/staleness.hpp"
 #include "app/review/approval.hpp"
 #include "app/review/candidate_listing.hpp"
 #include "app/review/expiry.hpp"
 #include "app/review/proposals.hpp"
 #include "app/review/renewal.hpp"
-#include "app/review/staleness.hpp"
 #include "app/review/why.hpp"
 #include "cli/terminal.hpp"
 #include "util/atomic_file.hpp"

@@ -82,7 +82,8 @@ Command completions() {
           "Print the completion script for a shell",
           {{"SHELL", text, "Which", {"bash", "zsh", "fish"}, true}},
           [](const Arguments& given) {
-            return app::Output{completion_script(given.text("SHELL"), all_commands())};
+            const std::string script = completion_script(given.text("SHELL"), all_commands());
+            return app::Output{script, {{"script", script}}};
           }};
 }
 

@@ -1,10 +1,10 @@
 #include <unistd.h>
 
 #include "app/health/check_store.hpp"
-#include "app/intake/journal.hpp"
 #include "app/intake/queue.hpp"
 #include "app/retrieval/retrieve.hpp"
 #include "app/review/candidate_listing.hpp"
+#include "app/review/journal.hpp"
 #include "app/review/proposals.hpp"
 #include "app/review/why.hpp"
 #include "mcp/tool.hpp"

@@ -16,6 +16,9 @@ namespace {
 constexpr size_t k_chunk_bytes = 800;
 // A block may run this far rather than be cut.
 constexpr size_t k_block_bytes = 1100;
+// No longer a run of blocks is packed from its start, so an edit moves the ends of a few chunks at most.
+constexpr size_t k_run_bytes = 6 * k_chunk_bytes;
+constexpr size_t k_opening_bytes = 24;
 constexpr size_t k_asks_limit = 16;
 
 struct Range {
@@ -47,9 +50,7 @@ void split_block(std::string_view page, Range rest, std::vector<Range>& pieces) 
   pieces.push_back(rest);
 }
 
-std::vector<Range> pack(std::string_view page, const store::Section& section) {
-  std::vector<Range> pieces;
-  for (const auto& block : section.blocks) split_block(page, {block.begin, block.end, block.line}, pieces);
+std::vector<Range> pack_run(std::span<const Range> pieces) {
   std::vector<Range> packed;
   for (const Range& piece : pieces) {
     if (packed.empty()) {
@@ -65,6 +66,30 @@ std::vector<Range> pack(std::string_view page, const store::Section& section) {
       packed.push_back(piece);
     }
   }
+  return packed;
+}
+
+// A long run is halved near its middle, at a piece chosen by its opening words and not by its place.
+void pack_in_runs(std::string_view page, std::span<const Range> pieces, std::vector<Range>& packed) {
+  if (pieces.size() < 3 || pieces.back().end - pieces.front().begin <= k_run_bytes) {
+    std::ranges::copy(pack_run(pieces), std::back_inserter(packed));
+    return;
+  }
+  const size_t margin = pieces.size() / 4;
+  const auto middle = pieces.subspan(margin + 1, pieces.size() - 2 * margin - 1);
+  const auto cut = std::ranges::min_element(middle, {}, [&](const Range& piece) {
+    return util::hash(page.substr(piece.begin, std::min<size_t>(k_opening_bytes, piece.end - piece.begin)));
+  });
+  const size_t before = margin + 1 + static_cast<size_t>(cut - middle.begin());
+  pack_in_runs(page, pieces.first(before), packed);
+  pack_in_runs(page, pieces.subspan(before), packed);
+}
+
+std::vector<Range> pack(std::string_view page, const store::Section& section) {
+  std::vector<Range> pieces;
+  for (const auto& block : section.blocks) split_block(page, {block.begin, block.end, block.line}, pieces);
+  std::vector<Range> packed;
+  pack_in_runs(page, pieces, packed);
   return packed;
 }
 

@@ -70,6 +70,16 @@ def test_only_the_edited_chunk_is_embedded_again(shop):
     assert embedded(shop) == 0
 
 
+def test_a_paragraph_that_grows_does_not_move_every_chunk_after_it(shop):
+    rng = random.Random(2)
+    paragraphs = [" ".join(rng.choices(WORDS, k=60))[:250] + "." for _ in range(60)]
+    shop.write(".bellek/wiki/long.md", "\n\n".join(["# Long", *paragraphs]))
+    assert embedded(shop) >= 20
+    paragraphs[0] += " One more sentence" * 5
+    shop.write(".bellek/wiki/long.md", "\n\n".join(["# Long", *paragraphs]))
+    assert 1 <= embedded(shop) <= 7
+
+
 def test_a_new_worktree_has_vectors_at_once(shop):
     shop.commit()
     linked = shop.scratch / "linked"

@@ -8,7 +8,7 @@
 #include "app/frame.hpp"
 #include "app/intake/queue.hpp"
 #include "app/retrieval/searcher.hpp"
-#include "app/review/staleness.hpp"
+#include "app/retrieval/staleness.hpp"
 #include "app/sheet.hpp"
 #include "store/agents.hpp"
 #include "util/environment.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/events/course.hpp"
+#include "app/conversation/course.hpp"
 #include "app/output.hpp"
 
 namespace bellek::app {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "app/review/staleness.hpp"
+#include "app/retrieval/staleness.hpp"
 #include "learning/dates.hpp"
 #include "learning/lint.hpp"
 #include "learning/targets.hpp"

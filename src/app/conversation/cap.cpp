@@ -1,7 +1,7 @@
 #include "app/conversation/cap.hpp"
 
 #include "app/frame.hpp"
-#include "app/open_workspace.hpp"
+#include "app/review/open_workspace.hpp"
 #include "state/conversations.hpp"
 #include "steering/cap.hpp"
 #include "steering/turn_text.hpp"

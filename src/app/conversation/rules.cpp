@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/frame.hpp"
-#include "app/review/staleness.hpp"
+#include "app/retrieval/staleness.hpp"
 #include "state/open_rules.hpp"
 #include "store/provenance.hpp"
 #include "util/hash.hpp"

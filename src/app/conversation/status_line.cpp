@@ -1,6 +1,6 @@
 #include "app/conversation/status_line.hpp"
 
-#include "app/events/course.hpp"
+#include "app/conversation/course.hpp"
 #include "app/intake/queue.hpp"
 #include "util/text.hpp"
 

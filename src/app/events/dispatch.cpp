@@ -1,9 +1,9 @@
 #include "app/events/dispatch.hpp"
 
-#include "app/conversation/activity.hpp"
 #include "app/conversation/briefing.hpp"
 #include "app/conversation/cap.hpp"
-#include "app/events/course.hpp"
+#include "app/events/course_keeping.hpp"
+#include "app/events/presence.hpp"
 #include "app/events/prompt.hpp"
 #include "app/events/reentry.hpp"
 #include "app/events/session_start.hpp"

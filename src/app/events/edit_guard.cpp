@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/frame.hpp"
-#include "app/review/direct_edits.hpp"
+#include "app/retrieval/direct_edits.hpp"
 #include "learning/expired_paths.hpp"
 
 namespace bellek::app {

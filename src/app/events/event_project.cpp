@@ -1,6 +1,6 @@
 #include "app/events/event_project.hpp"
 
-#include "app/events/course.hpp"
+#include "app/events/course_keeping.hpp"
 #include "clients/plugin.hpp"
 
 namespace bellek::app {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "app/conversation/activity.hpp"
-#include "app/events/course.hpp"
+#include "app/events/course_keeping.hpp"
 #include "app/events/offer.hpp"
+#include "app/events/presence.hpp"
 #include "app/events/reentry.hpp"
 #include "app/events/session_start.hpp"
 #include "app/events/typed_commands.hpp"
@@ -102,8 +102,18 @@ class PromptHandler {
         offer.is_near_miss && !m_workspace.config().translation && m_hook.is_first("near miss");
     if (hints) add_paragraph(m_reply.context, k_consult_hint);
     add_offer(offer, m_event.prompt);
-    if (m_quiet_prompts == k_prompts_before_nudge && !clients::is_headless(m_hook.client, m_event))
-      add_paragraph(m_reply.context, k_nudge);
+    if (is_nudge_due()) add_paragraph(m_reply.context, k_nudge);
+  }
+
+  // Also counts this prompt as one more with no learning.
+  bool is_nudge_due() {
+    if (!m_workspace.config().nudge || m_event.session.empty()) return false;
+    std::int64_t quiet = 0;
+    m_hook.write<state::Queue>([&](state::Queue& queue) -> Result<> {
+      quiet = TRY(queue.count_quiet_prompt(m_event.session));
+      return {};
+    });
+    return quiet == k_prompts_before_nudge && !clients::is_headless(m_hook.client, m_event);
   }
 
   Offer translated_offer(const Searcher& searcher, std::string_view query) {
@@ -146,8 +156,6 @@ class PromptHandler {
     const bool is_persons = m_event.kind == clients::EventKind::prompt && !m_event.from_machine;
     TRY(state::RecallDays(*m_hook.database())
             .add_to_today({.prompts = is_persons ? 1 : 0, .recalled = text.empty() ? 0 : 1}));
-    if (m_workspace.config().nudge && is_persons && !m_event.session.empty())
-      m_quiet_prompts = TRY(state::Queue(*m_hook.database()).count_quiet_prompt(m_event.session));
     return log.count(activity_counter(m_hook.client));
   }
 
@@ -174,7 +182,6 @@ class PromptHandler {
   const Workspace& m_workspace;
   const clients::Event& m_event;
   clients::Reply m_reply;
-  std::int64_t m_quiet_prompts = 0;
 };
 
 }  // namespace

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "app/conversation/activity.hpp"
 #include "app/conversation/briefing.hpp"
 #include "app/conversation/cap.hpp"
 #include "app/conversation/rules.hpp"
-#include "app/events/course.hpp"
+#include "app/events/course_keeping.hpp"
+#include "app/events/presence.hpp"
 #include "clients/compaction.hpp"
 #include "state/open_rules.hpp"
 #include "steering/goal.hpp"

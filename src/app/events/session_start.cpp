@@ -1,9 +1,9 @@
 #include "app/events/session_start.hpp"
 
 #include "app/code_map/code_map.hpp"
-#include "app/conversation/activity.hpp"
 #include "app/conversation/briefing.hpp"
-#include "app/events/course.hpp"
+#include "app/events/course_keeping.hpp"
+#include "app/events/presence.hpp"
 #include "app/events/reentry.hpp"
 #include "app/retrieval/translation.hpp"
 #include "state/open_rules.hpp"

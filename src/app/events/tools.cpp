@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "app/conversation/activity.hpp"
 #include "app/conversation/rules.hpp"
-#include "app/events/course.hpp"
+#include "app/events/course_keeping.hpp"
 #include "app/events/edit_guard.hpp"
+#include "app/events/presence.hpp"
 #include "app/events/reentry.hpp"
 #include "app/frame.hpp"
 #include "state/open_rules.hpp"

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "app/conversation/goals.hpp"
-#include "app/events/course.hpp"
+#include "app/events/course_keeping.hpp"
 #include "app/frame.hpp"
 #include "app/review/approval.hpp"
 #include "app/review/candidate_listing.hpp"

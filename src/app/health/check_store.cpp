@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/conversation/rule_command.hpp"
+#include "app/retrieval/staleness.hpp"
 #include "app/review/generated_blocks.hpp"
-#include "app/review/staleness.hpp"
 #include "learning/lint.hpp"
 #include "steering/anchors.hpp"
 #include "steering/rulebook.hpp"

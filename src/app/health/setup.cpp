@@ -4,8 +4,8 @@
 #include <set>
 
 #include "app/code_map/code_map.hpp"
-#include "app/intake/import.hpp"
-#include "app/retrieval/indexing.hpp"
+#include "app/health/indexing.hpp"
+#include "app/import/import.hpp"
 #include "app/review/generated_blocks.hpp"
 #include "git/checkout.hpp"
 #include "store/scaffold.hpp"

@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "app/output.hpp"
-#include "app/review/auditor.hpp"
 #include "app/workspace.hpp"
 #include "clients/transcript.hpp"
 #include "state/queue.hpp"

@@ -1,10 +1,11 @@
 #include "app/report_data/report_data.hpp"
 
 #include "app/intake/queue.hpp"
+#include "app/places.hpp"
 #include "app/report_data/modules.hpp"
+#include "app/retrieval/staleness.hpp"
 #include "app/review/agents.hpp"
 #include "app/review/candidate_listing.hpp"
-#include "app/review/staleness.hpp"
 #include "state/recall_days.hpp"
 #include "state/recall_log.hpp"
 #include "steering/rulebook.hpp"
@@ -132,10 +133,6 @@ Json report_data(const Workspace& workspace) {
   data["faults"] = faults;
   clean(data, (util::home_directory() / "").string());
   return data;
-}
-
-fs::path default_report_path(const store::Project& project) {
-  return project.state_dir / "report.html";
 }
 
 Result<Output> save_report(const Workspace& workspace, const std::optional<fs::path>& file,

@@ -9,7 +9,6 @@ namespace bellek::app {
 // A part that cannot be read is left empty, and its cause is under "faults".
 Json report_data(const Workspace& workspace);
 
-fs::path default_report_path(const store::Project& project);
 // Writes the page to `file`, an absolute path, or by default to the private folder, and says where it is.
 Result<Output> save_report(const Workspace& workspace, const std::optional<fs::path>& file,
                            std::string_view page);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/review/staleness.hpp"
+#include "app/retrieval/staleness.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/review/direct_edits.hpp"
+#include "app/retrieval/direct_edits.hpp"
 #include "app/workspace.hpp"
 #include "learning/conditions.hpp"
 #include "recall/outcomes.hpp"

@@ -1,11 +1,11 @@
 #include "app/review/approval.hpp"
 
+#include "app/retrieval/staleness.hpp"
 #include "app/review/auditor.hpp"
 #include "app/review/expiry.hpp"
 #include "app/review/kindred.hpp"
 #include "app/review/outcomes.hpp"
 #include "app/review/proposals.hpp"
-#include "app/review/staleness.hpp"
 #include "learning/edits.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"

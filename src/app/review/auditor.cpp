@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "app/retrieval/staleness.hpp"
 #include "app/review/kindred.hpp"
-#include "app/review/staleness.hpp"
 #include "learning/edits.hpp"
 #include "learning/evidence.hpp"
 #include "learning/likeness.hpp"

@@ -1,8 +1,8 @@
 #include "app/review/candidate_listing.hpp"
 
+#include "app/retrieval/staleness.hpp"
 #include "app/review/auditor.hpp"
 #include "app/review/proposals.hpp"
-#include "app/review/staleness.hpp"
 #include "learning/edits.hpp"
 #include "store/secrets.hpp"
 #include "util/diff.hpp"

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "app/intake/capture.hpp"
-#include "app/report_data/report_data.hpp"
+#include "app/places.hpp"
 #include "app/review/store_writer.hpp"
 #include "learning/candidate.hpp"
 #include "learning/likeness.hpp"

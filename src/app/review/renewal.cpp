@@ -1,8 +1,8 @@
 #include "app/review/renewal.hpp"
 
+#include "app/retrieval/staleness.hpp"
 #include "app/review/outcomes.hpp"
 #include "app/review/page_names.hpp"
-#include "app/review/staleness.hpp"
 #include "learning/conditions.hpp"
 #include "learning/edits.hpp"
 #include "learning/expired_paths.hpp"

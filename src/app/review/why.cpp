@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "app/review/direct_edits.hpp"
+#include "app/retrieval/direct_edits.hpp"
+#include "app/retrieval/staleness.hpp"
 #include "app/review/page_names.hpp"
-#include "app/review/staleness.hpp"
 #include "learning/conditions.hpp"
 #include "learning/expired_paths.hpp"
 #include "store/history.hpp"

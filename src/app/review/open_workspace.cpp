@@ -1,4 +1,4 @@
-#include "app/open_workspace.hpp"
+#include "app/review/open_workspace.hpp"
 
 #include "app/review/store_writer.hpp"
 

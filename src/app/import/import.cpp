@@ -1,6 +1,6 @@
-#include "app/intake/import.hpp"
+#include "app/import/import.hpp"
 
-#include "app/intake/import_sources.hpp"
+#include "app/import/sources.hpp"
 #include "app/intake/queue.hpp"
 #include "app/review/proposals.hpp"
 #include "clients/memories.hpp"

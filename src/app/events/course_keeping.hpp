@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/conversation/course.hpp"
 #include "app/events/hook_call.hpp"
 #include "clients/reply.hpp"
 #include "steering/plan.hpp"
@@ -8,16 +9,6 @@
 // What the hooks do with a conversation's goal, plan and rules. A subagent has only rules.
 namespace bellek::app {
 
-struct Course {
-  std::optional<state::Goal> goal;  // unless it is over
-  steering::Plan plan;
-  fs::path home;  // the project's root, if the agent works outside it
-
-  // The goal, the stepper and how to move them, for the model; empty if there is neither.
-  std::string text(std::string_view session, size_t goal_bytes, size_t stepper_bytes) const;
-};
-
-Result<Course> load_course(state::Conversations& conversations, std::string_view session);
 Course course_of(HookCall& hook);
 
 // The rules that this context does not hold yet, of `rules` and those that they cite.

@@ -1,4 +1,4 @@
-#include "app/review/staleness.hpp"
+#include "app/retrieval/staleness.hpp"
 
 #include <algorithm>
 

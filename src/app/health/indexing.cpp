@@ -1,10 +1,10 @@
-#include "app/retrieval/indexing.hpp"
+#include "app/health/indexing.hpp"
 
 #include <numeric>
 
 #include "app/conversation/rules.hpp"
-#include "app/open_workspace.hpp"
 #include "app/retrieval/searcher.hpp"
+#include "app/review/open_workspace.hpp"
 #include "encoder/install.hpp"
 #include "recall/indexer.hpp"
 #include "util/environment.hpp"

@@ -1,4 +1,4 @@
-#include "app/intake/journal.hpp"
+#include "app/review/journal.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "app/review/direct_edits.hpp"
+#include "app/retrieval/direct_edits.hpp"
 
 #include <algorithm>
 

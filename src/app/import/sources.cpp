@@ -1,4 +1,4 @@
-#include "app/intake/import_sources.hpp"
+#include "app/import/sources.hpp"
 
 #include "clients/memories.hpp"
 #include "git/checkout.hpp"
