@@ -61,7 +61,7 @@ std::vector<Command> conversation_commands();
 
 // Adapts an operation that needs a project to Command::run.
 template <typename Operation>
-auto in_project(Operation operation) {
+auto in_project(const Operation& operation) {
   return [operation](const Arguments& arguments) -> Result<app::Output> {
     const auto workspace = TRY(app::open_workspace(arguments.folder));
     return operation(workspace, arguments);

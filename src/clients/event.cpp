@@ -97,9 +97,4 @@ bool has_own_goal(const Client& client, const Event& event) {
   return latest_verdict(event.transcript, client.dialect().tells_own_goal);
 }
 
-bool can_halt(const Client& client, const Event& event) {
-  const auto allows = client.dialect().can_halt;
-  return allows != nullptr && event.agent.empty() && allows(event);
-}
-
 }  // namespace bellek::clients

@@ -92,4 +92,9 @@ std::string format_reply(const Client& client, const Event& event, const Reply& 
   return writer.line();
 }
 
+bool can_halt(const Client& client, const Event& event) {
+  const auto allows = client.dialect().can_halt;
+  return allows != nullptr && event.agent.empty() && allows(event);
+}
+
 }  // namespace bellek::clients
