@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "util/text.hpp"
 #include "util/embed.hpp"
+#include "util/text.hpp"
 
 namespace bellek::clients {
 namespace {
