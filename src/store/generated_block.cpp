@@ -63,7 +63,8 @@ Result<std::string> splice_block(std::string_view document, const GeneratedBlock
     if (!result.empty()) result += result.ends_with('\n') ? eol : eol + eol;
     result += start + eol + block_body({}, block, eol) + end + eol;
     // It would be appended again at every run.
-    if (outside_code(result, util::lines(result)).back().empty())
+    const Rows shown = outside_code(result, util::lines(result));
+    if (shown.back().empty() || std::ranges::none_of(shown, holds(start)))
       return fail(Fault::invalid, "it ends inside a code fence that is not closed");
     return result;
   }

@@ -89,7 +89,8 @@ void generated_block(std::string_view bytes) {
 }
 
 std::vector<std::string> block_seeds() {
-  return {"", "\xEF\xBB\xBF<!-- wiki:index:start -->\r\n- [old]\r\nmine\r\n<!-- wiki:index:end -->\r\nend",
+  return {"", "\t\r\t\x06I\t",
+          "\xEF\xBB\xBF<!-- wiki:index:start -->\r\n- [old]\r\nmine\r\n<!-- wiki:index:end -->\r\nend",
           "a\n```\n<!-- wiki:index:start -->\n```\n<!-- wiki:index:start -->\n<<<<<<< a\n- "
           "[x]\n=======\n>>>>>>> b\n"
           "<!-- wiki:index:end -->\n"};
