@@ -18,16 +18,10 @@ MS_A_SLOW_JOB = 3000
 SOURCES = set(".c .cc .cpp .cs .go .h .hpp .java .js .kt .php .py .rb .rs .sh .swift .ts .tsx".split())  # noqa: SIM905
 
 
-def repeat(action: Callable[[], Run]) -> float:
+def repeat(action: Callable[[], Run], ms_allowed: float = MS_A_JOB) -> Run:
+    """The median time, and the most memory."""
     runs = [action()]
-    while len(runs) < MOST_RUNS and sum(run.ms for run in runs) < MS_A_JOB:
-        runs.append(action())
-    return median_ms(runs)
-
-
-def repeat_slow(action: Callable[[], Run]) -> Run:
-    runs = [action()]
-    while len(runs) < MOST_RUNS and sum(run.ms for run in runs) < MS_A_SLOW_JOB:
+    while len(runs) < MOST_RUNS and sum(run.ms for run in runs) < ms_allowed:
         runs.append(action())
     return Run(median_ms(runs), "", 0, max(run.mb for run in runs))
 
@@ -79,7 +73,7 @@ class Race:
         run = self.once(tool, job)
         # `time` adds about a millisecond, which matters only to a quick job.
         if run.ms < 1000:
-            run.ms = repeat(lambda: self.scratch.call(*tool.jobs[job]))
+            run.ms = repeat(lambda: self.scratch.call(*tool.jobs[job])).ms
         return run
 
     def uncached(self, tool: Tool, job: str) -> Run:
@@ -87,7 +81,7 @@ class Race:
             shutil.rmtree(tool.cache, ignore_errors=True)
             return self.once(tool, job)
 
-        return repeat_slow(anew)
+        return repeat(anew, MS_A_SLOW_JOB)
 
     def edited(self, tool: Tool, job: str) -> Run:
         def after_an_edit() -> Run:
@@ -95,7 +89,7 @@ class Race:
                 file.write("\n")
             return self.once(tool, job)
 
-        return repeat_slow(after_an_edit)
+        return repeat(after_an_edit, MS_A_SLOW_JOB)
 
     def compare(self, label: str, job: str, way: Callable[[Tool, str], Run], peers: list[Tool]) -> Run:
         ours = way(self.bellek, job)
@@ -121,8 +115,8 @@ class Race:
                 row(f"MCP: {job}", self.time_tool(server, name, arguments))
 
     def time_tool(self, server: Server, name: str, arguments: dict[str, str]) -> str:
-        running = repeat(lambda: server.tool(name, **arguments))
-        whole = repeat(lambda: self.scratch.tool(name, **arguments))
+        running = repeat(lambda: server.tool(name, **arguments)).ms
+        whole = repeat(lambda: self.scratch.tool(name, **arguments)).ms
         return f"{whole:7.1f} ms as a process, {running:.1f} ms in a running server"
 
 

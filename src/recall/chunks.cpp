@@ -16,7 +16,7 @@ namespace {
 constexpr size_t k_chunk_bytes = 800;
 // A block may run this far rather than be cut.
 constexpr size_t k_block_bytes = 1100;
-// No longer a run of blocks is packed from its start, so an edit moves the ends of a few chunks at most.
+// The most that is packed in one go, so that an edit moves the ends of only a few chunks.
 constexpr size_t k_run_bytes = 6 * k_chunk_bytes;
 constexpr size_t k_opening_bytes = 24;
 constexpr size_t k_asks_limit = 16;
