@@ -6,43 +6,20 @@
 
 #include <fmt/format.h>
 
+#include "store/secret_labels.hpp"
+#include "store/secret_pattern.hpp"
 #include "store/secret_shapes.hpp"
 #include "util/literals.hpp"
-#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
 namespace {
 
-constexpr std::array k_placeholder_words = {"example", "your",        "xxx",    "***",   "...",
-                                            "…",       "redacted",    "change", "dummy", "todo",
-                                            "here",    "placeholder", "replace"};
-constexpr std::array k_placeholder_values = {
-    "password", "pass", "passwd", "pwd",  "secret", "optional", "hashed",   "argon2id", "bcrypt",
-    "token",    "none", "null",   "true", "false",  "string",   "required", "parola"};
+using Views = std::vector<std::string_view>;
 
-bool is_placeholder(std::string_view value) {
-  static const util::Pattern reference(
-      R"((?x) ^(?: [<{\[(] | %[s(\w]\w*[%)]?s?$ | \$[{(] | \$[A-Za-z_]+\d?$ | \$[A-Z_\d]+$
-      | [A-Z]+(?:_[A-Z]+)+$ | [A-Za-z_][\w.]*[(\[] | (?:process|os|env|var|self|this|config|settings|secrets|local|data)\. ))");
-  const std::string lower = util::ascii_lower(value);
-  // In a long random value a short word turns up by chance.
-  const auto says = [&](std::string_view word) {
-    return (word.size() > 4 || value.size() < 32) && util::contains(lower, word);
-  };
-  return std::ranges::any_of(k_placeholder_words, says) || util::contains(lower, "xxxxx") ||
-         std::ranges::count(k_placeholder_values, lower) > 0 || reference.find(value);
-}
-
-bool looks_like_credential(std::string_view value) {
-  static const util::Pattern harmless(
-      R"((?x) ^(?: [~.]{0,2}/[\w./-]*$ | \w+:// | arn: | [\d.:-]+[a-z]{0,3}\W?$ ))");
-  static const util::Pattern mixed(R"((?x) ^(?=.*?[A-Za-z]) (?: .*?\d | .*?[!@\#$%^+].
-      | (?:[a-z]{0,3}+[A-Z]++){5} ))");
-  static const util::Pattern technical_name(
-      R"((?xi) ^(?: argon2|[bs]crypt|pbkdf2|sha-?\d|base64|oauth2|x509|ed25519|[ehr]s\d{3}|[a-z_-]+[_-]v\d ) [a-z\d_-]{0,8} \W?$ )");
-  return !technical_name.find(value) && mixed.find(value) && !harmless.find(value) && !is_placeholder(value);
-}
+// Redacting one secret can bring another within reach of its name.
+constexpr int k_round_limit = 4;
+constexpr size_t k_longest_word = 200;
 
 std::vector<std::string_view> merge_overlaps(std::vector<std::string_view> parts) {
   std::ranges::sort(parts, {}, [](std::string_view part) { return part.data(); });
@@ -57,89 +34,134 @@ std::vector<std::string_view> merge_overlaps(std::vector<std::string_view> parts
   return merged;
 }
 
-using Kind = SecretShape::Kind;
+std::string pattern_of(const SecretShape& shape) {
+  const bool has_case = shape.role == SecretRole::token || shape.role == SecretRole::key;
+  // A start that could begin a word must begin one. An escaped blank or sign does not join it to the last.
+  const bool starts_word = is_alphanumeric(shape.starts.front()) && !is_digit(shape.starts.front());
+  const std::string rest = util::replace_all(util::replace_all(shape.rest, "@ARGS", k_arguments_pattern),
+                                             "@WORD", k_shell_word_pattern);
+  return fmt::format(R"((?x{})\G{}(?:\Q{}\E)(?:{}))", has_case ? "" : "i",
+                     starts_word ? R"((?:(?<![A-Za-z0-9])|(?<=\\[nt]|%3D|%20)))" : "",
+                     util::replace_all(shape.starts, "|", R"(\E|\Q)"), rest);
+}
 
-// Finds where a shape may start, and tries it there. Most texts need no pattern, so each is compiled when it
-// first is.
-class ShapeFinder {
+struct ShapePatterns {
+  explicit ShapePatterns(const SecretShape& shape)
+      : first(pattern_of(shape)),
+        again(fmt::format(R"((?x)\G{})", shape.again)),
+        before(std::string(shape.before)) {}
+
+  SecretPattern first;
+  SecretPattern again;
+  SecretPattern before;
+};
+
+// Without the quotes around it.
+std::string_view word_before(std::string_view text, size_t offset) {
+  std::string_view word = util::tail(text.substr(0, offset), k_longest_word);
+  if (word.ends_with('`') || word.ends_with('"') || word.ends_with('\'')) word.remove_suffix(1);
+  return word.substr(word.find_last_of(" \t\n\"'`") + 1);
+}
+
+// One pass finds every literal that may start a shape or be part of a name, and only those places are looked
+// at.
+class Detector {
  public:
-  ShapeFinder() : m_starts(list_starts()) {}
+  Detector() : m_literals(list_literals()) {}
 
-  template <typename Visit>
-  void for_each_match(std::string_view text, Visit visit) {
-    std::array<size_t, k_secret_shapes.size()> ends{};  // of each shape's last match
-    for (const auto [offset, literal] : m_starts.find_all(text)) {
-      const size_t shape = m_shape_of_start[literal];
-      const auto match = offset < ends.at(shape) ? std::nullopt : pattern_of(shape).find(text, offset);
-      if (!match) continue;
-      ends.at(shape) = static_cast<size_t>(match->end() - text.begin());
-      visit(k_secret_shapes.at(shape).kind, *match);
+  Views find(std::string_view text) {
+    Views found;
+    // Where each shape's last match ended, and the last name. Nothing is read twice by the same one.
+    std::array<size_t, k_name + 1> ends{};
+    for (const auto [offset, literal] : m_literals.find_all(text)) {
+      const size_t shape = m_shape_of_literal[literal];
+      if (offset < ends.at(shape)) continue;
+      ends.at(shape) =
+          shape == k_name ? try_name(text, offset, found) : try_shape(text, offset, shape, found);
     }
+    return found;
   }
 
  private:
-  std::vector<std::string_view> list_starts() {
-    std::vector<std::string_view> starts;
-    for (size_t shape = 0; shape < k_secret_shapes.size(); ++shape) {
-      std::ranges::copy(util::split(k_secret_shapes.at(shape).starts, '|'), std::back_inserter(starts));
-      m_shape_of_start.resize(starts.size(), shape);
+  static constexpr size_t k_name = k_secret_shapes.size();
+
+  static size_t end_of(std::string_view part, std::string_view text) {
+    return static_cast<size_t>(part.end() - text.begin());
+  }
+
+  Views list_literals() {
+    Views literals;
+    for (size_t shape = 0; shape <= k_name; ++shape) {
+      const auto list = shape == k_name ? k_name_stems : k_secret_shapes.at(shape).starts;
+      std::ranges::copy(util::split(list, '|'), std::back_inserter(literals));
+      m_shape_of_literal.resize(literals.size(), shape);
     }
-    return starts;
+    return literals;
   }
 
-  const util::Pattern& pattern_of(size_t shape) {
-    std::call_once(m_compiled.at(shape), [&] {
-      const auto& [kind, starts, rest] = k_secret_shapes.at(shape);
-      const bool starts_word = kind == Kind::token && !starts.starts_with('-');
-      m_patterns.at(shape).emplace(fmt::format(R"((?x{})\G{}(?:\Q{}\E){})", kind == Kind::token ? "" : "i",
-                                               starts_word ? "(?<![A-Za-z0-9])" : "",
-                                               util::replace_all(starts, "|", R"(\E|\Q)"), rest),
-                                   util::Pattern::Engine::native);
-    });
-    return *m_patterns.at(shape);
+  static size_t try_name(std::string_view text, size_t offset, Views& found) {
+    const auto name = name_around(text, offset);
+    const auto role = role_of(name, {text.begin(), name.begin()});
+    const auto secrets = role ? secrets_labelled(text, {name, *role}) : Views();
+    found.insert(found.end(), secrets.begin(), secrets.end());
+    // Names within a value are part of it, but a table's other columns are still to be read.
+    const bool is_value = secrets.size() == 1 && !util::contains({name.end(), secrets[0].begin()}, "\n");
+    return end_of(is_value ? secrets[0] : name, text);
   }
 
-  std::vector<size_t> m_shape_of_start;
-  util::Literals m_starts;
-  std::array<std::once_flag, k_secret_shapes.size()> m_compiled;
-  std::array<std::optional<util::Pattern>, k_secret_shapes.size()> m_patterns;
+  size_t try_shape(std::string_view text, size_t offset, size_t index, Views& found) {
+    const SecretShape& shape = k_secret_shapes.at(index);
+    std::call_once(m_made.at(index), [&] { m_patterns.at(index) = std::make_unique<ShapePatterns>(shape); });
+    const ShapePatterns& patterns = *m_patterns.at(index);
+    auto value = patterns.first.find(text, offset);
+    if (value && !shape.before.empty()) value = patterns.before.find(word_before(text, offset));
+    while (value) {
+      if (is_secret(shape.role, shape.place, *value)) found.push_back(*value);
+      offset = end_of(*value, text);
+      value = shape.again.empty() ? std::nullopt : patterns.again.find(text, offset);
+    }
+    return offset;
+  }
+
+  std::vector<size_t> m_shape_of_literal;
+  util::Literals m_literals;
+  std::array<std::once_flag, k_secret_shapes.size()> m_made;
+  std::array<std::unique_ptr<ShapePatterns>, k_secret_shapes.size()> m_patterns;
 };
 
-// `before` is the text that leads up to the value.
-bool is_secret(Kind kind, std::string_view value, std::string_view before) {
-  if (kind == Kind::token)
-    return value.starts_with('-') || !util::contains(util::ascii_lower(value), "xxxxxxxx");
-  if (kind == Kind::password) return !is_placeholder(value);
-  // A UUID is a secret under a name such as api_key, but a `request_token` is only an id.
-  static const util::Pattern uuid(R"(^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\W?$)");
-  return looks_like_credential(value) &&
-         !(uuid.find(value) && util::contains(util::ascii_lower(util::tail(before, 10)), "token"));
+std::string with_replaced(std::string_view text, const Views& secrets) {
+  std::string result;
+  const auto* done = text.begin();
+  for (const auto secret : secrets) {
+    result.append(done, secret.begin()).append(k_redacted);
+    result.append(static_cast<size_t>(std::ranges::count(secret, '\n')), '\n');
+    done = secret.end();
+  }
+  return result.append(done, text.end());
 }
 
 }  // namespace
 
 std::vector<std::string_view> find_secrets(std::string_view text) {
-  static ShapeFinder finder;
-  std::vector<std::string_view> found;
-  finder.for_each_match(text, [&](Kind kind, std::string_view value) {
-    if (is_secret(kind, value, {text.begin(), value.begin()})) found.push_back(value);
-  });
-  return merge_overlaps(std::move(found));
+  static Detector detector;
+  return merge_overlaps(detector.find(text));
 }
 
 std::string redact(std::string_view text) {
-  std::string result;
-  const auto* done = text.begin();
-  for (const auto secret : find_secrets(text)) {
-    result.append(done, secret.begin()).append(k_redacted);
-    result.append(static_cast<size_t>(std::ranges::count(secret, '\n')), '\n');
-    done = secret.end();
+  std::string result(text);
+  for (int round = 0; round < k_round_limit; ++round) {
+    if (const auto secrets = find_secrets(result); !secrets.empty()) {
+      result = with_replaced(result, secrets);
+      continue;
+    }
+    if (util::is_printable(result)) break;
+    // A colour code in the middle of a token hides it only until the text is shown.
+    const std::string shown = util::printable(result);
+    const auto hidden = find_secrets(shown);
+    if (hidden.empty()) break;
+    result = with_replaced(shown, hidden);
   }
-  result.append(done, text.end());
-  if (util::is_printable(result)) return result;
-  // A colour code in the middle of a token hides it only until the text is shown.
-  const std::string shown = util::printable(result);
-  return find_secrets(shown).empty() ? result : redact(shown);
+  return result;
 }
 
 std::string sanitised(std::string_view text) {

@@ -18,10 +18,10 @@ char lower(char byte) {
 
 Literals::Literals(std::vector<std::string_view> literals) : m_literals(std::move(literals)) {
   for (const auto literal : m_literals) {
-    if (literal.size() < k_start_bytes || m_next.size() == UINT8_MAX)
+    if (literal.size() < k_start_bytes || m_next.size() == UINT16_MAX)
       throw std::logic_error("a literal is too short, or one too many");
     m_next.push_back(
-        std::exchange(m_first.at(slot_of(literal)), static_cast<std::uint8_t>(m_next.size() + 1)));
+        std::exchange(m_first.at(slot_of(literal)), static_cast<std::uint16_t>(m_next.size() + 1)));
   }
 }
 

@@ -7,8 +7,8 @@
 
 namespace bellek::util {
 
-// Finds any of a few dozen literals in one pass, in either ASCII case, at about a nanosecond a byte: a tenth
-// of what PCRE2 takes for their alternation. Threads may share it.
+// Finds any of a few hundred literals in one pass, in either ASCII case, at about a nanosecond a byte: a
+// tenth of what PCRE2 takes for their alternation. Threads may share it.
 class Literals {
  public:
   struct Found {
@@ -28,8 +28,8 @@ class Literals {
 
   std::vector<std::string_view> m_literals;
   // Chains of those whose first three bytes have the same slot. Each link is a place plus 1, or 0 at the end.
-  std::array<std::uint8_t, size_t{1} << k_slot_bits> m_first{};
-  std::vector<std::uint8_t> m_next;
+  std::array<std::uint16_t, size_t{1} << k_slot_bits> m_first{};
+  std::vector<std::uint16_t> m_next;
 };
 
 }  // namespace bellek::util

@@ -13,8 +13,14 @@ namespace {
 constexpr std::string_view k_random = "Zk3vQ9xT1bLm7RwYc5NdH8sJ2pGf4AeU6oKi";
 
 TEST(Secrets, ProviderTokensAreRedacted) {
-  for (const char* prefix : {"ghp_", "github_pat_", "glpat-", "sk-", "sk-ant-api03-", "sk-proj-", "sk_live_",
-                             "xoxb-", "AIza", "hf_", "npm_", "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0."}) {
+  for (const char* prefix :
+       {"ghp_",          "github_pat_", "glpat-",     "sk-",
+        "sk-ant-api03-", "sk-proj-",    "sk_live_",   "xoxb-",
+        "AIza",          "hf_",         "npm_",       "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.",
+        "glc_",          "ATATT3",      "pplx-",      "lin_api_",
+        "sbp_",          "tskey-auth-", "hvs.",       "re_",
+        "secret_",       "sha256~",     "pscale_pw_", "dckr_pat_",
+        "whsec_",        "figd_",       "1//0"}) {
     EXPECT_EQ(redact(fmt::format("use {}{} now", prefix, k_random)), "use [redacted] now") << prefix;
   }
   EXPECT_EQ(redact(fmt::format("AKIA{}", "J4M7Q2W9X5B8N3LP")), "[redacted]");
@@ -80,6 +86,8 @@ TEST(Secrets, HashesReferencesAndPlaceholdersStay) {
                            "tokenizer = 'gpt2-large'",
                            "token: string = 'unknown'",
                            "auth_token:refresh_v2",
+                           "xoxb-your-bot-token",
+                           "sk-ant-api03-your-key-goes-here",
                            "request_token=550e8400-e29b-41d4-a716-446655440000",
                            "docker run -u 1000:1000 app"}) {
     EXPECT_EQ(redact(text), text);
@@ -95,8 +103,7 @@ TEST(Redact, SeesATokenThatAColourCodeSplits) {
 
 TEST(Redact, EveryShapesPatternCompiles) {
   for (const auto& shape : k_secret_shapes) {
-    const std::string start(shape.starts.substr(0, shape.starts.find('|')));
-    EXPECT_EQ(redact(start), start);
+    for (const auto start : util::split(shape.starts, '|')) EXPECT_EQ(redact(start), start);
   }
 }
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "store/secret_values.hpp"
+
+namespace bellek::store {
+
+// Every name of a credential holds one of these, in either ASCII case. They are separated by |.
+inline constexpr std::string_view k_name_stems =
+    "pass|pwd|_pw|.pw|-pw|pw=|pw:|pw |psk|secret|token|key|cred|auth|salt|pepper"
+    "|sessid|sessionid|.sid|jwt|_pat|sonar.login|licen|parola|ifre|İfre|ıfre|anahtar|kennwort|contrase|senha";
+
+// A variable, a setting, a flag or a word of a sentence that names a credential.
+struct SecretName {
+  std::string_view text;
+  SecretRole role;
+};
+
+// The whole name that the byte at `offset` is part of, as a view into `text`. A very long one is cut.
+std::string_view name_around(std::string_view text, size_t offset);
+
+// What a value of this name would be. The last words decide: db_password is a password, and password_file is
+// nothing. `before` is the text that leads up to the name, for those of two words such as "API key".
+std::optional<SecretRole> role_of(std::string_view name, std::string_view before);
+
+}  // namespace bellek::store

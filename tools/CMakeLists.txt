@@ -1,0 +1,3 @@
+add_executable(find_secrets find_secrets.cpp)
+target_link_libraries(find_secrets PRIVATE bellek_store)
+set_target_properties(find_secrets PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
