@@ -4,6 +4,7 @@
 #include "git/checkout.hpp"
 #include "store/secrets.hpp"
 #include "util/environment.hpp"
+#include "util/ownership.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
 
@@ -45,11 +46,19 @@ void Workspace::count_failure(state::FailureKind kind, const Error& error) const
 }
 
 Result<util::Database> Workspace::open_state(state::Caller caller) const {
-  if (caller != state::Caller::reader) {
-    TRY(store::prepare_state_dir(project()));
-    failures().reserve();
+  const auto open = [&]() -> Result<util::Database> {
+    if (caller != state::Caller::reader) {
+      TRY(store::prepare_state_dir(project()));
+      failures().reserve();
+    }
+    return state::open(project().state_dir, caller);
+  };
+  auto database = open();
+  // State that another user made, as in a container, must not pass for missing or damaged.
+  for (const char* suffix : {"", "-wal", "-shm"}) {
+    if (!database) TRY(util::check_readable(state::database_path(project().state_dir).concat(suffix)));
   }
-  return state::open(project().state_dir, caller);
+  return database;
 }
 
 Result<> Workspace::write_state(const std::function<Result<>(util::Database&)>& work) const {

@@ -4,6 +4,7 @@
 #include "app/conversation/session_ids.hpp"
 #include "app/conversation/status_line.hpp"
 #include "app/health/doctor.hpp"
+#include "app/health/orphaned_state.hpp"
 #include "app/health/setup.hpp"
 #include "app/retrieval/controls.hpp"
 #include "cli/help.hpp"
@@ -90,8 +91,11 @@ Command completions() {
 Command doctor() {
   return {"doctor",
           "Check this installation, and say how to mend each fault",
-          {{"--fix", flag, "Mend what can be mended"}},
+          {{"--fix", flag, "Mend what can be mended"},
+           {"--adopt", text, "Take over the learnings and candidates in a state folder that doctor names"}},
           in_project([](const auto& workspace, const Arguments& given) {
+            if (given.has("--adopt"))
+              return app::adopt_state(workspace, given.folder / given.text("--adopt"));
             return app::doctor(workspace, given.has("--fix"), util::ProgressBar());
           })};
 }

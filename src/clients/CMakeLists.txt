@@ -1,4 +1,4 @@
-layer(clients USES util LIBRARIES dep::json dep::rapidjson dep::toml)
+layer(clients USES util git LIBRARIES dep::json dep::rapidjson dep::toml)
 
 # Each folder of plugin/skills/ is built in; skills.cpp includes the list.
 file(GLOB skills CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/plugin/skills/*/SKILL.md)

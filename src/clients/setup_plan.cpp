@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "clients/dialect.hpp"
+#include "git/checkout.hpp"
 #include "util/atomic_file.hpp"
 #include "util/confinement.hpp"
 #include "util/hash.hpp"
@@ -138,7 +139,9 @@ Result<> SetupPlan::take(const Step& step) const {
   if (step.bytes)
     return util::write_file(
         path, *step.bytes,
-        {.mode = static_cast<mode_t>(is_private ? 0600 : 0666), .hash_before = step.hash_before});
+        {.mode = static_cast<mode_t>(is_private ? 0600 : 0666),
+         .hash_before = step.hash_before,
+         .temporary_folder = m_options.scope == Scope::user ? fs::path() : git::temporary_folder_for(path)});
 
   if (util::hash(TRY(util::read_file(path))) != step.hash_before)
     return fail(Fault::busy, "{} changed meanwhile, and was left as it is", path.string());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "util/environment.hpp"
 #include "util/text.hpp"
 
 namespace bellek::git {
@@ -25,6 +26,16 @@ std::optional<Checkout> checkout_at(const fs::path& root) {
   return Checkout{root, shared.value_or(git_dir), is_submodule, git_dir};
 }
 
+// The folders that git does not go up into when it looks for a repository.
+std::vector<fs::path> ceiling_folders() {
+  const std::string listed = util::environment("GIT_CEILING_DIRECTORIES").value_or("");
+  std::vector<fs::path> folders;
+  for (const auto entry : util::split(listed, ':')) {
+    if (entry.starts_with('/')) folders.push_back(util::resolved(fs::path(entry) / "child").parent_path());
+  }
+  return folders;
+}
+
 }  // namespace
 
 std::optional<fs::path> Checkout::main_root() const {
@@ -46,10 +57,16 @@ std::optional<std::string> Checkout::loose_head() const {
 }
 
 std::optional<Checkout> find_checkout(const fs::path& folder) {
+  static const std::vector<fs::path> ceilings = ceiling_folders();
   for (fs::path at = folder;; at = at.parent_path()) {
     if (auto checkout = checkout_at(at)) return checkout;
-    if (at == at.parent_path()) return std::nullopt;
+    if (at == at.parent_path() || std::ranges::count(ceilings, at.parent_path()) > 0) return std::nullopt;
   }
+}
+
+fs::path temporary_folder_for(const fs::path& file) {
+  const auto checkout = find_checkout(file.parent_path());
+  return checkout ? checkout->git_dir : fs::path();
 }
 
 }  // namespace bellek::git

@@ -23,4 +23,8 @@ struct Checkout {
 // gitrepository-layout), because hooks may not wait for a child process.
 std::optional<Checkout> find_checkout(const fs::path& folder);
 
+// A folder that no commit can take anything from, for the temporary file with which `file` is replaced.
+// Empty outside git.
+fs::path temporary_folder_for(const fs::path& file);
+
 }  // namespace bellek::git

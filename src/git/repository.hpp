@@ -23,6 +23,11 @@ struct Commit {
   std::vector<std::string> paths;
 };
 
+struct FileVersion {
+  std::string path;
+  std::string blob;
+};
+
 struct LineRange {
   std::uint32_t first;
   std::uint32_t count;  // 0 where lines were only removed, after line `first`
@@ -61,6 +66,21 @@ class Repository {
   // The patches to `path` of the commits that `refs` (options of git log) reach.
   Result<std::string> patches(std::span<const std::string> refs, const std::string& path,
                               std::int64_t since) const;
+  // Whether git would pass over an untracked file, which need not exist. These two take absolute paths.
+  bool ignores(const fs::path& file) const;
+  Result<std::vector<std::string>> ignored_files(std::span<const fs::path> folders) const;
+
+  // The versions that the files below `path` had in the latest commits of any branch, newest first.
+  Result<std::vector<FileVersion>> versions(const std::string& path) const;
+  Result<std::string> contents_of(const FileVersion& version) const;
+
+  // The newest commit of HEAD that changed a file; Fault::missing if none did.
+  Result<std::string> last_change(const std::string& path) const;
+
+  // The ids that the messages of HEAD's commits since then say were reverted, newest first, each after the id
+  // of the commit that says so.
+  Result<std::vector<std::pair<std::string, std::string>>> reverts(std::int64_t since) const;
+
   // The roots of all of the repository's working trees.
   std::vector<fs::path> worktrees() const;
 

@@ -28,6 +28,13 @@ std::string without_provenance(std::string text) {
   return text;
 }
 
+// The first line keeps its indent, which may make it code.
+std::string without_blank_ends(std::string_view text) {
+  const std::string_view words = util::trim(text);
+  const size_t line_start = text.rfind('\n', static_cast<size_t>(words.begin() - text.begin())) + 1;
+  return std::string(words.empty() ? words.begin() : text.begin() + line_start, words.end()) + '\n';
+}
+
 std::string cleaned(std::string_view value) {
   return util::shorten(without_provenance(util::one_line(store::sanitised(value))), k_field_limit);
 }
@@ -72,7 +79,7 @@ Result<> require_fields(const Proposal& proposal) {
 }  // namespace
 
 std::string Candidate::id() const {
-  return util::hex(util::hash(serialise())).substr(0, k_id_digits);
+  return util::hex(util::hash(nlohmann::json(*this).dump())).substr(0, k_id_digits);
 }
 
 std::string Candidate::claim() const {
@@ -80,26 +87,34 @@ std::string Candidate::claim() const {
 }
 
 std::string Candidate::serialise() const {
-  return nlohmann::json(*this).dump();
+  nlohmann::json json(*this);
+  if (!watched.empty()) json["watched"] = watched;
+  return json.dump();
 }
 
 Result<Candidate> Candidate::parse(std::string_view json) {
   try {
-    return nlohmann::json::parse(json).get<Candidate>();
+    const auto fields = nlohmann::json::parse(json);
+    auto candidate = fields.get<Candidate>();
+    candidate.watched = fields.value("watched", "");
+    return candidate;
   } catch (const nlohmann::json::exception& error) {
     return fail(Fault::damaged, "a stored candidate cannot be read: {}", error.what());
   }
 }
 
+std::string as_proposed(std::string_view text) {
+  return without_provenance(store::sanitised(text));
+}
+
 Result<Candidate> complete(Proposal proposal) {
   if (proposal.text.size() > store::k_page_limit / 2)
     return fail(Fault::invalid, "the text is larger than the limit of {} KB", store::k_page_limit / 2048);
-  proposal.text =
-      without_provenance(store::sanitised(TRY(util::as_text(std::move(proposal.text), "the text"))));
+  proposal.text = as_proposed(TRY(util::as_text(std::move(proposal.text), "the text")));
   const auto matter = store::parse_front_matter(proposal.text);
   if (!matter.problem.empty())
     return fail(Fault::invalid, "line {} of the text: {}", matter.problem_line, matter.problem);
-  proposal.text = std::string(util::trim(proposal.text)) + '\n';
+  proposal.text = without_blank_ends(proposal.text);
   fill_from(proposal, matter);
   TRY(require_fields(proposal));
   proposal.type = util::ascii_lower(proposal.type);

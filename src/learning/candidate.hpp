@@ -33,10 +33,11 @@ struct Proposal {
 // A complete proposal, free of secrets. It is never true until it is approved.
 struct Candidate : Proposal {
   Type kind = Type::knowledge;
-  std::string path;  // of the file that it would change, relative to the project or absolute
-  std::string base;  // a hash of the text that it would replace; empty if it only adds
+  std::string path;     // of the file that it would change, relative to the project or absolute
+  std::string base;     // a hash of the text that it would replace; empty if it only adds
+  std::string watched;  // the fingerprint of what `expires_when` watches, as it was when this was proposed
 
-  // Depends on all of the above, so what is approved is what was shown.
+  // Depends on all of the above but `watched`, so what is approved is what was shown.
   std::string id() const;
   // Its text without front matter, for comparing.
   std::string claim() const;
@@ -44,6 +45,9 @@ struct Candidate : Proposal {
   std::string serialise() const;
   static Result<Candidate> parse(std::string_view json);
 };
+
+// Text as a candidate holds it: printable, redacted, and without provenance. Its lines keep their numbers.
+std::string as_proposed(std::string_view text);
 
 // Redacts, fills and checks the fields. Fault::misuse names every one that is missing.
 Result<Candidate> complete(Proposal proposal);

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "git/sparse.hpp"
 #include "learning/dates.hpp"
 #include "util/accents.hpp"
 #include "util/clock.hpp"
 #include "util/confinement.hpp"
 #include "util/hash.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::learning {
@@ -44,6 +46,44 @@ Result<Condition> parse_watch(Condition::Type type, std::string_view rest) {
   return Condition{type, path.string(), std::string(symbol)};
 }
 
+// A word that is surely a file, unlike `stripe.com`, `Node.js`, `v2.0` and `TCP/IP`.
+constexpr std::string_view k_file_word = R"(
+    (?: `[^`]+` | (?! \w+:// | (?-i:[A-Z][a-z]+\.js|[A-Z]*\.NET)\b | [\w.-]+\.(?:com|org|net|io|dev|ai|co|app|tr|g|e)\b )
+        (?: [\w./@-]* \.[a-z]\w{0,9} | (?:[\w.-]+/)* (?-i:[A-Z][a-z]+file) ) (?: (?:\#|::)[\w.:]*\w )? (?![\w/]) ))";
+
+util::Pattern pattern_of(std::string_view source) {
+  return util::Pattern("(*UTF)(*UCP)(?xi)" + util::replace_all(source, "FILE", k_file_word));
+}
+
+// `when a.py changes`, `a.py silinince`; prose for any other sentence.
+Result<Condition> parse_sentence(std::string_view text) {
+  if (!util::contains(text, ".") && !util::contains(text, "file") && !util::contains(text, "`"))
+    return Condition{};
+  static const util::Pattern file = pattern_of(R"(^ (?:(?:when|whenever|if|once|until|after|on|eğer)\ )?
+      (?: (?:the\ )?(?:file\ )? \K FILE (?=\ ) | (?:any\ )?change[ds]?\ (?:(?:to|in|of)\ )? \K FILE $ ))");
+  static const util::Pattern changes = pattern_of(R"(^(?:\ (?:file|dosyası))? (?: $ | \ (?:changes
+      | (?:(?:is|gets|has|has\ been)\ )?(?:changed|modified|edited|updated) | (?:de[gğ]i[sş]|g[uü]ncellen)\w+ (?:\ (?:zaman|sonra|kadar))? )$))");
+  static const util::Pattern goes =
+      pattern_of(R"(^(?:\ (?:file|dosyası))?\ (?: goes\ away | no\ longer\ exists
+      | (?:(?:is|gets|has\ been)\ )?(?:deleted|removed|gone) | (?:silin|kald[ıi]r[ıi]l)\w+ (?:\ (?:zaman|sonra|kadar))? )$)");
+  const auto path = file.find(text);
+  if (!path) return Condition{};
+  const std::string_view verb(path->end(), text.end());
+  if (changes.find(verb)) return parse_watch(changed, *path);
+  return goes.find(verb) ? parse_watch(gone, *path) : Condition{};
+}
+
+// What is left of `until 2027-03-14` or `14 Mart 2027'den sonra`.
+std::string_view without_date_words(std::string_view text) {
+  static const util::Pattern lead(
+      R"((?i)^(?:(?:expires|valid) )?(?:after|until|till|through|on|by|from)[: ]\s*)");
+  static const util::Pattern tail(
+      R"((?xi) (?<=\d) (?: (?:'|’)?[dty]?[ae]n?\b )? (?:\ tarihin\w+)? (?:\ (?:sonra\S*|itibaren|kadar|dek))? $)");
+  text.remove_prefix(lead.find(text).value_or("").size());
+  text.remove_suffix(tail.find(text).value_or("").size());
+  return unquoted(text);
+}
+
 // Nothing if it leads outside the project.
 std::optional<fs::path> file_named(const fs::path& root, const std::string& path) {
   for (const auto& spelling : util::accent_forms(path)) {
@@ -61,12 +101,13 @@ std::string name_of(const Condition& condition) {
 Result<Condition> Condition::parse(std::string_view text) {
   if (text.starts_with(store::k_superseded))
     return Condition{superseded, std::string(text.substr(store::k_superseded.size()))};
+  if (text.ends_with('.') && !text.ends_with("..")) text.remove_suffix(1);
   const size_t space = std::min(text.find_first_of(" :"), text.size());
   const std::string word = util::ascii_lower(text.substr(0, space));
   const auto rest = util::trim(text.substr(std::min(space + 1, text.size())));
   if (word == "changed" || word == "gone") return parse_watch(word == "gone" ? gone : changed, rest);
-  const auto date = TRY(parse_date(unquoted(word == "after" ? rest : text)));
-  return date ? Condition{after, *date} : Condition{};
+  if (const auto date = TRY(parse_date(without_date_words(text)))) return Condition{after, *date};
+  return util::find_invalid_utf8(text) == std::string_view::npos ? parse_sentence(text) : Condition{};
 }
 
 const Result<std::string>& ConditionChecker::contents(const std::string& path) {
@@ -79,8 +120,9 @@ const Result<std::string>& ConditionChecker::contents(const std::string& path) {
              [](const std::string& bytes) { return util::replace_all(bytes, "\r\n", "\n"); });
 }
 
-std::optional<std::string> ConditionChecker::symbol_hash(const Condition& condition) {
-  const auto definition = m_read_symbol(condition.subject, *contents(condition.subject), condition.symbol);
+std::optional<std::string> ConditionChecker::symbol_hash(const Condition& condition,
+                                                         std::string_view source) const {
+  const auto definition = m_read_symbol(condition.subject, source, condition.symbol);
   return definition ? std::optional(hash_of(*definition)) : std::nullopt;
 }
 
@@ -90,22 +132,51 @@ Result<std::string> ConditionChecker::fingerprint(std::string_view expires_when)
     return fail(Fault::invalid, "it is already true: {}", reason);
   if (condition.type != changed && (condition.type != gone || condition.symbol.empty())) return "";
   const auto& text = contents(condition.subject);
+  if (!text && git::is_left_out(m_root / condition.subject))
+    return fail(Fault::invalid, "{} is left out of this sparse checkout", condition.subject);
   if (!text) return fail(Fault::invalid, "{} is not a file that can be watched", condition.subject);
-  // With the file's hash beside the symbol's, an unchanged file need not be parsed.
-  return condition.symbol.empty() ? hash_of(*text)
-                                  : hash_of(*text) + "-" + symbol_hash(condition).value_or("");
+  return fingerprint_of(condition, *text);
 }
 
-std::string ConditionChecker::watched_staleness(const Condition& condition, std::string_view fingerprint) {
+std::string ConditionChecker::fingerprint_of(const Condition& condition, std::string_view source) const {
+  // With the file's hash beside the symbol's, an unchanged file need not be parsed.
+  return condition.symbol.empty() ? hash_of(source)
+                                  : hash_of(source) + "-" + symbol_hash(condition, source).value_or("");
+}
+
+std::string ConditionChecker::doubt_about(const store::Expiry& expiry) {
+  const Condition condition = Condition::parse(expiry.when).value_or(Condition{superseded});
+  if (condition.type == prose) {
+    static const util::Pattern file = pattern_of(R"((?<![\w./@:-]) (?!`) FILE)");
+    const bool names_file = file.find(util::valid_utf8(expiry.when)).has_value();
+    if (!names_file && !find_date(expiry.when)) return {};
+    return fmt::format(
+        "this is read as prose, which never comes true by itself; to have it checked, write `{}`",
+        names_file ? "changed PATH" : "after YYYY-MM-DD");
+  }
+  if (condition.type != changed || !expiry.fingerprint.empty() || !staleness(expiry).empty()) return {};
+  if (util::is_directory(m_root / condition.subject))
+    return condition.subject + " is a folder; name one file to watch";
+  return fmt::format(
+      "it has no fingerprint, so {} is compared with what it was when this page last changed; `bellek "
+      "confirm PAGE` records one",
+      condition.subject);
+}
+
+std::string ConditionChecker::watched_staleness(const Condition& condition, const store::Expiry& expiry) {
   const auto file = file_named(m_root, condition.subject);
+  if (file && git::is_left_out(*file)) return {};
   if (!file || !util::exists(*file)) return condition.subject + " is gone";
   if (condition.type == gone && condition.symbol.empty()) return {};
+  const bool was_approved = !expiry.fingerprint.empty();
+  const std::string then = was_approved ? expiry.fingerprint : m_read_baseline(expiry);
   const auto& text = contents(condition.subject);
-  if (!text || fingerprint.starts_with(hash_of(*text))) return {};
-  const auto now = condition.symbol.empty() ? hash_of(*text) : symbol_hash(condition);
+  if (!text || then.starts_with(hash_of(*text))) return {};
+  const auto now = condition.symbol.empty() ? hash_of(*text) : symbol_hash(condition, *text);
   if (!now) return name_of(condition) + " is gone";
-  const bool differs = condition.type == changed && !fingerprint.empty() && !fingerprint.ends_with(*now);
-  return differs ? name_of(condition) + " changed after this was approved" : "";
+  if (condition.type != changed || then.empty() || then.ends_with(*now)) return {};
+  return fmt::format("{} changed after this was {}", name_of(condition),
+                     was_approved ? "approved" : "written");
 }
 
 std::string ConditionChecker::staleness(const store::Expiry& expiry) {
@@ -118,7 +189,7 @@ std::string ConditionChecker::staleness(const store::Expiry& expiry) {
     case after:
       return util::today() > condition.subject ? "it was to hold until " + condition.subject : "";
     default:
-      return watched_staleness(condition, expiry.fingerprint);
+      return watched_staleness(condition, expiry);
   }
 }
 

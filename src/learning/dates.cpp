@@ -84,4 +84,13 @@ Result<std::optional<std::string>> parse_date(std::string_view text) {
   return fmt::format("{}-{:02}-{:02}", numbers.front(), month, day);
 }
 
+std::optional<std::string> find_date(std::string_view line) {
+  static const util::Pattern date(R"((?x) (?<!\d) (?: \d{4}[-./]\d\d?[-./]\d\d? | \d\d?[-./]\d\d?[-./]\d{4}
+      | \d\d?(?:st|nd|rd|th)?\ [^\s\d]{3,9}\ \d{4} | [A-Za-z]{3,9}\.?\ \d\d?(?:st|nd|rd|th)?,?\ \d{4} ) (?!\d))");
+  for (const auto found : date.find_all(line)) {
+    if (auto day = parse_date(found).value_or(std::nullopt)) return day;
+  }
+  return std::nullopt;
+}
+
 }  // namespace bellek::learning

@@ -12,4 +12,7 @@ namespace bellek::learning {
 // one; Fault::invalid if it is, but names no day or either of two (03/04/2027).
 Result<std::optional<std::string>> parse_date(std::string_view text);
 
+// The first such date anywhere in a line, such as a heading; nothing if it has none that names one day.
+std::optional<std::string> find_date(std::string_view line);
+
 }  // namespace bellek::learning

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
+#include "store/invariants.hpp"
 #include "store/provenance.hpp"
 #include "store/rules.hpp"
+#include "store/secrets.hpp"
 #include "store/wiki_index.hpp"
 #include "util/accents.hpp"
+#include "util/diff.hpp"
 #include "util/hash.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
@@ -31,14 +36,23 @@ Result<> check_front_matter(std::string_view path, std::string_view page) {
               matter.problem);
 }
 
+// Writing it again would change its layout, or redact what the page had.
+bool is_set_already(const store::FrontMatter& matter, const store::Field& field) {
+  const auto plain = [](const std::string& value) { return store::redact(util::one_line(value)); };
+  return !field.values.empty() && std::ranges::equal(matter.list(field.key), field.values, {}, plain, plain);
+}
+
 // Fields of the old page that the candidate does not give are kept.
 Result<Edit> edit_page(const std::string& before, const Candidate& candidate, const Approval& approval) {
   TRY(check_front_matter(candidate.path, before));
   store::FrontMatterEditor editor;
   const std::string old_body = editor.absorb(before);
-  const std::string body = editor.absorb(candidate.text);
-  std::string summary =
-      candidate.summary.empty() ? store::parse_front_matter(before).text("summary") : candidate.summary;
+  const std::string body = editor.absorb(with_kept_lines(before, candidate.text));
+  const auto old_matter = store::parse_front_matter(before);
+  std::string summary = candidate.summary;
+  for (const char* key : {"summary", "knowledge-base-summary"}) {
+    if (summary.empty()) summary = old_matter.text(key);
+  }
   // One that was only the page's opening words would go on saying what the old text did.
   if (summary.empty() || summary == store::summary_line(candidate.path, old_body))
     summary = store::summary_line(candidate.path, body);
@@ -58,7 +72,7 @@ std::string appended(const std::string& before, std::string_view gap, std::strin
 
 Edit replacing(std::string before, size_t begin, size_t end, std::string_view text) {
   Edit edit{.replaced = before.substr(begin, end - begin)};
-  edit.after = std::string(before).replace(begin, end - begin, util::trim(text));
+  edit.after = std::string(before).replace(begin, end - begin, text);
   edit.before = std::move(before);
   return edit;
 }
@@ -74,15 +88,23 @@ Result<Edit> edit_invariants(std::string before, const Candidate& candidate, con
                          store::provenance_comment(provenance_of(candidate, approval)));
   }
   if (candidate.replaces.empty()) return Edit{before, appended(before, "", lines)};
-  auto matches = store::parse_blocks(before);
-  std::erase_if(matches, [&](const store::Block& block) {
-    return !util::contains(util::composed(util::one_line(store::without_comments(block.in(before)))),
+  auto matches = store::parse_invariants(before);
+  std::erase_if(matches, [&](const store::Invariant& invariant) {
+    return !util::contains(util::composed(util::one_line(store::without_comments(invariant.in(before)))),
                            util::composed(candidate.replaces));
   });
   if (matches.size() != 1)
     return fail(Fault::invalid, "{} of {} hold '{}'; one must", util::counted(matches.size(), "line"),
                 candidate.path, candidate.replaces);
-  return replacing(std::move(before), matches.front().begin, matches.front().end, lines);
+  const store::Invariant& old = matches.front();
+  const size_t start = before.find_first_not_of(" \t", old.begin);
+  const std::string indent = before.substr(old.begin, start - old.begin);
+  // Markdown would join a plain line below to the new item.
+  static const util::Pattern plain_line(R"(\G\n(?![-*+] |\d+[.)] )\S)");
+  const bool needs_gap = plain_line.find(before, old.end).has_value();
+  const std::string text =
+      util::replace_all(util::trim(lines), "\n", "\n" + indent) + (needs_gap ? "\n" : "");
+  return replacing(std::move(before), start, old.end, text);
 }
 
 Edit edit_rules(std::string before, const Candidate& candidate, const Approval& approval) {
@@ -93,7 +115,9 @@ Edit edit_rules(std::string before, const Candidate& candidate, const Approval& 
   const auto rules = store::parse_rules(before);
   const auto old = std::ranges::find(rules, rule.key, &store::Rule::key);
   if (old == rules.end()) return {before, appended(before, "\n", text)};
-  return replacing(std::move(before), old->begin, old->end, text);
+  const std::string kept =
+      with_kept_lines(before.substr(old->begin, old->end - old->begin), util::trim(text));
+  return replacing(std::move(before), old->begin, old->end, kept);
 }
 
 // The title is the text's own first heading, or else the summary or the target.
@@ -123,12 +147,29 @@ std::string Edit::base() const {
   return replaced.empty() ? "" : util::hex(util::hash(replaced));
 }
 
+std::string with_kept_lines(std::string_view before, std::string_view proposed) {
+  const std::string cleaned = as_proposed(before);
+  if (cleaned == before) return std::string(proposed);
+  const auto old_rows = util::lines(before);
+  auto cleaned_rows = util::lines(cleaned);
+  cleaned_rows.resize(old_rows.size());
+  auto rows = util::lines(proposed);
+  const auto origins = util::line_origins(cleaned_rows, rows);
+  for (size_t at = 0; at < rows.size(); ++at) {
+    if (origins[at]) rows[at] = old_rows[*origins[at]];
+  }
+  return fmt::format("{}{}", fmt::join(rows, "\n"), proposed.ends_with('\n') ? "\n" : "");
+}
+
 Result<std::string> with_fields(std::string_view path, std::string_view page,
                                 const std::vector<store::Field>& fields) {
   TRY(check_front_matter(path, page));
   store::FrontMatterEditor editor;
   const std::string body = editor.absorb(page);
-  for (const auto& one : fields) editor.set(one);
+  const auto old_matter = store::parse_front_matter(page);
+  for (const auto& one : fields) {
+    if (!is_set_already(old_matter, one)) editor.set(one);
+  }
   std::string result = editor.above(body);
   TRY(check_front_matter(path, result));
   // YAML has other ways to write a key, and a value written so would stand beside the new one.
@@ -152,7 +193,7 @@ Result<Edit> plan_edit(const store::Project& project, const Candidate& candidate
     case Type::rule:
       return edit_rules(std::move(before), candidate, approval);
     case Type::prompt:
-      return Edit{before, candidate.text, before};
+      return Edit{before, with_kept_lines(before, candidate.text), before};
     case Type::expiry:
       return Edit{before, "", before};
     default:

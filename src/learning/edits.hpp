@@ -25,9 +25,12 @@ struct Edit {
   std::string base() const;
 };
 
-// Against the file as it is now. With an empty approval it is the edit
-// that a reviewer is shown. A page whose front matter is broken is refused, naming the line.
+// Against the file as it is now. A page whose front matter is broken is refused, naming the line.
 Result<Edit> plan_edit(const store::Project& project, const Candidate& candidate, const Approval& approval);
+
+// A proposed text is redacted, and so are the lines that it took over from the page. This gives those back as
+// the page has them: approval changes only what the proposer changed.
+std::string with_kept_lines(std::string_view before, std::string_view proposed);
 
 // A page with some fields of its front matter set or removed.
 Result<std::string> with_fields(std::string_view path, std::string_view page,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "git/sparse.hpp"
 #include "util/confinement.hpp"
 #include "util/numbers.hpp"
 #include "util/pattern.hpp"
@@ -31,6 +32,8 @@ std::optional<fs::path> locate(std::string_view path, const std::vector<fs::path
 
 std::string file_fault(const Reference& reference, const std::vector<fs::path>& bases) {
   const auto file = locate(reference.path, bases);
+  if (!file && git::is_left_out(bases.front() / reference.path))
+    return fmt::format("{} cannot be checked in this sparse checkout", reference.path);
   if (!file) return fmt::format("{} does not exist in the project", reference.path);
   if (reference.place.empty()) return {};
   const auto text = util::read_file(*file);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
+#include "git/sparse.hpp"
 #include "learning/terse.hpp"
 #include "store/history.hpp"
 #include "store/rules.hpp"
@@ -17,10 +19,6 @@ namespace {
 
 constexpr std::array k_provenance_keys = {"type",        "tags",        "source",      "evidence",
                                           "approved_by", "approved_on", "expires_when"};
-
-size_t line_at(std::string_view text, std::string_view part) {
-  return util::line_number(text, static_cast<size_t>(part.begin() - text.begin()));
-}
 
 class PageLinter {
  public:
@@ -37,6 +35,7 @@ class PageLinter {
         check_expiry(claim, conditions);
       }
     }
+    if (store::is_history(m_file.kind) && store::may_hold_stub(m_text)) check_redactions();
     if (m_file.kind == store::Kind::rule) check_rules();
     if (m_file.kind == store::Kind::memory || m_file.kind == store::Kind::decision) check_style();
     std::ranges::stable_sort(m_problems, {}, &Problem::line);
@@ -49,20 +48,25 @@ class PageLinter {
   }
 
   void check_secrets_and_conflicts() {
-    if (m_text != m_raw) {
-      for (const auto secret : store::find_secrets(m_raw))
-        add(line_at(m_raw, secret), "holds a secret; remove it and rotate it");
+    size_t line = 1;
+    const auto* counted = m_raw.begin();
+    for (const auto secret : m_text == m_raw ? std::vector<std::string_view>() : store::find_secrets(m_raw)) {
+      line += static_cast<size_t>(std::count(std::exchange(counted, secret.begin()), secret.begin(), '\n'));
+      add(line, "holds a secret; remove it and rotate it");
     }
     if (!util::contains(m_text, "<<<<<<<") && !util::contains(m_text, ">>>>>>>")) return;
-    for (const auto line : util::lines(m_text)) {
-      if (util::is_conflict_marker(line) && !line.starts_with('='))
-        add(line_at(m_text, line), "conflict marker");
+    const auto rows = util::lines(m_text);
+    for (size_t row = 0; row < rows.size(); ++row) {
+      if (util::is_conflict_marker(rows[row]) && !rows[row].starts_with('=')) add(row + 1, "conflict marker");
     }
   }
 
   bool leads_to_a_file(const fs::path& link) const {
-    return util::exists(m_project.root / link.relative_path()) ||
-           (link.is_relative() && util::exists((m_project.root / m_file.path).parent_path() / link));
+    const fs::path from_root = m_project.root / link.relative_path();
+    const fs::path from_page =
+        link.is_relative() ? (m_project.root / m_file.path).parent_path() / link : from_root;
+    return util::exists(from_root) || util::exists(from_page) ||
+           git::is_left_out(from_page.lexically_normal());
   }
 
   void check_links() {
@@ -93,7 +97,15 @@ class PageLinter {
         add(expiry.first_line, "expires_when: " + condition.error().message);
       const std::string reason = store::is_history(m_file.kind) ? "" : conditions.staleness(expiry);
       if (!reason.empty()) add(expiry.first_line, "stale: " + reason, true);
+      const std::string doubt = store::is_history(m_file.kind) ? "" : conditions.doubt_about(expiry);
+      if (!doubt.empty()) add(expiry.first_line, "expires_when: " + doubt, true);
     }
+  }
+
+  void check_redactions() {
+    for (const auto& note : store::parse_page(m_file.path, m_text, m_file.kind).revived)
+      add(note.sections.front().line,
+          "a merge brought back an entry that was redacted; run `bellek doctor --fix`");
   }
 
   void check_rules() {
@@ -123,7 +135,7 @@ std::string briefing_form(std::string_view memory) {
   const std::string visible = store::without_comments(store::body_of(memory));
   std::string form;
   for (const auto line : util::lines(visible)) {
-    if (!util::trim(line).empty() && !util::is_conflict_marker(line))
+    if (!util::trim(line).empty() && util::trim(line) != "---" && !util::is_conflict_marker(line))
       form.append(line.substr(0, line.find_last_not_of(' ') + 1)) += '\n';
   }
   return form;
@@ -145,7 +157,7 @@ std::vector<Problem> altered_entries(const std::string& path, std::string_view b
   std::vector<Problem> problems;
   for (const auto& old : then) {
     const store::Entry* same = by_id[old.marks.id];
-    if (same != nullptr && (util::one_line(same->in(after)) == util::one_line(old.in(before)) ||
+    if (same != nullptr && (store::without_layout(same->in(after)) == store::without_layout(old.in(before)) ||
                             store::is_redaction_stub(same->in(after))))
       continue;
     // Under a heading of its own, an entry grows as lines are appended to it.

@@ -23,6 +23,16 @@ bool opens_marker(std::string_view text, size_t at) {
   return text[at - 1] == '\n' && opening.find(text.substr(at));
 }
 
+// In `paid --> shipped -->` the first `-->` is an arrow: words follow it, and then a close that nothing
+// opened.
+size_t past_arrows(std::string_view text, size_t close) {
+  static const util::Pattern words_and_close(
+      R"(\G-->[ \t]*+(?!\n)(?:`[^`\n]++`|(?!<!--|-->|\n[ \t]*\n)[\s\S])++\K-->)");
+  while (const auto later = words_and_close.find(text, close))
+    close = static_cast<size_t>(later->data() - text.data());
+  return close;
+}
+
 // Where the comment that starts `text` ends. It may quote another comment, or hold an arrow in code.
 size_t comment_end(std::string_view text) {
   text = util::head(text, 4 * k_learning_limit);
@@ -32,7 +42,7 @@ size_t comment_end(std::string_view text) {
   for (auto found = token.find(text, k_marker_start.size()); found;) {
     const auto at = static_cast<size_t>(found->data() - text.data());
     if (*found == k_close) first = std::min(first, at);
-    if (*found == k_close && --depth == 0) return at;
+    if (*found == k_close && --depth == 0) return past_arrows(text, at);
     if (found->starts_with('<') && opens_marker(text, at)) return first;
     depth += *found == k_marker_start ? 1 : 0;
     found = token.find(text, at + found->size());

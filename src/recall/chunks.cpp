@@ -7,6 +7,7 @@
 #include "store/page.hpp"
 #include "store/provenance.hpp"
 #include "store/secrets.hpp"
+#include "store/status.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
 
@@ -162,6 +163,23 @@ class Chunker {
   std::vector<Chunk> m_chunks;
 };
 
+// A closed status is an outcome too: its note is found when asked for, and never offered.
+std::vector<std::string> marks_of(const store::Page& page, std::string_view text, store::Kind kind) {
+  std::vector<std::string> marks;
+  const auto add_status = [&](std::string status) {
+    marks.push_back(status.empty() ? ""
+                                   : store::EntryMarks{.id = "-", .outcome = std::move(status)}.serialise());
+  };
+  if (kind == store::Kind::journal) {
+    for (const auto& entry : store::entries_of(page, text)) marks.push_back(entry.marks.serialise());
+  } else if (kind == store::Kind::decision) {
+    for (const auto& note : page.notes) add_status(store::closed_status(note, text));
+  } else if (store::is_truth(kind) && kind != store::Kind::rule && kind != store::Kind::memory) {
+    add_status(store::closed_status(page, text));
+  }
+  return marks;
+}
+
 }  // namespace
 
 std::uint64_t key_of(const Chunk& chunk) {
@@ -186,12 +204,11 @@ ChunkedPage chunk_page(const store::PageFile& file, const PageText& loaded) {
   page.has_secrets = text != *loaded.text;
   Chunker chunker(file, text);
   page.chunks = chunker.run();
-  if (util::contains(text, "expires_when") || util::contains(text, "superseded_by"))
+  const auto& fields = chunker.page().front_matter.fields;
+  if (fields.contains("expires_when") || fields.contains("superseded_by") ||
+      util::contains(text, store::k_provenance_start))
     page.expiries = store::serialise(store::expiries(text));
-  if (file.kind == store::Kind::journal) {
-    for (const auto& entry : store::entries_of(chunker.page(), text))
-      page.entry_marks.push_back(entry.marks.serialise());
-  }
+  page.note_marks = marks_of(chunker.page(), text, file.kind);
   if (const auto& matter = chunker.page().front_matter; !matter.problem.empty()) {
     page.problem = fmt::format("{}:{}: {}", file.path, matter.problem_line, matter.problem);
   }

@@ -37,10 +37,10 @@ PageText load_page(const store::Project& project, std::string_view path, store::
 struct ChunkedPage {
   store::PageFile file;
   std::uint64_t hash = 0;
-  bool has_secrets = false;              // if so, the chunks are those of the redacted text
-  std::string problem;                   // why it was skipped, or what is wrong with its front matter
-  std::string expiries;                  // serialised
-  std::vector<std::string> entry_marks;  // serialised, for each note of a journal
+  bool has_secrets = false;             // if so, the chunks are those of the redacted text
+  std::string problem;                  // why it was skipped, or what is wrong with its front matter
+  std::string expiries;                 // serialised
+  std::vector<std::string> note_marks;  // each note's store::EntryMarks, serialised, if it has any
   std::vector<Chunk> chunks;
 };
 

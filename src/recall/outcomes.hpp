@@ -15,7 +15,7 @@ class Outcomes {
   explicit Outcomes(const Index& index) : m_index(index) {}
 
   // promoted, rejected, replaced, expired and so on; empty for a claim that stands, or for a hit that
-  // is no journal entry.
+  // is neither a journal entry nor a decision with a closed status.
   std::string of(const Hit& hit) const;
   std::string of(const store::EntryMarks& entry) const;
 

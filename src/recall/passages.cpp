@@ -27,7 +27,8 @@ std::optional<Passage> read_passage(const store::Project& project, const Hit& hi
   const auto last_line = chunk.line + static_cast<std::uint32_t>(std::ranges::count(text, '\n'));
   std::erase_if(expiries,
                 [&](const store::Expiry& e) { return e.last_line < chunk.line || e.first_line > last_line; });
-  if (store::is_history(hit.page().kind) || !util::contains(text, "```"))
+  // A passage may start inside a block of code, and its first fence would then pass for an opening one.
+  if (store::is_history(hit.page().kind) || (!util::contains(text, "```") && !util::contains(text, "~~~")))
     text = store::without_comments(text);
   text.erase(text.find_last_not_of(" \t\n") + 1);
   return Passage{.path = std::string(hit.path()),

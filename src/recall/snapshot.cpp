@@ -33,7 +33,7 @@ class Builder {
       if (previous == nullptr || previous->note != chunk.note) {
         m_notes.push_back(
             {id, number, number,
-             m_strings.add(chunk.note < page.entry_marks.size() ? page.entry_marks[chunk.note] : "")});
+             m_strings.add(chunk.note < page.note_marks.size() ? page.note_marks[chunk.note] : "")});
       }
       ++m_notes.back().end_chunk;
       add_chunk(chunk);

@@ -26,7 +26,7 @@ struct NoteRecord {
   std::uint32_t page;
   std::uint32_t first_chunk;
   std::uint32_t end_chunk;
-  std::uint32_t marks;  // of a journal entry, in Snapshot::strings
+  std::uint32_t marks;  // of a journal entry or a closed decision, in Snapshot::strings
 };
 
 struct ChunkRecord {

@@ -34,6 +34,11 @@ Result<std::vector<Learning>> Queue::waiting(size_t limit) {
                      {static_cast<std::int64_t>(limit)})));
 }
 
+Result<std::vector<Learning>> Queue::imported() {
+  return learnings_in(TRY(m_database.run(
+      "SELECT id, payload, source, at FROM learnings WHERE NOT done AND source LIKE '% memory/%'")));
+}
+
 Result<std::vector<Learning>> Queue::claim(std::string_view claimant, size_t limit) {
   auto claimed = learnings_in(
       TRY(m_database.run("SELECT id, payload, source, at FROM learnings WHERE NOT done AND (claimant = ? OR "

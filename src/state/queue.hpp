@@ -30,6 +30,8 @@ class Queue {
   Result<std::int64_t> size();
   // Oldest first, whoever has claimed them.
   Result<std::vector<Learning>> waiting(size_t limit);
+  // The waiting ones that `import` took from a client's own memory.
+  Result<std::vector<Learning>> imported();
   // Oldest first, of those that nobody else holds. A claim lapses after a quarter of an hour.
   Result<std::vector<Learning>> claim(std::string_view claimant, size_t limit);
   // The one id, waiting or done, that starts with `prefix`.

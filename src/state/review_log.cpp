@@ -14,7 +14,7 @@ CandidateRecord candidate_in(const util::Row& row) {
 
 Result<> ReviewLog::add_candidate(std::string_view id, std::string_view body) {
   return m_database.execute(
-      "INSERT INTO candidates VALUES (?1, ?2, ?3, '', ?4) ON CONFLICT DO UPDATE SET status = ?2",
+      "INSERT INTO candidates VALUES (?1, ?2, ?3, '', ?4) ON CONFLICT DO UPDATE SET status = ?2, body = ?3",
       {id, k_pending, body, util::now()});
 }
 

@@ -96,7 +96,7 @@ Result<> tidy(util::Database& database) {
 Result<> forget_vanished_files(util::Database& database) {
   for (const char* table : {"transcripts", "direct_edits"}) {
     for (const auto& row : TRY(database.run(fmt::format("SELECT path FROM {}", table)))) {
-      if (util::exists(row.text(0))) continue;
+      if (!row.text(0).starts_with('/') || util::exists(row.text(0))) continue;
       TRY(database.transaction(util::Database::Sync::no, [&] {
         return database.execute(fmt::format("DELETE FROM {} WHERE path = ?", table), {row.text(0)});
       }));

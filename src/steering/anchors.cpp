@@ -12,6 +12,7 @@
 #include "store/provenance.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"
+#include "store/status.hpp"
 #include "util/hash.hpp"
 #include "util/sections.hpp"
 #include "util/text.hpp"
@@ -74,7 +75,7 @@ std::string glob_lines(const std::vector<std::string>& lists) {
 }
 
 std::string as_shown(std::string_view text) {
-  const std::string visible = util::contains(text, "```") ? std::string(text) : store::without_comments(text);
+  const std::string visible = store::without_comments(text);
   std::string shown;
   for (const auto line : util::lines(visible)) {
     if (!line.starts_with(store::k_provenance_start)) shown.append(line) += '\n';
@@ -104,6 +105,7 @@ void add_page(const store::PageFile& file, const std::string& text, Writer& writ
   const auto page = store::parse_page(file.path, text, file.kind);
   const auto& matter = page.front_matter;
   const std::string globs = glob_lines(matter.list("paths"));
+  if (!globs.empty() && !store::closed_status(page, text).empty()) return;
   if (globs.empty() || (file.kind == store::Kind::rule && !store::parse_rules(text).empty())) return;
   const std::string body = as_shown(text.substr(0, matter.begin) + text.substr(matter.end));
   writer.add({.when = util::printable(page.summary),

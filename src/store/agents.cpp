@@ -43,14 +43,7 @@ void add_agents(const fs::path& base, const char* folder, std::vector<Agent>& ag
   }
 }
 
-// Its last line is nothing but a link to the child, perhaps after an arrow.
-bool is_atls_entry(std::string_view section) {
-  static const util::Pattern last_link(R"(\n[^\w\n]*\[Details\]\((?:\./)?children/[^)\n]+\)[\s-]*\z)");
-  return last_link.find(section).has_value();
-}
-
-// Opens an empty block at the end of the section. atl lists each child there under a heading of its
-// own; those entries are derived, and the block takes their place.
+// Opens an empty block in the section, above any heading under which a person or atl has listed a page.
 std::string with_empty_block(std::string_view text) {
   const std::string markers =
       util::with_line_ends_of(text, fmt::format("\n<!-- {0}:start -->\n<!-- {0}:end -->\n", k_block));
@@ -63,17 +56,10 @@ std::string with_empty_block(std::string_view text) {
     return std::string(text) +
            util::with_line_ends_of(text, fmt::format("{}\n## {}\n", last_eol, k_heading)) + markers;
 
-  const auto end_of = [&](auto heading) {
-    return heading + 1 == headings.end() ? text.size() : size_t{(heading + 1)->begin};
-  };
-  std::string result(text.substr(0, end_of(at)));
-  for (const int level = at->level; at + 1 != headings.end() && (at + 1)->level > level;) {
-    ++at;
-    const auto entry = text.substr(at->begin, end_of(at) - at->begin);
-    if (!is_atls_entry(entry)) result += entry;
-  }
+  const size_t end = at + 1 == headings.end() ? text.size() : size_t{(at + 1)->begin};
+  std::string result(text.substr(0, end));
   result.erase(result.find_last_not_of("\r\n") + 1);
-  const auto rest = text.substr(end_of(at));
+  const auto rest = text.substr(end);
   const std::string eol = util::line_end_of(text);
   return result + eol + markers + (rest.empty() ? "" : eol) + std::string(rest);
 }
@@ -97,7 +83,7 @@ std::vector<AgentPage> knowledge_of(const Project& project, const Agent& agent, 
   for (const auto& page : listing.pages) {
     if (!page.path.starts_with(folder) || page.expired) continue;
     if (const auto text = read_page(project, page.path, page.kind))
-      pages.push_back({page.path, summary_line(page.path, *text)});
+      pages.push_back({page.path, listed_summary(page.path, *text)});
   }
   return pages;
 }
@@ -106,17 +92,33 @@ bool has_knowledge_block(std::string_view definition) {
   return util::contains(definition, fmt::format("<!-- {}:start", k_block));
 }
 
-Result<std::string> with_knowledge_base(std::string_view definition, const Project& project,
-                                        const Agent& agent, const std::vector<AgentPage>& pages) {
-  GeneratedBlock block{std::string(k_block), {}, [](std::string_view line) {
-                         return line.starts_with("- [") && util::contains(line, "children/");
-                       }};
-  for (const auto& [path, summary] : pages) {
-    block.lines.push_back(
-        index_line((project.root / path).lexically_relative(agent.file.parent_path()).string(), summary));
+GeneratedBlock knowledge_index(const Project& project, const Agent& agent, const Listing& listing) {
+  const fs::path folder = agent.file.parent_path();
+  GeneratedBlock block =
+      list_of_pages(std::string(k_block), project.display(agent.children), project.display(folder));
+  for (const auto& [path, summary] : knowledge_of(project, agent, listing))
+    block.items.push_back(
+        {path, index_line((project.root / path).lexically_relative(folder).string(), summary)});
+  return block;
+}
+
+Result<Spliced> with_knowledge_base(std::string_view definition, GeneratedBlock block,
+                                    const WasGenerated& was_generated) {
+  // atl gives each page a heading, a summary and then this link. Such an entry stands for the page.
+  static const util::Pattern details(R"((?m)^[^\w\n]*\[Details\]\([^)\n]+\))");
+  std::vector<BlockItem> entries;
+  for (const auto link : details.find_all(definition)) {
+    if (std::string page = block.subject_of(link); !page.empty())
+      entries.push_back({std::move(page), std::string(link)});
   }
-  if (has_knowledge_block(definition)) return splice_block(definition, block);
-  return pages.empty() ? std::string(definition) : splice_block(with_empty_block(definition), block);
+  std::erase_if(block.items, [&](const BlockItem& item) {
+    return std::ranges::count(entries, item.subject, &BlockItem::subject) > 0;
+  });
+  const bool needs_block = !has_knowledge_block(definition) && !block.items.empty();
+  Spliced spliced =
+      TRY(splice_block(needs_block ? with_empty_block(definition) : definition, block, was_generated));
+  std::ranges::move(entries, std::back_inserter(spliced.by_hand));
+  return spliced;
 }
 
 }  // namespace bellek::store

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "store/generated_block.hpp"
 #include "store/sources.hpp"
 
 namespace bellek::store {
@@ -29,8 +30,11 @@ std::vector<AgentPage> knowledge_of(const Project& project, const Agent& agent, 
 
 bool has_knowledge_block(std::string_view definition);
 
-// The agent's definition with a line for each page under `## Knowledge Base`, which is added if need be.
-Result<std::string> with_knowledge_base(std::string_view definition, const Project& project,
-                                        const Agent& agent, const std::vector<AgentPage>& pages);
+GeneratedBlock knowledge_index(const Project& project, const Agent& agent, const Listing& listing);
+
+// The agent's definition with that block under `## Knowledge Base`, which is added if need be. What the
+// section held stays, and a page that has an entry there gets no line.
+Result<Spliced> with_knowledge_base(std::string_view definition, GeneratedBlock block,
+                                    const WasGenerated& was_generated);
 
 }  // namespace bellek::store

@@ -7,6 +7,9 @@
 
 namespace bellek::store {
 
+// Chooses files by their names.
+using Wanted = bool (*)(std::string_view name);
+
 // What one folder holds that may be a page or lead to one: no hidden names, and no dependency folders.
 // Reading and sorting 10,000 names takes 5 ms, so those of a large folder are cached until it changes.
 class FolderNames {
@@ -16,8 +19,8 @@ class FolderNames {
     bool may_be_folder;
   };
 
-  // `cache_dir` may be empty, and need not be writable.
-  FolderNames(int folder, const fs::path& cache_dir);
+  // `cache_dir` need not be writable. It may be empty, and must be unless pages are what is wanted.
+  FolderNames(int folder, const fs::path& cache_dir, Wanted is_wanted);
 
   // Sorted, so that which of two links to one page is found does not depend on the disk.
   const std::vector<Entry>& entries() const { return m_entries; }

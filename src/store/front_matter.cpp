@@ -6,6 +6,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 #include <span>
 #include <utility>
@@ -33,21 +34,73 @@ std::optional<PlainField> plain_field(std::string_view line) {
   return PlainField{key, util::trim(value)};
 }
 
-// A page may also open with a horizontal rule; front matter starts with a key.
-bool opens_with_key(std::string_view block) {
+// Those that bellek reads. Other tools have more, which they write in lower case.
+constexpr std::string_view k_known_keys =
+    "summary knowledge-base-summary description title name tags domain asks paths type source evidence "
+    "status "
+    "expires_when superseded_by approved_by approved_on checked_by checked-by";
+
+// People write some keys in more than one way.
+std::string usual_key(std::string_view key) {
+  std::string lower = util::ascii_lower(key);
+  if (util::is_listed(lower, "expires-when expireswhen expires")) return "expires_when";
+  return util::is_listed(lower, "superseded-by supersededby") ? "superseded_by" : lower;
+}
+
+// What the lines between two `---` look like. Those may be front matter, or prose between horizontal rules,
+// which would vanish if it were taken for front matter.
+struct Looks {
+  bool opens_with_key = false;
+  bool has_known_key = false;
+  bool has_label = false;  // such as `Money: integer cents`: a key of no tool, with a capital
+  bool has_prose = false;
+};
+
+Looks looks_of(std::string_view block) {
+  Looks looks;
+  bool is_first = true;
   for (const auto line : util::lines(block)) {
-    if (!util::trim(line).empty() && !line.starts_with('#')) return plain_field(line).has_value();
+    looks.has_prose = looks.has_prose || line.starts_with("## ");
+    if (util::trim(line).empty() || line.starts_with('#')) continue;
+    const auto field = plain_field(line);
+    if (std::exchange(is_first, false)) looks.opens_with_key = field.has_value();
+    if (!field) {
+      looks.has_prose = looks.has_prose || !util::contains(" \t-]}\"'", line.substr(0, 1));
+    } else if (util::is_listed(usual_key(field->key), k_known_keys)) {
+      looks.has_known_key = true;
+    } else {
+      const auto first = static_cast<unsigned char>(field->key.front());
+      looks.has_label = looks.has_label || std::isupper(first) != 0 || first > '~';
+    }
   }
-  return false;
+  return looks;
+}
+
+// At the very top of a page every tool takes the block for front matter, so less evidence is needed there.
+bool is_front_matter(std::string_view block, bool is_at_top) {
+  const Looks looks = looks_of(block);
+  if (!looks.opens_with_key) return false;
+  if (!looks.has_label && !looks.has_prose) return looks.has_known_key || is_at_top;
+  const bool is_spaced = util::trim(block.substr(0, block.find('\n'))).empty();
+  return is_at_top && !is_spaced && (looks.has_known_key || !looks.has_label);
+}
+
+// YAML reads the item `error: why?` as a map, and the link `[[page]]` as a list in a list.
+std::optional<std::string> text_of_item(const YAML::Node& item) {
+  if (item.IsScalar()) return item.Scalar();
+  if (item.size() != 1) return std::nullopt;
+  const auto only = *item.begin();
+  if (item.IsSequence()) return only.Scalar();
+  return fmt::format("{}: {}", only.first.Scalar(), only.second.Scalar());
 }
 
 void read_yaml(std::string_view block, FrontMatter& matter) {
   for (const auto& entry : YAML::Load(std::string(block))) {
-    auto& values = matter.fields[util::ascii_lower(entry.first.Scalar())];
+    auto& values = matter.fields[usual_key(entry.first.Scalar())];
     if (entry.second.IsScalar()) values.push_back(entry.second.Scalar());
     if (!entry.second.IsSequence()) continue;
     for (const auto& item : entry.second) {
-      if (item.IsScalar()) values.push_back(item.Scalar());
+      if (auto text = text_of_item(item)) values.push_back(std::move(*text));
     }
   }
 }
@@ -61,7 +114,7 @@ std::string without(const FrontMatter& matter, std::string_view page) {
 std::optional<std::string> key_in(std::string_view row) {
   static const util::Pattern key(R"(^[^\s#\-].*?(?=:(?:\s|$)))");
   const auto found = key.find(row);
-  return found ? std::optional(util::ascii_lower(*found)) : std::nullopt;
+  return found ? std::optional(usual_key(*found)) : std::nullopt;
 }
 
 void emit(YAML::Emitter& yaml, const Field& field) {
@@ -95,15 +148,24 @@ FrontMatter parse_front_matter(std::string_view page) {
   const auto offset_of = [&](auto row) { return static_cast<size_t>(row->data() - page.data()); };
 
   auto open = std::ranges::find_if(rows, is_text);
-  if (open != rows.end() && (open->starts_with("# ") || open->starts_with("#\t")))
-    open = std::find_if(open + 1, rows.end(), is_text);
-  if (open == rows.end() || !is_fence(*open)) return {};
+  const bool has_title = open != rows.end() && (open->starts_with("# ") || open->starts_with("#\t"));
+  if (has_title) open = std::find_if(open + 1, rows.end(), is_text);
+  if (open == rows.end() || !is_fence(*open) || open + 1 == rows.end()) return {};
   const auto close = std::find_if(open + 1, rows.end(), is_fence);
-  if (close == rows.end()) return {};
-  const auto block = page.substr(offset_of(open + 1), offset_of(close) - offset_of(open + 1));
-  if (!opens_with_key(block)) return {};
+  const size_t start = offset_of(open + 1);
+  const size_t first_line = static_cast<size_t>(open - rows.begin()) + 2;
+  if (close == rows.end()) {
+    const size_t late_close = page.find("\n---", start);
+    if (late_close == std::string_view::npos || late_close + 4 < k_size_limit ||
+        !is_front_matter(page.substr(start, late_close - start), !has_title))
+      return {};
+    return {.problem = fmt::format("front matter is over {} KB, so it is read as text", k_size_limit / 1024),
+            .problem_line = first_line};
+  }
+  const auto block = page.substr(start, offset_of(close) - start);
+  if (!is_front_matter(block, !has_title)) return {};
 
-  FrontMatter matter = parse_fields(block, static_cast<size_t>(open - rows.begin()) + 2);
+  FrontMatter matter = parse_fields(block, first_line);
   matter.begin = offset_of(open);
   matter.end = offset_of(close) + close->size();
   return matter;
@@ -124,7 +186,7 @@ FrontMatter parse_fields(std::string_view yaml, size_t first_line) {
     matter.problem_line = first_line + static_cast<size_t>(std::max(0, error.mark.line));
     for (const auto line : util::lines(yaml)) {
       if (const auto field = plain_field(line))
-        matter.fields[util::ascii_lower(field->key)] = {std::string(field->value)};
+        matter.fields[usual_key(field->key)] = {std::string(field->value)};
     }
   }
   return matter;

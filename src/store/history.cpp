@@ -1,6 +1,9 @@
 #include "store/history.hpp"
 
+#include <algorithm>
 #include <random>
+#include <set>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -84,6 +87,23 @@ std::string contained(std::string_view body) {
   return text;
 }
 
+Entry entry_of(const Note& note, std::string_view text) {
+  const Section& first = note.sections.front();
+  Entry entry{.begin = first.begin, .end = note.sections.back().blocks.back().end, .line = first.line};
+  const auto whole = entry.in(text);
+  if (const size_t start = whole.rfind(k_entry_end); start != std::string_view::npos) {
+    const auto rest = whole.substr(start + k_entry_end.size());
+    entry.marks = EntryMarks::parse(rest.substr(0, rest.find("-->")));
+    return entry;
+  }
+  // A merge may have left two entries of one id with one last line between them.
+  static const util::Pattern leading_id(
+      R"(^(?:[-*] (?:\d\d:\d\d )?\\?\[|#.*<!-- )\K[0-9a-f]{10}(?=[ \]\\]))");
+  const auto id = leading_id.find(whole);
+  entry.marks.id = id ? std::string(*id) : short_hex(util::hash(util::one_line(whole)));
+  return entry;
+}
+
 }  // namespace
 
 std::string EntryMarks::serialise() const {
@@ -149,18 +169,8 @@ std::string with_entry(std::string history, const NewEntry& entry) {
 
 std::vector<Entry> entries_of(const Page& page, std::string_view text) {
   std::vector<Entry> entries;
-  for (const auto& note : page.notes) {
-    const Section& first = note.sections.front();
-    Entry entry{.begin = first.begin, .end = note.sections.back().blocks.back().end, .line = first.line};
-    const auto whole = entry.in(text);
-    if (const size_t start = whole.rfind(k_entry_end); start != std::string_view::npos) {
-      const auto rest = whole.substr(start + k_entry_end.size());
-      entry.marks = EntryMarks::parse(rest.substr(0, rest.find("-->")));
-    } else {
-      entry.marks.id = short_hex(util::hash(util::one_line(whole)));
-    }
-    entries.push_back(std::move(entry));
-  }
+  entries.reserve(page.notes.size());
+  for (const auto& note : page.notes) entries.push_back(entry_of(note, text));
   return entries;
 }
 
@@ -184,7 +194,40 @@ std::string redaction_stub(const EntryMarks& marks, Kind kind) {
 }
 
 bool is_redaction_stub(std::string_view entry_text) {
-  return util::contains(entry_text, k_stub) && util::lines(entry_text).size() <= 2;
+  return may_hold_stub(entry_text) && util::lines(util::trim(without_comments(entry_text))).size() <= 1;
+}
+
+bool may_hold_stub(std::string_view history) {
+  return util::contains(history, k_stub);
+}
+
+void set_revived_aside(Page& page, std::string_view text) {
+  const auto entries = entries_of(page, text);
+  std::set<std::string_view> redacted;
+  for (const Entry& entry : entries) {
+    if (is_redaction_stub(entry.in(text))) redacted.insert(entry.marks.id);
+  }
+  std::vector<Note> all = std::exchange(page.notes, {});
+  for (size_t at = 0; at < all.size(); ++at) {
+    const bool is_revived =
+        redacted.contains(entries[at].marks.id) && !is_redaction_stub(entries[at].in(text));
+    (is_revived ? page.revived : page.notes).push_back(std::move(all[at]));
+  }
+}
+
+std::string without_revived(std::string_view path, std::string_view text, Kind kind) {
+  std::string kept(text);
+  if (!may_hold_stub(text)) return kept;
+  auto revived = parse_page(path, text, kind).revived;
+  std::ranges::reverse(revived);
+  for (const Note& note : revived) {
+    const Entry entry = entry_of(note, text);
+    kept.erase(entry.begin, entry.end - entry.begin + 1);
+    // The stub above may have shared its last line.
+    if (holds_entry(entry.in(text), entry.marks.id) && !holds_entry(kept, entry.marks.id))
+      kept.insert(entry.begin, (kind == Kind::journal ? "  " : "") + end_line(entry.marks));
+  }
+  return kept;
 }
 
 }  // namespace bellek::store

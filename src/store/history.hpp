@@ -62,5 +62,11 @@ std::string words_of(std::string_view entry_text);
 // What stands in place of a redacted entry. It keeps the marks, so that outcomes still hold.
 std::string redaction_stub(const EntryMarks& marks, Kind kind);
 bool is_redaction_stub(std::string_view entry_text);
+bool may_hold_stub(std::string_view history);
+
+// git's union merge keeps both an entry and the stub that replaced it, if another branch has the entry. This
+// moves each such entry from the page's notes to those that are revived.
+void set_revived_aside(Page& page, std::string_view text);
+std::string without_revived(std::string_view path, std::string_view text, Kind kind);
 
 }  // namespace bellek::store

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "util/conflict.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -74,6 +75,41 @@ bool is_link_definition(std::string_view line) {
          !util::contains(util::trim(line.substr(close + 3)), " ");
 }
 
+struct CodeRows {
+  size_t first;  // from 0
+  size_t end;
+  bool has_fence;
+};
+
+// Each block of code, with its fences.
+std::vector<CodeRows> code_rows(std::string_view text, const std::vector<std::string_view>& rows) {
+  const auto has_fence = [&](size_t row) {
+    return row < rows.size() && (util::contains(rows[row], "```") || util::contains(rows[row], "~~~"));
+  };
+  std::vector<CodeRows> blocks;
+  const auto document = parse(text);
+  for (cmark_node* node : nodes_below(document.get())) {
+    const auto first = static_cast<size_t>(cmark_node_get_start_line(node) - 1);
+    if (cmark_node_get_type(node) != CMARK_NODE_CODE_BLOCK || first >= rows.size()) continue;
+    size_t end = first + util::lines(cmark_node_get_literal(node)).size();
+    if (has_fence(first)) end += has_fence(end + 1) ? 2 : 1;
+    blocks.push_back({first, std::clamp(end, first + 1, rows.size()), has_fence(first)});
+  }
+  return blocks;
+}
+
+std::vector<std::string_view> code_blocks(std::string_view text) {
+  std::vector<std::string_view> blocks;
+  const auto has = [&](const char* mark) { return util::contains(text, mark); };
+  if (!has("```") && !has("~~~") && !has("\n    ") && !has("\n\t")) return blocks;
+  const auto rows = util::lines(text);
+  for (const auto [first, end, has_fence] : code_rows(text, rows)) {
+    // A text may be cut out of a list, whose indent is no code.
+    if (has_fence || first > 0) blocks.emplace_back(rows[first].begin(), rows[end - 1].end());
+  }
+  return blocks;
+}
+
 }  // namespace
 
 std::vector<Block> parse_blocks(std::string_view text) {
@@ -109,17 +145,9 @@ std::vector<Block> parse_blocks(std::string_view text) {
 
 std::vector<bool> fenced_rows(std::string_view text) {
   const auto rows = util::lines(text);
-  const auto has_fence = [&](size_t row) {
-    return row < rows.size() && (util::contains(rows[row], "```") || util::contains(rows[row], "~~~"));
-  };
   std::vector<bool> is_fenced(rows.size());
-  const auto document = parse(text);
-  for (cmark_node* node : nodes_below(document.get())) {
-    const auto first = static_cast<size_t>(cmark_node_get_start_line(node) - 1);
-    if (cmark_node_get_type(node) != CMARK_NODE_CODE_BLOCK || !has_fence(first)) continue;
-    const size_t closing = first + 1 + util::lines(cmark_node_get_literal(node)).size();
-    const size_t end = std::min(rows.size(), has_fence(closing) ? closing + 1 : closing);
-    for (size_t row = first; row < end; ++row) is_fenced[row] = true;
+  for (const auto [first, end, has_fence] : code_rows(text, rows)) {
+    for (size_t row = first; has_fence && row < end; ++row) is_fenced[row] = true;
   }
   return is_fenced;
 }
@@ -136,15 +164,39 @@ std::vector<Link> parse_links(std::string_view text) {
 }
 
 std::string without_comments(std::string_view markdown) {
+  if (!util::contains(markdown, "<!--")) return std::string(markdown);
+  // A code span runs to the same number of backticks, on its own line or the next.
+  static const util::Pattern next(R"(<!--|(?<![`\\])(`++)(?:[^\n]{0,300}\n)??[^\n]{0,300}?(?<!`)\1(?!`))");
+  const auto code = code_blocks(markdown);
+  auto block = code.begin();
   std::string text;
-  for (size_t open = markdown.find("<!--"); open != std::string_view::npos; open = markdown.find("<!--")) {
-    const size_t close = markdown.find("-->", open);
-    if (close == std::string_view::npos) break;
-    const bool quoted = open > 0 && markdown[open - 1] == '`';
-    text += markdown.substr(0, quoted ? close + 3 : open);
-    markdown.remove_prefix(close + 3);
+  size_t done = 0;
+  for (size_t at = 0; const auto found = next.find(markdown, at);) {
+    const auto start = static_cast<size_t>(found->data() - markdown.data());
+    while (block != code.end() && block->end() <= found->begin()) ++block;
+    if (block != code.end() && block->begin() <= found->begin()) {
+      at = static_cast<size_t>(block->end() - markdown.begin());
+    } else if (found->starts_with('`')) {
+      at = start + found->size();
+    } else if (const size_t close = markdown.find("-->", start); close != std::string_view::npos) {
+      text += markdown.substr(done, start - done);
+      at = done = close + 3;
+    } else {
+      break;
+    }
   }
-  return text.append(markdown);
+  return text.append(markdown.substr(done));
+}
+
+std::string without_layout(std::string_view markdown) {
+  std::string text;
+  for (auto line : util::lines(markdown)) {
+    line.remove_prefix(std::min(line.find_first_not_of(" \t>"), line.size()));
+    if (line.starts_with("- ") || line.starts_with("+ ")) line.remove_prefix(1);
+    std::ranges::copy_if(line, std::back_inserter(text),
+                         [](char c) { return !util::contains(" \t\\*_", {&c, 1}); });
+  }
+  return text;
 }
 
 std::string without_link_targets(std::string_view markdown) {

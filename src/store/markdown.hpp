@@ -35,8 +35,12 @@ struct Link {
 // Links and images, outside code.
 std::vector<Link> parse_links(std::string_view text);
 
-// Each leaves out what a reader of the rendered page would not see.
+// Each leaves out what a reader of the rendered page would not see. A comment in code is seen, and stays.
 std::string without_link_targets(std::string_view markdown);
 std::string without_comments(std::string_view markdown);
+
+// For comparing: the same before and after a formatter such as Prettier has wrapped, spaced or escaped the
+// text, or changed its bullets and marks of emphasis.
+std::string without_layout(std::string_view markdown);
 
 }  // namespace bellek::store

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "store/history.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -149,6 +150,7 @@ Page parse_page(std::string_view path, std::string_view text, Kind kind) {
     splitter.add(blocks[index], index + 1 < blocks.size() ? &blocks[index + 1] : nullptr);
   }
   page.notes = splitter.take();
+  if (is_history(kind) && may_hold_stub(text)) set_revived_aside(page, text);
 
   if (kind == Kind::journal) {
     lead_headings_with(util::replace_all(topic_of(path), ".local", ""), page.notes);

@@ -32,6 +32,9 @@ struct Page {
   std::string title;    // from the front matter or the first heading; may be empty
   std::string summary;  // from the front matter; may be empty
   std::vector<Note> notes;
+  // Entries that a person redacted and a merge brought back beside their stubs. They are not among the notes,
+  // so nothing recalls or prints them.
+  std::vector<Note> revived;
 };
 
 // `path` dates the entries of a journal that does not date them itself.

@@ -55,7 +55,8 @@ struct PageWalker::Folder {
   bool behind_link = false;
 };
 
-PageWalker::PageWalker(fs::path cache_dir) : m_cache_dir(std::move(cache_dir)), m_now_ns(util::now_ns()) {}
+PageWalker::PageWalker(fs::path cache_dir, Wanted is_wanted)
+    : m_cache_dir(std::move(cache_dir)), m_is_wanted(is_wanted), m_now_ns(util::now_ns()) {}
 
 void PageWalker::add(const Base& base, std::string_view glob, Kind kind) {
   auto file = util::File::open(base.folder, O_RDONLY | O_DIRECTORY);
@@ -68,6 +69,7 @@ void PageWalker::add(const Base& base, std::string_view glob, Kind kind) {
   m_base = &base;
   m_kind = kind;
   m_followed_links.clear();
+  m_searched.clear();
   match(Folder{std::move(*file)}, parts);
   end_run();
 }
@@ -105,8 +107,9 @@ void PageWalker::match(const Folder& folder, Parts parts) {
     return;
   }
   const bool any_depth = !parts.empty() && parts[0] == "**";
+  if (any_depth && !m_searched.emplace(folder.path, parts.size()).second) return;
   if (any_depth) match(folder, parts.subspan(1));
-  const FolderNames names(folder.file.descriptor(), m_cache_dir);
+  const FolderNames names(folder.file.descriptor(), m_cache_dir, m_is_wanted);
   const bool takes_all = parts.empty() || any_depth;
   const std::string pattern = takes_all ? "" : util::ascii_lower(parts[0]);
   std::vector<std::string_view> wanted;
@@ -147,7 +150,7 @@ void PageWalker::visit(const Folder& folder, std::string_view name, Facts facts,
   const bool is_link = S_ISLNK(facts.mode);
   if (is_link && !follow_link(folder, std::string(name), facts)) return;
   if (!S_ISDIR(facts.mode)) {
-    if (rest.empty() && is_markdown(name)) add_page(folder, name, facts, is_link);
+    if (rest.empty() && m_is_wanted(name)) add_page(folder, name, facts, is_link);
   } else if (!rest.empty() || !is_wildcard) {  // as in a shell, docs/* stops at docs' own files
     descend(folder, std::string(name), rest, is_link);
   }

@@ -2,9 +2,11 @@
 
 #include <sys/stat.h>
 
+#include <set>
 #include <span>
 #include <unordered_set>
 
+#include "store/folder_names.hpp"
 #include "store/sources.hpp"
 #include "util/string_table.hpp"
 
@@ -21,7 +23,7 @@ struct Base {
 // a folder means all below it. Wildcards pass over hidden names and dependency folders.
 class PageWalker {
  public:
-  explicit PageWalker(fs::path cache_dir = {});
+  explicit PageWalker(fs::path cache_dir = {}, Wanted is_wanted = is_markdown);
 
   void add(const Base& base, std::string_view glob, Kind kind);
   // Sorted by path.
@@ -55,6 +57,7 @@ class PageWalker {
   bool is_new_file(std::uint64_t identity);
 
   fs::path m_cache_dir;
+  Wanted m_is_wanted;
   std::int64_t m_now_ns;
   const Base* m_base = nullptr;
   Kind m_kind = Kind::wiki;
@@ -64,6 +67,8 @@ class PageWalker {
   std::vector<Link> m_links;                  // added last, so that a page keeps its own name
   util::StringTableBuilder m_seen_files;  // their identities; a std::unordered_set takes 1.3 ms for 10,000
   std::unordered_set<std::uint64_t> m_followed_links;
+  // Each folder with the number of parts still to match there. Several `**` reach one in countless ways.
+  std::set<std::pair<std::string, size_t>> m_searched;
 };
 
 }  // namespace bellek::store

@@ -2,8 +2,8 @@
 
 #include "git/checkout.hpp"
 #include "store/local_state.hpp"
+#include "util/atomic_file.hpp"
 #include "util/environment.hpp"
-#include "util/hash.hpp"
 
 namespace bellek::store {
 namespace {
@@ -25,12 +25,8 @@ const char* store_name_at(const fs::path& root) {
 
 Project make_project(const fs::path& root, const char* store_name,
                      const std::optional<git::Checkout>& checkout) {
-  if (!checkout) return {root, store_name, state_dir_outside_git(root / store_name)};
-  fs::path state_dir = checkout->common_dir / "bellek";
-  if (root != checkout->root) {  // one of several stores in a repository
-    state_dir /= "nested-" + util::hex(util::hash(root.lexically_relative(checkout->root).string()));
-  }
-  return {root, store_name, state_dir};
+  const fs::path store = root / store_name;
+  return {root, store_name, checkout ? state_dir_in_git(store, *checkout) : state_dir_outside_git(store)};
 }
 
 std::optional<Project> search_up(const fs::path& folder, const std::optional<git::Checkout>& checkout) {
@@ -66,8 +62,14 @@ Project project_to_create(const fs::path& folder) {
 
 Result<> prepare_state_dir(const Project& project) {
   if (util::is_directory(project.cache_dir())) return {};
-  if (util::is_within(project.state_dir, project.store())) TRY(seal_local_state(project.state_dir));
+  TRY(claim_state_dir(project.state_dir, project.store()));
   return util::make_directories(project.cache_dir(), 0700);
+}
+
+Result<> write_shared_file(const fs::path& file, std::string_view bytes,
+                           std::optional<std::uint64_t> hash_before) {
+  return util::write_file(file, bytes,
+                          {.hash_before = hash_before, .temporary_folder = git::temporary_folder_for(file)});
 }
 
 fs::path user_store() {

@@ -34,6 +34,11 @@ Project project_to_create(const fs::path& folder);
 // Creates the private folder, readable by the user alone and invisible to git.
 Result<> prepare_state_dir(const Project& project);
 
+// Replaces a file that git may track, so that a kill leaves nothing beside it. With `hash_before` it is
+// Fault::busy unless the file still holds what has that hash.
+Result<> write_shared_file(const fs::path& file, std::string_view bytes,
+                           std::optional<std::uint64_t> hash_before = std::nullopt);
+
 // Holds the wiki and rules that join every project's store.
 fs::path user_store();
 

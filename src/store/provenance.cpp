@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "util/hash.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -20,8 +21,9 @@ std::uint32_t first_line_vouched(const std::vector<std::string_view>& rows, size
 
 std::vector<Provenance> provenances(std::string_view page) {
   std::vector<Provenance> found;
+  const std::uint64_t page_hash = util::hash(page);
   if (auto matter = parse_front_matter(page); !matter.fields.empty())
-    found.push_back({std::move(matter), 1, UINT32_MAX});
+    found.push_back({std::move(matter), 1, UINT32_MAX, page_hash});
   if (!util::contains(page, k_provenance_start)) return found;
   const auto rows = util::lines(page);
   for (size_t row = 0; row < rows.size(); ++row) {
@@ -29,7 +31,7 @@ std::vector<Provenance> provenances(std::string_view page) {
     if (start == std::string_view::npos || !util::contains(rows[row], "} -->")) continue;
     const auto rest = rows[row].substr(start + k_provenance_start.size());
     found.push_back({parse_fields(rest.substr(0, rest.find("-->")), row + 1), first_line_vouched(rows, row),
-                     static_cast<std::uint32_t>(row + 1)});
+                     static_cast<std::uint32_t>(row + 1), page_hash});
   }
   return found;
 }
@@ -40,10 +42,10 @@ std::string provenance_comment(const std::vector<Field>& fields) {
 }
 
 std::vector<Expiry> expiries(const Provenance& claim) {
-  const auto& [fields, first_line, last_line] = claim;
+  const auto& [fields, first_line, last_line, page_hash] = claim;
   std::vector<Expiry> found;
   if (auto when = fields.text("expires_when"); !when.empty())
-    found.push_back({std::move(when), fields.text("fingerprint"), first_line, last_line});
+    found.push_back({std::move(when), fields.text("fingerprint"), first_line, last_line, page_hash});
   if (const auto successor = fields.text("superseded_by"); !successor.empty()) {
     found.push_back({std::string(k_superseded) + successor, "", first_line, last_line});
   }
@@ -58,8 +60,8 @@ std::vector<Expiry> expiries(std::string_view page) {
 
 std::string serialise(const std::vector<Expiry>& list) {
   std::string text;
-  for (const auto& [when, fingerprint, first_line, last_line] : list)
-    text += fmt::format("{}\t{}\t{}\t{}\n", when, fingerprint, first_line, last_line);
+  for (const auto& [when, fingerprint, first_line, last_line, page_hash] : list)
+    text += fmt::format("{}\t{}\t{}\t{}\t{}\n", when, fingerprint, first_line, last_line, page_hash);
   return text;
 }
 
@@ -70,7 +72,8 @@ std::vector<Expiry> parse_expiries(std::string_view serialised) {
     const auto number = [&](size_t at) {
       return static_cast<std::uint32_t>(std::stoul(std::string(parts.at(at))));
     };
-    list.push_back({std::string(parts.at(0)), std::string(parts.at(1)), number(2), number(3)});
+    list.push_back({std::string(parts.at(0)), std::string(parts.at(1)), number(2), number(3),
+                    std::stoull(std::string(parts.at(4)))});
   }
   return list;
 }

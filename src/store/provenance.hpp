@@ -15,6 +15,7 @@ struct Provenance {
   FrontMatter fields;
   std::uint32_t first_line;  // the lines that it vouches for
   std::uint32_t last_line;
+  std::uint64_t page_hash = 0;
 
   bool is_whole_page() const { return last_line == UINT32_MAX; }
 };
@@ -31,6 +32,8 @@ struct Expiry {
   std::string fingerprint;  // of what a `changed` condition watches, as it was when approved
   std::uint32_t first_line;
   std::uint32_t last_line;
+  std::uint64_t page_hash =
+      0;  // of the text that holds it; a claim with no fingerprint is as old as that text
 };
 
 inline constexpr std::string_view k_superseded = "superseded by ";

@@ -5,6 +5,7 @@
 
 #include "store/markdown.hpp"
 #include "store/secrets.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -58,6 +59,21 @@ Rule parse_heading(std::string_view heading) {
   return rule;
 }
 
+std::vector<std::string> index_lines(std::string_view page) {
+  std::vector<std::string> lines;
+  for (const auto& rule : parse_rules(redact(page))) {
+    if (rule.problem.empty())
+      lines.push_back(inert(fmt::format("- [#{}] — {}", rule.key, util::shorten(rule.when, k_when_limit))));
+  }
+  return lines;
+}
+
+// Without the backslashes that a formatter may add.
+std::string key_in_line(std::string_view line) {
+  static const util::Pattern key(R"(^\s*[-*+] \[#\K[^\]]+(?=\]))");
+  return util::replace_all(key.find(line).value_or(""), "\\", "");
+}
+
 }  // namespace
 
 std::vector<Rule> parse_rules(std::string_view text) {
@@ -79,30 +95,26 @@ std::vector<Rule> parse_rules(std::string_view text) {
 }
 
 GeneratedBlock rules_index(const Project& project, const Listing& listing) {
-  GeneratedBlock block{"rules:index", {}, [](std::string_view line) {
-                         return line.starts_with(k_own_line) ||
-                                (line.starts_with("- [#") && util::contains(line, "] — "));
-                       }};
   const std::string folder = project.store_name + "/rules/";
+  GeneratedBlock block{.name = "rules:index", .subject_of = key_in_line};
+  block.source_of = [&project](const std::string&) { return project.store_name + "/rules"; };
+  block.lines_for = [](const std::string&, const std::string& text) { return index_lines(text); };
   std::vector<std::string> rows;
   for (const auto& page : listing.pages) {
     if (!page.path.starts_with(folder) || page.expired) continue;
-    for (const auto& rule : parse_rules(redact(read_page(project, page.path, page.kind).value_or("")))) {
-      if (rule.problem.empty())
-        rows.push_back(inert(fmt::format("- [#{}] — {}", rule.key, util::shorten(rule.when, k_when_limit))));
-    }
+    std::ranges::move(index_lines(read_page(project, page.path, page.kind).value_or("")),
+                      std::back_inserter(rows));
   }
   if (rows.empty()) return block;
   std::ranges::sort(rows);
-  block.lines = {fmt::format("{}when one of these applies, first read it with `bellek rule KEY`, or in {}.",
-                             k_own_line, folder),
-                 ""};
-  size_t listed = 0;
-  for (size_t size = 0; listed < rows.size() && size < k_block_limit; ++listed) {
-    block.lines.push_back(rows[listed]);
-    size += rows[listed].size();
+  for (size_t size = 0; block.items.size() < rows.size() && size < k_block_limit;) {
+    const std::string& row = rows[block.items.size()];
+    block.items.push_back({key_in_line(row), row});
+    size += row.size();
   }
-  add_cut_line(block, rows.size() - listed, "more rule", folder);
+  block.introduction = fmt::format(
+      "{}when one of these applies, first read it with `bellek rule KEY`, or in {}.", k_own_line, folder);
+  block.ending = cut_notice(rows.size() - block.items.size(), "more rule", folder);
   return block;
 }
 

@@ -56,6 +56,11 @@ Base base_of_user_store() {
   return {user_store(), (user_store() / "").string(), "/"};
 }
 
+void walk_source(PageWalker& walker, const Project& project, const std::string& glob) {
+  const Base root{project.root, "", project.root};
+  for (const auto& spelling : util::accent_forms(glob)) walker.add(root, spelling, Kind::doc);
+}
+
 void walk_project(PageWalker& walker, const Project& project, const Config& config) {
   const Base store = base_of_store(project);
   for (const auto& [glob, kind] : k_in_store) walker.add(store, glob, kind);
@@ -65,9 +70,7 @@ void walk_project(PageWalker& walker, const Project& project, const Config& conf
     if (!util::exists(project.root / parent)) continue;
     for (const char* folder : k_adr_folders) walker.add(root, std::string(parent) + folder, Kind::adr);
   }
-  for (const auto& glob : config.sources) {
-    for (const auto& spelling : util::accent_forms(glob)) walker.add(root, spelling, Kind::doc);
-  }
+  for (const auto& glob : config.sources) walk_source(walker, project, glob);
 }
 
 // Where case matters, `Memory.MD` would pass for any other page, and no agent would be briefed with it.
@@ -86,6 +89,13 @@ void walk_user(PageWalker& walker) {
   for (const auto& [glob, kind] : k_in_user_store) walker.add(store, glob, kind);
   const Base home{util::home_directory(), (util::home_directory() / "").string(), "/"};
   walker.add(home, k_agent_knowledge.glob, k_agent_knowledge.kind);
+}
+
+bool is_note_in_other_format(std::string_view name) {
+  return util::is_listed(
+      util::ascii_lower(util::extension_of(name)),
+      ".txt .text .rst .rest .adoc .asciidoc .asc .org .textile .wiki .mediawiki .mdown .mkd "
+      ".mkdn .mdc .rmd .qmd .html .htm .rtf .doc .docx .odt .pdf .ipynb");
 }
 
 }  // namespace
@@ -112,6 +122,28 @@ std::vector<PageFile> list_rule_files(const Project& project) {
   auto files = walker.finish().pages;
   std::erase_if(files, [](const PageFile& file) { return file.expired; });
   return files;
+}
+
+std::vector<std::string> unsearched_sources(const Project& project, const Config& config) {
+  constexpr size_t named_files = 10;
+  PageWalker others({}, is_note_in_other_format);
+  walk_project(others, project, config);
+  others.add(base_of_store(project), "*", Kind::doc);
+  walk_user(others);
+  const auto files = others.finish().pages;
+  std::vector<std::string> causes;
+  for (const PageFile& file : std::span(files).first(std::min(files.size(), named_files)))
+    causes.push_back(file.path + " is not searched, since only Markdown is");
+  if (files.size() > named_files)
+    causes.back() +=
+        fmt::format("; the same goes for {}", util::counted(files.size() - named_files, "more file"));
+  for (const auto& glob : config.sources) {
+    PageWalker pages(project.cache_dir());
+    walk_source(pages, project, glob);
+    if (pages.finish().pages.empty())
+      causes.push_back(fmt::format("the source '{}' matches no Markdown page", glob));
+  }
+  return causes;
 }
 
 Result<std::string> read_page(const Project& project, std::string_view path, Kind kind) {

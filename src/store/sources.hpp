@@ -39,6 +39,10 @@ Listing list_pages(const Project& project, const Config& config);
 // The part of that which holds current rules, at a cost that does not grow with the wiki.
 std::vector<PageFile> list_rule_files(const Project& project);
 
+// What a person may take for part of the notes, though it is not searched, each with the cause: notes in a
+// format other than Markdown, and `sources` that match no page.
+std::vector<std::string> unsearched_sources(const Project& project, const Config& config);
+
 // A page's text; errors name the page as it is shown.
 Result<std::string> read_page(const Project& project, std::string_view path, Kind kind);
 

@@ -5,7 +5,11 @@
 
 #include "store/page.hpp"
 #include "store/secrets.hpp"
+#include "store/status.hpp"
+#include "util/paths.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
+#include "util/uri.hpp"
 
 namespace bellek::store {
 namespace {
@@ -39,31 +43,18 @@ std::string link_target(std::string_view path) {
   return target;
 }
 
-size_t size_of(const std::vector<std::string>& lines) {
-  size_t size = 0;
-  for (const auto& line : lines) size += line.size() + 1;
-  return size;
-}
-
-// A line of the generated shape: its link is to a wiki page and is named after that page.
-bool is_generated(std::string_view line) {
-  if (line.starts_with(k_own_line)) return true;
-  const size_t middle = std::min(line.find("](.bellek/wiki/"), line.find("](.atl/wiki/"));
-  const size_t close = line.find(')', middle);
-  if (!line.starts_with("- [") || close == std::string_view::npos) return false;
-  const auto rest = line.substr(close + 1);
-  const auto target = line.substr(middle + 2, close - middle - 2);
-  const bool named_after_page = util::contains(target, "%") ||
-                                line.substr(3, middle - 3) == topic_of(target) ||
-                                util::contains(line.substr(0, middle), "\\");
-  return named_after_page && (util::trim(rest).empty() || rest.starts_with(" — "));
-}
-
 }  // namespace
 
 std::string summary_line(const std::string& path, const std::string& text) {
-  return util::shorten(util::one_line(util::printable(summary_of(path, redact(text)))),
-                       k_summary_limits.front());
+  // A secret may also stand in front matter with escapes, which are gone from the summary.
+  return util::shorten(util::one_line(sanitised(summary_of(path, redact(text)))), k_summary_limits.front());
+}
+
+std::string listed_summary(const std::string& path, const std::string& text) {
+  const std::string status = closed_status(parse_page(path, text, Kind::wiki), text);
+  const std::string summary = summary_line(path, text);
+  return status.empty() ? summary
+                        : util::shorten(fmt::format("({}) {}", status, summary), k_summary_limits.front());
 }
 
 std::string index_line(const std::string& path, const std::string& summary) {
@@ -73,10 +64,31 @@ std::string index_line(const std::string& path, const std::string& summary) {
                      inert(summary));
 }
 
+GeneratedBlock list_of_pages(std::string name, const std::string& folder, const std::string& links_from) {
+  GeneratedBlock block{std::move(name)};
+  block.subject_of = [=](std::string_view line) {
+    static const util::Pattern link(R"((?<!\\)(?:\\\\)*\]\(<?\K[^\s)>#]+)");
+    const std::string target = util::percent_decoded(link.find(line).value_or(""));
+    const std::string path = (fs::path(links_from) / target).lexically_normal();
+    return util::is_under(path, folder) && is_markdown(path) ? path : "";
+  };
+  block.source_of = [](const std::string& subject) { return subject; };
+  block.lines_for = [=](const std::string& path, const std::string& text) {
+    const std::string link =
+        links_from.empty() ? path : fs::path(path).lexically_relative(links_from).string();
+    std::vector lines{index_line(link, "")};
+    for (const std::string& summary : {summary_line(path, text), listed_summary(path, text)}) {
+      for (const size_t limit : k_summary_limits)
+        lines.push_back(index_line(link, util::shorten(summary, limit)));
+    }
+    return lines;
+  };
+  return block;
+}
+
 GeneratedBlock wiki_index(const Project& project, const Listing& listing, const GeneratedBlock& beside) {
   const std::string wiki = project.store_name + "/wiki/";
-  const size_t room =
-      k_blocks_limit - std::min(size_of(beside.lines), k_blocks_limit / 2) - k_discipline.size();
+  const size_t room = k_blocks_limit - std::min(beside.size(), k_blocks_limit / 2) - k_discipline.size();
   std::vector<std::pair<std::string, std::string>> summaries;
   size_t left_out = 0;
   size_t least_size = 0;
@@ -84,23 +96,21 @@ GeneratedBlock wiki_index(const Project& project, const Listing& listing, const 
     if (!page.path.starts_with(wiki) || page.expired) continue;
     const auto text = least_size <= room ? read_page(project, page.path, page.kind) : "";
     if (!text) continue;
-    const std::string summary = text->empty() ? "" : summary_line(page.path, *text);
+    const std::string summary = text->empty() ? "" : listed_summary(page.path, *text);
     least_size += index_line(page.path, util::shorten(summary, k_summary_limits.back())).size() + 1;
     if (least_size <= room) summaries.emplace_back(page.path, summary);
     left_out += least_size <= room ? 0 : 1;
   }
+  GeneratedBlock block = list_of_pages("wiki:index", project.store_name + "/wiki", "");
   // Shorter summaries rather than fewer pages.
-  std::vector<std::string> rows;
   for (const size_t limit : k_summary_limits) {
-    rows.clear();
+    block.items.clear();
     for (const auto& [path, summary] : summaries)
-      rows.push_back(index_line(path, util::shorten(summary, limit)));
-    if (size_of(rows) <= room) break;
+      block.items.push_back({path, index_line(path, util::shorten(summary, limit))});
+    if (block.size() <= room) break;
   }
-  GeneratedBlock block{"wiki:index", {fmt::format("{}{}", k_own_line, k_discipline), ""}, is_generated};
-  std::ranges::move(rows, std::back_inserter(block.lines));
-  add_cut_line(block, left_out, "more page", wiki);
-  if (block.lines.back().empty()) block.lines.pop_back();
+  block.introduction = fmt::format("{}{}", k_own_line, k_discipline);
+  block.ending = cut_notice(left_out, "more page", wiki);
   return block;
 }
 

@@ -12,6 +12,13 @@ GeneratedBlock wiki_index(const Project& project, const Listing& listing, const 
 
 // A page in a few words: its summary, or else its title or its opening.
 std::string summary_line(const std::string& path, const std::string& text);
+// The same for a list, where it also says if the page is superseded, deprecated or rejected.
+std::string listed_summary(const std::string& path, const std::string& text);
+
+// A block that has no lines yet, for the pages in `folder`. Its links start from the folder `links_from`.
+// Both are as the project shows them.
+GeneratedBlock list_of_pages(std::string name, const std::string& folder, const std::string& links_from);
+
 // `- [topic](path) — summary`
 std::string index_line(const std::string& path, const std::string& summary);
 

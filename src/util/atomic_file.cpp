@@ -17,10 +17,10 @@ namespace {
 
 constexpr std::string_view k_temporary_suffix = ".partial";
 
-fs::path temporary_beside(const fs::path& target) {
+fs::path temporary_in(const fs::path& folder) {
   static std::atomic<int> serial = 0;
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-  return target.parent_path() / fmt::format(".{}-{:x}-{}{}", getpid(), now, serial++, k_temporary_suffix);
+  return folder / fmt::format(".{}-{:x}-{}{}", getpid(), now, serial++, k_temporary_suffix);
 }
 
 // Swaps two files, or with `must_be_new` moves one to a name that is free.
@@ -63,13 +63,13 @@ AtomicFile::AtomicFile(fs::path target, fs::path temporary, File file, WriteOpti
     : m_target(std::move(target)),
       m_temporary(std::move(temporary)),
       m_file(std::move(file)),
-      m_options(options) {}
+      m_options(std::move(options)) {}
 
 AtomicFile::AtomicFile(AtomicFile&& other) noexcept
     : m_target(std::move(other.m_target)),
       m_temporary(std::exchange(other.m_temporary, {})),
       m_file(std::move(other.m_file)),
-      m_options(other.m_options) {}
+      m_options(std::move(other.m_options)) {}
 
 AtomicFile::~AtomicFile() {
   if (!m_temporary.empty()) unlink(m_temporary.c_str());
@@ -80,10 +80,11 @@ Result<AtomicFile> AtomicFile::create(const fs::path& path, WriteOptions options
   TRY(make_directories(target.parent_path(), options.mode == 0600 ? 0700 : 0777));
   struct stat existing{};
   const bool replaces = stat(target.c_str(), &existing) == 0;
-  fs::path temporary = temporary_beside(target);
+  fs::path temporary =
+      temporary_in(options.temporary_folder.empty() ? target.parent_path() : options.temporary_folder);
   File file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : options.mode));
   if (file.descriptor() < 0) return fail_with_errno("write", target);
-  AtomicFile created(std::move(target), std::move(temporary), std::move(file), options);
+  AtomicFile created(std::move(target), std::move(temporary), std::move(file), std::move(options));
   if (replaces && fchmod(created.m_file.descriptor(), existing.st_mode & 07777U) != 0) {
     return fail_with_errno("write", created.m_target);
   }
@@ -107,9 +108,17 @@ Result<> AtomicFile::commit() {
 }
 
 Result<> write_file(const fs::path& path, std::string_view bytes, WriteOptions options) {
-  AtomicFile file = TRY(AtomicFile::create(path, options));
-  TRY(file.write(bytes));
-  return file.commit();
+  const auto write = [&]() -> Result<> {
+    AtomicFile file = TRY(AtomicFile::create(path, options));
+    TRY(file.write(bytes));
+    return file.commit();
+  };
+  if (!options.temporary_folder.empty()) {
+    remove_abandoned_temporaries(options.temporary_folder);
+    if (auto written = write(); written || written.error().fault != Fault::system) return written;
+    options.temporary_folder.clear();
+  }
+  return write();
 }
 
 void remove_abandoned_temporaries(const fs::path& folder) {

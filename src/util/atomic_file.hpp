@@ -12,6 +12,9 @@ struct WriteOptions {
   // For a file that others edit too: the commit is Fault::busy unless the file still holds what has this
   // util::hash. A missing file holds nothing.
   std::optional<std::uint64_t> hash_before;
+  // Where the new bytes wait, if not beside the file: a killed writer leaves them there. write_file() does
+  // without this folder if it is read-only or on another file system.
+  fs::path temporary_folder;
 };
 
 // Replaces a file wholly or not at all: readers see the old bytes until commit(), and without a

@@ -85,7 +85,7 @@ def test_an_update_keeps_line_ends_and_other_fields_and_the_old_text_in_the_jour
     project.promote(FACT.replace("9101", "9202"))
     page = project.read(PAGE)
     assert "owner: platform  # ask them\r\n" in page and "\n" not in page.replace("\r\n", "")
-    [old] = project.hits("quokka 9101", "--kind", "journal")
+    old = project.hits("quokka 9101", "--kind", "journal")[0]
     assert old["outcome"] == "replaced" and FACT in old["excerpt"]
     assert "9101" not in project.prompt("does the quokka exporter listen on port 9101?")
 
@@ -105,7 +105,7 @@ def test_a_settled_claim_does_not_come_back_through_the_journal(project, outcome
     if outcome == "expired":
         project.type("expire quokka --reason removed")
     assert "journal" not in project.prompt(QUESTION)
-    [hit] = project.hits("seen today: which port", "--kind", "journal")
+    hit = project.hits("seen today: which port", "--kind", "journal")[0]
     assert (hit["outcome"], "Seen today" in hit["excerpt"]) == (outcome, True)
     assert "wombat" in project.prompt("why does the wombat importer skip invoices?")
 

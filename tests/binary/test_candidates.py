@@ -192,11 +192,12 @@ def test_a_page_with_broken_yaml_is_not_updated(project):
     )
 
 
-def test_a_rejected_idea_is_recognised_here_and_in_another_clone(project):
+def test_a_rejected_idea_is_recognised_here_and_by_its_journal_entry_in_another_clone(project):
+    project.run("journal", "add", FACT)
     project.type(f"reject {project.propose(FACT)['id']} --reason one-off")
     again = "Gauges are flushed every minute by the quokka exporter, on port 9101."
     assert re.search("rejected before.*one-off", findings(project, again, target="other"))
     project.commit()
     project.git("clone", "-q", project.root, project.scratch / "clone")
     project.root = project.scratch / "clone"
-    assert re.search("rejected before.*one-off", findings(project, again, target="other"))
+    assert re.search("rejected before.*journal", findings(project, again, target="other"))

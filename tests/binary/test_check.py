@@ -58,24 +58,6 @@ def test_agents_shows_knowledge_checks_and_gaps(project):
     assert "gap" in project.run("agents").stdout.splitlines()[2]
 
 
-def test_atls_knowledge_base_is_taken_over_and_a_persons_words_kept(project):
-    old = "Intro.\n\n## Knowledge Base\n\nMine.\n\n### Flaky\nOld summary.\n"
-    old += "→ [Details](children/flaky.md)\n\n## After\n"
-    definition = project.write(".claude/agents/tester/agent.md", old)
-    project.write(
-        ".claude/agents/tester/children/flaky.md", "---\nknowledge-base-summary: Retry once\n---\nText.\n"
-    )
-    project.promote("Seeds are fixed.", type="agent", target="tester/seeds")
-    assert [line for line in definition.read_text().splitlines() if line and "<!--" not in line] == [
-        "Intro.",
-        "## Knowledge Base",
-        "Mine.",
-        "- [flaky](children/flaky.md) — Retry once",
-        "- [seeds](children/seeds.md) — Seeds are fixed.",
-        "## After",
-    ]
-
-
 def test_a_persons_subsection_that_speaks_of_the_children_is_kept(project):
     own = "### How to use\nRead [this one](children/flaky.md) first, then the rest of children/.\n"
     definition = project.write(".claude/agents/tester/agent.md", f"## Knowledge Base\n\n{own}")

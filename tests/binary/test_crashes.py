@@ -92,6 +92,18 @@ def test_an_interrupted_capture_queues_all_or_nothing(quiet, is_first):
         assert_sound(quiet, fault)
 
 
+@pytest.mark.parametrize(
+    "command", ["init --no-hooks --no-model", "setup-hooks --client claude --scope project"]
+)
+def test_a_kill_leaves_no_temporary_file_for_git_to_commit(quiet, command):
+    quiet.write(".bellek/wiki/a.md", "A page that the index block lacks.")
+    for number in range(1, 5):
+        kill = f"inject=?rename,?renameat,renameat2:signal=KILL:when={number}"
+        done = quiet.call(STRACE, "-fo/dev/null", "-e", kill, BELLEK, *command.split(), code=None)
+        assert done.returncode == -9 or number > 1
+        assert ".partial" not in quiet.git("status", "--short", "--untracked-files=all")
+
+
 def test_an_interrupted_promotion_happens_wholly_or_not_at_all(quiet):
     definition = quiet.write(".claude/agents/reviewer/agent.md", "Review.\n")
     id_ = quiet.propose("A fact.", type="agent", target="reviewer/style")["id"]

@@ -12,6 +12,7 @@
 #include "store/history.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"
+#include "store/wiki_index.hpp"
 #include "util/text.hpp"
 
 namespace bellek::fuzz {
@@ -78,19 +79,21 @@ std::vector<std::string> rule_seeds() {
 }
 
 void generated_block(std::string_view bytes) {
-  const store::GeneratedBlock block{
-      "wiki:index",
-      {"- [a] — " + store::inert(util::one_line(util::printable(bytes))), "- [b]"},
-      [](std::string_view line) { return line.starts_with("- ["); }};
-  const auto once = store::splice_block(bytes, block);
+  store::GeneratedBlock block = store::list_of_pages("wiki:index", "w", "");
+  block.introduction = std::string(store::k_own_line) + "Read these.";
+  block.items = {{"w/a.md", store::index_line("w/a.md", util::one_line(util::printable(bytes)))},
+                 {"w/b.md", "- [b](w/b.md)"}};
+  const auto was_generated = [](const store::BlockItem& found) { return found.line.ends_with("old"); };
+  const auto once = store::splice_block(bytes, block, was_generated);
   if (!once) return;
-  const auto twice = store::splice_block(*once, block);
-  require(twice && *twice == *once, "a second run changes nothing");
+  const auto twice = store::splice_block(once->document, block, was_generated);
+  require(twice && twice->document == once->document, "a second run changes nothing");
 }
 
 std::vector<std::string> block_seeds() {
   return {"", "\t\r\t\x06I\t",
-          "\xEF\xBB\xBF<!-- wiki:index:start -->\r\n- [old]\r\nmine\r\n<!-- wiki:index:end -->\r\nend",
+          "\xEF\xBB\xBF<!-- wiki:index:start -->\r\n- [a](w/a.md) old\r\n## Mine\r\n* [b](w/b.md) mine\r\n  "
+          "wrapped\r\n<!-- wiki:index:end -->\r\nend",
           "a\n```\n<!-- wiki:index:start -->\n```\n<!-- wiki:index:start -->\n<<<<<<< a\n- "
           "[x]\n=======\n>>>>>>> b\n"
           "<!-- wiki:index:end -->\n"};

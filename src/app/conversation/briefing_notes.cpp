@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "app/retrieval/staleness.hpp"
 #include "learning/dates.hpp"
@@ -10,6 +11,7 @@
 #include "recall/outcomes.hpp"
 #include "store/history.hpp"
 #include "store/secrets.hpp"
+#include "store/status.hpp"
 #include "util/paths.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
@@ -17,7 +19,7 @@
 namespace bellek::app {
 namespace {
 
-// History only grows, and only its end is parsed.
+// History only grows, and only its ends are parsed.
 constexpr size_t k_tail_bytes = 12'000;
 constexpr size_t k_journal_files = 8;
 
@@ -26,15 +28,53 @@ std::string own_page(const store::Project& project, const char* name, store::Kin
   return learning::check_writable(project, path) ? store::read_page(project, path, kind).value_or("") : "";
 }
 
-// From the start of an entry, which is a heading or else a list item.
-std::string tail_of(std::string_view history) {
-  size_t start = 0;
-  if (history.size() > k_tail_bytes) {
-    const size_t from = history.size() - k_tail_bytes;
-    const std::string_view opening = util::contains(history, "\n## ") ? "\n## " : "\n- ";
-    start = history.rfind(opening, from) + 1;
+// The start of the entry that holds an offset. An entry starts with a heading or else a list item.
+size_t start_of_entry(std::string_view history, size_t offset) {
+  return history.rfind(util::contains(history, "\n## ") ? "\n## " : "\n- ", offset) + 1;
+}
+
+// With `with_head`, also the first entries, since some people put the newest on top.
+std::string ends_of(std::string_view history, bool with_head) {
+  // A stub must be seen to hide a copy of its entry, wherever that stands.
+  if (history.size() <= 2 * k_tail_bytes || store::may_hold_stub(history)) return store::redact(history);
+  const size_t head = with_head ? start_of_entry(history, k_tail_bytes) : 0;
+  const size_t tail = start_of_entry(history, history.size() - k_tail_bytes);
+  return store::redact(std::string(history.substr(0, head)).append(history.substr(tail)));
+}
+
+// What orders an entry: the date in its heading or on a line just below, or else the number that leads its
+// heading.
+std::string order_key(std::string_view entry) {
+  static const util::Pattern dated_line(R"((?im)\A.*|^\W*(?:date|tarih)\b.*)");
+  static const util::Pattern number(R"((?i)\A\W*(?:adr|d|decision|karar)?\W*\K\d{1,6}\b)");
+  for (const auto line : dated_line.find_all(entry, 2)) {
+    if (auto day = learning::find_date(line)) return *day;
   }
-  return store::redact(history.substr(start));
+  const auto found = number.find(entry);
+  return found ? fmt::format("{:0>8}", *found) : "";
+}
+
+// The places of the entries, latest first. One with no date is as old as the one above it. Among equals the
+// lower is the later, unless people have kept the file newest first.
+std::vector<size_t> latest_first(const std::vector<store::Entry>& entries, std::string_view text) {
+  std::vector<std::tuple<std::string, std::ptrdiff_t, size_t>> keys;
+  std::ptrdiff_t rises = 0;
+  for (const auto& entry : entries) {
+    const std::string above = keys.empty() ? "" : std::get<0>(keys.back());
+    std::string key = order_key(entry.in(text));
+    if (key.empty() || (key.size() < above.size())) key = above;
+    if (!above.empty() && key != above && !store::holds_entry(entry.in(text), entry.marks.id))
+      rises += key > above ? 1 : -1;
+    keys.emplace_back(std::move(key), std::ssize(keys), keys.size());
+  }
+  for (auto& [key, rank, place] : keys) {
+    if (rises < 0 && !store::holds_entry(entries[place].in(text), entries[place].marks.id)) rank = -rank;
+  }
+  std::ranges::sort(keys, std::greater());
+  std::vector<size_t> places;
+  places.reserve(keys.size());
+  for (const auto& key : keys) places.push_back(std::get<2>(key));
+  return places;
 }
 
 // An entry on one line, without the marks of Markdown that only lay it out.
@@ -93,14 +133,17 @@ Lines invariants(const store::Project& project) {
 }
 
 Lines recent_decisions(const store::Project& project, size_t count, size_t bytes) {
-  const std::string text = tail_of(own_page(project, "decisions.md", store::Kind::decision));
+  const std::string text = ends_of(own_page(project, "decisions.md", store::Kind::decision), true);
   const auto page = store::parse_page("decisions.md", text, store::Kind::decision);
   const auto entries = store::entries_of(page, text);
   Lines lines;
-  for (size_t at = entries.size(); at > 0 && lines.size() < count; --at) {
-    const auto& headings = page.notes[at - 1].sections.front().headings;
-    const std::string gist = gist_of(text, entries[at - 1], bytes);
-    if (headings.empty() || store::is_redaction_stub(gist)) continue;
+  for (const size_t at : latest_first(entries, text)) {
+    if (lines.size() == count) break;
+    const auto& headings = page.notes[at].sections.front().headings;
+    const std::string gist = gist_of(text, entries[at], bytes);
+    if (headings.empty() || store::is_redaction_stub(gist) ||
+        !store::closed_status(page.notes[at], text).empty())
+      continue;
     lines.push_back("Decided: " + (bytes > headings.back().size() ? gist : util::printable(headings.back())));
   }
   return lines;
@@ -110,7 +153,8 @@ Lines recent_journal(const store::Project& project, const recall::Index& index, 
   Lines lines;
   const recall::Outcomes outcomes(index);
   for (const auto& [day, path] : journal_files(index)) {
-    const std::string text = tail_of(store::read_page(project, path, store::Kind::journal).value_or(""));
+    const std::string text =
+        ends_of(store::read_page(project, path, store::Kind::journal).value_or(""), false);
     auto entries = store::parse_entries(path, text, store::Kind::journal);
     std::ranges::reverse(entries);
     for (const auto& entry : entries) {

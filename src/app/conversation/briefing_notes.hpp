@@ -8,7 +8,7 @@ namespace bellek::app {
 
 // memory.md, with a mark on each stale line.
 Lines invariants(const store::Project& project);
-// The latest first: each one's heading, and as much of its body as `bytes` leaves.
+// The latest that still hold, by their dates: each one's heading, and as much of its body as `bytes` leaves.
 Lines recent_decisions(const store::Project& project, size_t count, size_t bytes);
 // The latest first, without those whose claim a person has settled or redacted.
 Lines recent_journal(const store::Project& project, const recall::Index& index, size_t count, size_t bytes);

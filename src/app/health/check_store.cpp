@@ -79,7 +79,10 @@ std::vector<Problem> page_problems(const store::Project& project, store::Listing
 
 void add_block_problems(const store::Project& project, const store::Listing& listing,
                         std::vector<Problem>& problems) {
-  for (const auto& [file, contents, hash_before] : outdated_blocks(project, listing)) {
+  const BlockReview blocks = review_blocks(project, listing);
+  for (const auto& [file, line, message] : blocks.lines_to_revise)
+    problems.push_back({project.display(file), line, message});
+  for (const auto& [file, contents, hash_before, notices] : blocks.changes) {
     const auto now = util::read_file(file);
     if (!now) continue;  // which clients are installed is not the store's affair
     const std::string wanted = contents.value_or(*now);
@@ -113,8 +116,13 @@ Result<> add_history_problems(const Workspace& workspace, const std::string& bas
 
 Result<Output> check_store(const Workspace& workspace, const std::string& base) {
   const store::Listing listing = workspace.list_pages();
+  record_baselines(workspace, recall::Index::open(workspace.corpus()));
   auto problems = page_problems(workspace.project(), listing);
   add_block_problems(workspace.project(), listing, problems);
+  for (auto& cause : store::unsearched_sources(workspace.project(), workspace.config())) {
+    if (!cause.starts_with('/'))
+      problems.push_back({workspace.project().store_name, 1, std::move(cause), true});
+  }
   if (!base.empty()) TRY(add_history_problems(workspace, base, problems));
   Output out{.data = Json::array()};
   for (const auto& [path, line, message, is_warning] : problems) {

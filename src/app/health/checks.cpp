@@ -7,6 +7,7 @@
 #include "app/health/lost_entries.hpp"
 #include "app/health/lost_promotions.hpp"
 #include "app/health/merge_conflicts.hpp"
+#include "app/health/orphaned_state.hpp"
 #include "app/health/repeated_entries.hpp"
 #include "app/health/state_repair.hpp"
 #include "app/intake/queue.hpp"
@@ -23,6 +24,7 @@
 #include "state/recall_log.hpp"
 #include "util/clock.hpp"
 #include "util/environment.hpp"
+#include "util/ownership.hpp"
 #include "util/parallel.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
@@ -60,8 +62,11 @@ class Checker {
   std::vector<Check> run() {
     // git takes as long over the journal's past as all the rest does.
     std::vector<store::NewEntry> dropped;
+    std::vector<RevertedEntry> reverted;
     util::SideTask searching([&] {
-      if (m_thorough) dropped = dropped_entries(m_workspace);
+      if (!m_thorough) return;
+      dropped = dropped_entries(m_workspace);
+      reverted = reverted_entries(m_workspace);
     });
     const Searcher searcher(m_workspace);
     check_store(searcher.health());
@@ -77,6 +82,7 @@ class Checker {
       check_transcripts();
       searching.wait();
       check_dropped(dropped);
+      check_reverted(reverted);
     }
     check_failures();
     return std::move(m_checks);
@@ -100,12 +106,22 @@ class Checker {
   void check_pages() {
     const store::Project& project = m_workspace.project();
     const store::Listing listing = m_workspace.list_pages();
+    for (auto& cause : store::unsearched_sources(project, m_workspace.config()))
+      add("sources", note, std::move(cause), "save notes as .md files, or correct `sources` in config.toml");
     for (const auto& [path, marked, joined] : conflicts(m_workspace, listing))
       add("page", problem, path + " has a merge conflict", joined ? k_fix : "edit that file");
 
-    for (const auto& file : files_with_repeats(project, listing))
-      add("journal", note, "a merge left some entries twice in " + file.path, k_fix);
-    for (const auto& [file, contents, hash_before] : outdated_blocks(project, listing)) {
+    for (const auto& file : files_with_repeats(project, listing)) {
+      if (has_revived(file, store::read_page(project, file.path, file.kind).value_or(""))) {
+        add("journal", problem, "a merge brought a redacted entry back into " + file.path, k_fix);
+      } else {
+        add("journal", note, "a merge left some entries twice in " + file.path, k_fix);
+      }
+    }
+    const BlockReview blocks = review_blocks(project, listing);
+    for (const auto& [file, line, message] : blocks.lines_to_revise)
+      add("block", note, fmt::format("{}:{}: {}", project.display(file), line, message), "edit that line");
+    for (const auto& [file, contents, hash_before, notices] : blocks.changes) {
       if (contents) {
         add("block", note, "the list of pages in " + project.display(file) + " is out of date", k_fix);
       } else {
@@ -159,7 +175,14 @@ class Checker {
           fmt::format("{} came from elsewhere, so the state is kept in {}", usual.string(), folder.string()),
           "delete it; if it is your own copy, first move its state.db* there");
     }
-    if (util::exists(folder) && access(folder.c_str(), W_OK) != 0) {
+    for (const auto& [orphan, waiting] : orphaned_states(m_workspace)) {
+      add("state", note,
+          fmt::format("{} and {} wait in {}, the state of a store that has moved or is on another branch",
+                      util::counted(waiting.learnings, "learning"),
+                      util::counted(waiting.candidates, "candidate"), orphan.string()),
+          "if it was this store: bellek doctor --adopt " + util::shell_quote(orphan.string()));
+    }
+    if (util::check_readable(folder) && util::exists(folder) && access(folder.c_str(), W_OK) != 0) {
       add("state", note, folder.string() + " cannot be written from here, as under a client's sandbox",
           "otherwise make it writable");
     }
@@ -179,6 +202,10 @@ class Checker {
 
   void check_learning(const recall::Index& index) {
     const auto [queued, pending] = m_workspace.read_state<util::Database>(count_waiting).value_or(Waiting());
+    record_baselines(m_workspace, index);
+    for (const auto& [path, line, reason] :
+         m_thorough ? pages_that_cannot_expire(m_workspace, index) : std::vector<StalePage>())
+      add("page", note, fmt::format("{}:{}: expires_when: {}", path, line, reason), "edit that line");
     const size_t stale = stale_pages(m_workspace, index).size();
     add("learning", pending + stale > 0 ? note : ok,
         fmt::format("{} queued, {} waiting, {}", util::counted(queued, "learning"),
@@ -192,6 +219,15 @@ class Checker {
         fmt::format("a merge dropped {} of the entries, such as one of {}", dropped.size(),
                     dropped.front().file),
         k_fix);
+  }
+
+  void check_reverted(const std::vector<RevertedEntry>& reverted) {
+    for (const auto& [id, file, commit] : reverted) {
+      add("journal", note,
+          fmt::format("commit {} was reverted, but git's union merge kept its entry {} in {}",
+                      commit.substr(0, 10), id, file),
+          "if it should go too: bellek journal redact " + id);
+    }
   }
 
   void check_losses() {

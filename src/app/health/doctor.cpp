@@ -15,6 +15,8 @@
 #include "app/review/generated_blocks.hpp"
 #include "app/review/store_writer.hpp"
 #include "encoder/install.hpp"
+#include "store/secrets.hpp"
+#include "util/text.hpp"
 
 namespace bellek::app {
 namespace {
@@ -22,6 +24,8 @@ namespace {
 constexpr std::array k_level_names = {"ok", "note", "problem"};
 // `status` keeps to one screen however many pages are at fault.
 constexpr std::ptrdiff_t k_status_lines_per_subject = 3;
+
+constexpr size_t k_shown_bytes = 200;
 
 bool is_problem(const Check& check) {
   return check.level == Check::Level::problem;
@@ -62,9 +66,10 @@ class Mender {
         report(join_additions(m_workspace, conflict),
                conflict.path + " keeps what both branches added; git add it");
     }
-    for (const auto& change : outdated_blocks(project, listing)) {
+    for (const auto& change : review_blocks(project, listing).changes) {
       if (change.contents)
         report(write_block(change), "the list of pages in " + project.display(change.file));
+      for (const auto& notice : change.notices) m_out.warn(notice);
     }
     mend_model();
     mend_state();
@@ -113,8 +118,13 @@ class Mender {
   }
 
   void mend_losses() {
-    if (const auto restored = restore_lost_entries(m_workspace); restored != 0)
-      report(restored, fmt::format("lost journal entries: {} restored", restored.value_or(0)));
+    const auto restored = restore_lost_entries(m_workspace);
+    if (!restored) m_out.add_finding(restored.error().message);
+    for (const auto& [id, file, text] : restored.value_or(std::vector<store::NewEntry>())) {
+      report(restored,
+             fmt::format("restored a lost entry to {}/{}: {}", m_workspace.project().store_name, file,
+                         util::shorten(util::one_line(store::redact(store::words_of(text))), k_shown_bytes)));
+    }
     if (const auto reopened = reopen_lost_promotions(m_workspace); reopened != 0)
       report(reopened,
              fmt::format("approved notes that were lost: {} back in `bellek review`", reopened.value_or(0)));

@@ -99,4 +99,32 @@ std::vector<store::NewEntry> dropped_entries(const Workspace& workspace) {
   return dropped;
 }
 
+std::vector<RevertedEntry> reverted_entries(const Workspace& workspace) {
+  const git::Repository repository = workspace.repository();
+  const auto reverts = repository.reverts(util::now() - k_searched_seconds);
+  if (!reverts) return {};
+  Versions versions(workspace);
+  std::set<std::string> undone;
+  std::vector<RevertedEntry> left;
+  for (const auto& [revert, named] : *reverts) {
+    const auto commit =
+        undone.contains(revert) ? fail(Fault::missing, "reverted in turn") : repository.resolve(named);
+    if (!commit) continue;
+    undone.insert(*commit);
+    const std::array<std::string, 4> only_it{"--no-walk", "-m", "--first-parent", *commit};
+    for (const char* history : {"journal", "decisions.md"}) {
+      const std::string patch =
+          repository.patches(only_it, (workspace.project().store() / history).string(), 1).value_or("");
+      for (const auto& [id, no_commit, file] : latest_mentions(patch)) {
+        const auto& now = versions.at("", file);
+        const auto entry = now.find(id);
+        if (entry != now.end() && !store::is_redaction_stub(entry->second) &&
+            !versions.at(*commit + "^", file).contains(id))
+          left.push_back({std::string(id), file, *commit});
+      }
+    }
+  }
+  return left;
+}
+
 }  // namespace bellek::app

@@ -9,4 +9,14 @@ namespace bellek::app {
 // when branches have merged each other crosswise. What an ordinary commit removed stays removed.
 std::vector<store::NewEntry> dropped_entries(const Workspace& workspace);
 
+struct RevertedEntry {
+  std::string id;
+  std::string file;    // relative to the store
+  std::string commit;  // the one that added it, and was reverted
+};
+
+// Entries that are still there though their commit was reverted in the last 90 days. `git revert` is a merge
+// too, and the union keeps an entry that has later ones below it.
+std::vector<RevertedEntry> reverted_entries(const Workspace& workspace);
+
 }  // namespace bellek::app

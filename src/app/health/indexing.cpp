@@ -4,6 +4,7 @@
 
 #include "app/conversation/rules.hpp"
 #include "app/retrieval/searcher.hpp"
+#include "app/retrieval/staleness.hpp"
 #include "app/review/open_workspace.hpp"
 #include "encoder/install.hpp"
 #include "recall/indexer.hpp"
@@ -55,6 +56,7 @@ Result<Output> index_now(const Workspace& workspace, bool words_only, const util
   const auto report =
       TRY(recall::update_index(workspace.corpus(), {encoder ? &*encoder : nullptr, false, progress}));
   refresh_pages_with_paths(workspace);
+  record_baselines(workspace, recall::Index::open(workspace.corpus()));
   workspace.failures().reserve();
   for (const auto kind : {state::FailureKind::index, state::FailureKind::indexer})
     workspace.failures().clear(kind);
@@ -77,6 +79,7 @@ Result<Output> index_now(const Workspace& workspace, bool words_only, const util
 void index_in_background(const Workspace& workspace) {
   util::lower_priority();
   refresh_pages_with_paths(workspace);
+  record_baselines(workspace, recall::Index::open(workspace.corpus()));
   const auto encoder = verified_encoder(workspace, util::no_progress);
   if (!encoder && encoder.error().fault != Fault::missing)
     workspace.count_failure(state::FailureKind::model, encoder.error());

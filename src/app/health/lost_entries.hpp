@@ -1,15 +1,27 @@
 #pragma once
 
+#include <vector>
+
 #include "app/workspace.hpp"
 #include "state/review_log.hpp"
+#include "store/history.hpp"
 
+// state.db keeps a copy of each entry of history until a branch holds it. When an entry is in no working tree
+// and no commit, the cause decides what becomes of it:
+//
+// | Its file | Cause | `doctor --fix` |
+// |---|---|---|
+// | Went with its worktree | An accident | Restores it |
+// | Still has what git would have taken too | A person cut it out | Leaves it deleted |
+// | Is gone, or as it was committed | `git clean`, a reset, or a person | Restores it to the local journal,
+// once |
 namespace bellek::app {
 
-// Entries of history that are in no working tree and no commit, as after a worktree was removed or
-// cleaned. On the way it drops the copies of those that a branch now holds.
+// The first and the last kind. On the way it drops the copies of the others, and of those that a branch now
+// holds.
 Result<std::vector<state::EntryRecord>> lost_entries(const Workspace& workspace);
 
-// Appends them to their files in this working tree, and returns how many there were.
-Result<size_t> restore_lost_entries(const Workspace& workspace);
+// Appends them, and those that a merge dropped, to their files in this working tree. Returns them.
+Result<std::vector<store::NewEntry>> restore_lost_entries(const Workspace& workspace);
 
 }  // namespace bellek::app

@@ -33,13 +33,17 @@ bool repeats_an_end(std::string_view text) {
 
 }  // namespace
 
+bool has_revived(const store::PageFile& file, std::string_view text) {
+  return store::without_revived(file.path, text, file.kind) != text;
+}
+
 std::vector<store::PageFile> files_with_repeats(const store::Project& project,
                                                 const store::Listing& listing) {
   std::vector<store::PageFile> files;
   std::ranges::copy_if(listing.pages, std::back_inserter(files), [&](const store::PageFile& file) {
     if (!store::is_history(file.kind) || !project.is_in_store(file.path)) return false;
     const std::string text = store::read_page(project, file.path, file.kind).value_or("");
-    return repeats_an_end(text) && without_repeats(file, text) != text;
+    return (repeats_an_end(text) && without_repeats(file, text) != text) || has_revived(file, text);
   });
   return files;
 }
@@ -48,7 +52,8 @@ Result<> drop_repeats(const Workspace& workspace, const store::PageFile& file) {
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   StoreChange change;
   const std::string text = TRY(store::read_page(workspace.project(), file.path, file.kind));
-  TRY(change.write(workspace.project(), file.path, text, without_repeats(file, text)));
+  TRY(change.write(workspace.project(), file.path, text,
+                   without_repeats(file, store::without_revived(file.path, text, file.kind))));
   TRY(writer.commit(change));
   return {};
 }

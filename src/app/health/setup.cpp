@@ -41,9 +41,10 @@ Result<store::Project> project_for_init(const fs::path& folder) {
 Result<Output> make_store(const Workspace& workspace) {
   Output out;
   auto written = TRY(store::create_store(workspace.project()));
-  for (const auto& change : outdated_blocks(workspace.project(), workspace.list_pages())) {
+  for (const auto& change : review_blocks(workspace.project(), workspace.list_pages()).changes) {
     if (const auto done = write_block(change)) {
       written.push_back(workspace.project().display(change.file));
+      for (const auto& notice : change.notices) out.warn(notice);
     } else {
       out.add_finding(done.error().message);
     }
@@ -52,6 +53,8 @@ Result<Output> make_store(const Workspace& workspace) {
   out.line("Store: {}{}", util::abbreviate_home(workspace.project().store()),
            written.empty() ? ", already set up" : "");
   for (const auto& path : written) out.line("  wrote {}", path);
+  for (const auto& cause : store::unsearched_sources(workspace.project(), workspace.config()))
+    out.warn(cause);
   return out;
 }
 

@@ -1,6 +1,9 @@
 #include "app/intake/queue.hpp"
 
+#include <algorithm>
+
 #include "app/intake/capture.hpp"
+#include "learning/likeness.hpp"
 #include "learning/markers.hpp"
 #include "state/review_log.hpp"
 #include "store/secrets.hpp"
@@ -93,6 +96,14 @@ Result<Output> add_learning(const Workspace& workspace, std::string_view text, s
 state::Learning make_learning(std::string_view text, std::string_view source) {
   std::string payload = util::shorten(util::trim(store::sanitised(text)), learning::k_learning_limit);
   return {learning::learning_id(payload), payload, util::printable(source)};
+}
+
+bool is_from_private_memory(const Workspace& workspace, std::string_view learning, std::string_view text) {
+  constexpr float same_words = 0.6F;
+  const auto imported = workspace.read_state<state::Queue>([](auto& queue) { return queue.imported(); });
+  return imported && std::ranges::any_of(*imported, [&](const state::Learning& one) {
+           return one.id == learning || learning::containment(one.payload, text) >= same_words;
+         });
 }
 
 Result<std::string> resolve_learning_id(const Workspace& workspace, std::string_view prefix) {

@@ -27,6 +27,10 @@ Result<Output> add_learning(const Workspace& workspace, std::string_view text, s
 
 // A learning as it is stored: redacted, and named by its words.
 state::Learning make_learning(std::string_view text, std::string_view source);
+// Whether a text comes from a waiting learning that `import` took from the person's own memory: by the id of
+// that learning, which may be empty, or by its words. Only the person's approval may publish such a text.
+bool is_from_private_memory(const Workspace& workspace, std::string_view learning, std::string_view text);
+
 // The full id of a queued learning; empty for an empty prefix.
 Result<std::string> resolve_learning_id(const Workspace& workspace, std::string_view prefix);
 

@@ -6,6 +6,7 @@
 #include "app/retrieval/staleness.hpp"
 #include "app/review/agents.hpp"
 #include "app/review/candidate_listing.hpp"
+#include "git/checkout.hpp"
 #include "state/recall_days.hpp"
 #include "state/recall_log.hpp"
 #include "steering/rulebook.hpp"
@@ -141,7 +142,10 @@ Result<Output> save_report(const Workspace& workspace, const std::optional<fs::p
   TRY(file ? check_target(project, file->lexically_normal())
            : store::prepare_state_dir(project).map_error(with_sandbox_hint));
   const fs::path path = file.value_or(default_report_path(project)).lexically_normal();
-  TRY(util::write_file(path, page, {.mode = static_cast<mode_t>(file ? 0666 : 0600), .durable = false}));
+  TRY(util::write_file(path, page,
+                       {.mode = static_cast<mode_t>(file ? 0666 : 0600),
+                        .durable = false,
+                        .temporary_folder = file ? git::temporary_folder_for(path) : fs::path()}));
   Output out{.data = {{"path", path.string()}}};
   out.line("Wrote {} ({} KB). Open it in a browser.", path.string(), page.size() / 1024 + 1);
   return out;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "git/checkout.hpp"
 #include "git/local_facts.hpp"
 #include "state/review_log.hpp"
 #include "util/hash.hpp"
@@ -13,24 +14,46 @@ std::uint64_t content_hash(const fs::path& page) {
   return util::hash(util::read_file(page).value_or(""));
 }
 
+// Those of the first working tree are kept by their paths in the project, so that they outlast moving it.
+fs::path key_of(const store::Project& project, const std::string& path) {
+  const auto checkout = git::find_checkout(project.root);
+  return checkout && checkout->git_dir != checkout->common_dir ? project.root / path : fs::path(path);
+}
+
+// The released state.db has every page by its full path.
+std::optional<std::uint64_t> hash_before_edit(const store::Project& project, state::ReviewLog& log,
+                                              const std::string& path) {
+  if (const auto hash = log.direct_edit(project.root / path).value_or(std::nullopt)) return hash;
+  const auto hash = log.direct_edit(path).value_or(std::nullopt);
+  return hash && key_of(project, path) == path ? hash : std::nullopt;
+}
+
 }  // namespace
 
 bool is_unreviewed(const store::Project& project, util::Database& database, const std::string& path) {
   const fs::path page = project.root / path;
   state::ReviewLog log(database);
-  const auto hash_before = log.direct_edit(page).value_or(std::nullopt);
+  const auto hash_before = hash_before_edit(project, log, path);
   if (!hash_before || *hash_before == content_hash(page)) return false;
   if (!git::seems_committed(page)) return true;
-  std::ignore = database.transaction(Sync::no, [&] { return log.forget_direct_edit(page); });
+  std::ignore = database.transaction(Sync::no, [&] { return forget_direct_edit(project, database, path); });
   return false;
 }
 
 Result<> note_direct_edit(const store::Project& project, util::Database& database, const std::string& path) {
   const fs::path page = project.root / path;
   state::ReviewLog log(database);
-  if (log.direct_edit(page).value_or(std::nullopt) && git::seems_committed(page))
-    TRY(log.forget_direct_edit(page));
-  return log.note_direct_edit(page, content_hash(page));
+  const bool is_noted = hash_before_edit(project, log, path).has_value();
+  if (is_noted && !git::seems_committed(page)) return {};
+  if (is_noted) TRY(forget_direct_edit(project, database, path));
+  return log.note_direct_edit(key_of(project, path), content_hash(page));
+}
+
+Result<> forget_direct_edit(const store::Project& project, util::Database& database,
+                            const std::string& path) {
+  state::ReviewLog log(database);
+  TRY(log.forget_direct_edit(project.root / path));
+  return log.forget_direct_edit(key_of(project, path));
 }
 
 }  // namespace bellek::app

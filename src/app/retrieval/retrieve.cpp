@@ -5,6 +5,7 @@
 
 #include "app/retrieval/caveats.hpp"
 #include "app/retrieval/searcher.hpp"
+#include "app/retrieval/staleness.hpp"
 #include "app/retrieval/translation.hpp"
 #include "recall/foreign.hpp"
 #include "recall/passages.hpp"
@@ -139,6 +140,7 @@ Result<Output> retrieve(const Workspace& workspace, const RetrieveRequest& reque
   }
 
   auto database = workspace.open_state(state::Caller::hook);
+  record_baselines(workspace, searcher.index());
   Caveats caveats(workspace, searcher.index(), database ? &*database : nullptr);
   for (const auto& hit : ranking.hits) {
     const auto passage = recall::read_passage(workspace.project(), hit);

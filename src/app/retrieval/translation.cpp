@@ -143,7 +143,7 @@ Result<std::string> TurnTranslation::request(std::string_view prompt) const {
   const std::string key = key_of(m_workspace, text);
   if (auto query = cached(m_workspace, key)) return std::move(*query);
   if (!configured_translator(m_workspace)) return "";  // session start has said so
-  constexpr util::WriteOptions options{.mode = 0600, .durable = false};
+  const util::WriteOptions options{.mode = 0600, .durable = false};
   TRY(store::prepare_state_dir(m_workspace.project()));
   TRY(util::make_directories(folder_of(m_workspace), 0700));
   TRY(util::write_file(m_ticket, key, options));

@@ -25,6 +25,24 @@ std::vector<std::string> origins_of(const Workspace& workspace, const Candidate&
   return origins;
 }
 
+// What a person turns down may be private, and so may its target's name and their own words about it. The
+// team's journal learns only that some of its entries are settled.
+void record_rejection(StoreChange& change, const Workspace& workspace, const Candidate& candidate) {
+  auto origins = origins_of(workspace, candidate);
+  std::erase(origins, "");
+  const bool is_usual_reason = util::is_listed(change.reason, "one-off covered speculative");
+  const std::string text = fmt::format("Rejected the claim of {}{}.", fmt::join(origins, ", "),
+                                       is_usual_reason ? ": " + change.reason : "");
+  record_outcome(change, workspace.project(),
+                 {.name = "rejected",
+                  .path = candidate.path,
+                  .text = origins.empty() ? "" : text,
+                  .about = origins,
+                  .private_text = fmt::format("Rejected {} {} for {}: {}\n\n{}", candidate.type,
+                                              candidate.id(), candidate.path, change.reason,
+                                              util::shorten(candidate.claim(), k_rejected_bytes))});
+}
+
 Result<> add_promotion(StoreChange& change, const Workspace& workspace, const Candidate& candidate,
                        const learning::Edit& edit, std::string_view approver) {
   if (edit.entry) {
@@ -33,23 +51,31 @@ Result<> add_promotion(StoreChange& change, const Workspace& workspace, const Ca
     TRY(change.write(workspace.project(), candidate.path, edit.before, edit.after));
   }
   if (!edit.replaced.empty()) record_replacement(change, workspace, candidate.path, edit.replaced);
-  record_outcome(change, {"promoted", candidate.path,
-                          fmt::format("Promoted {} {} to {}, approved by {}. Source: {}. Evidence: {}.",
-                                      candidate.type, candidate.id(), candidate.path, approver,
-                                      candidate.source, fmt::join(candidate.evidence, "; ")),
-                          origins_of(workspace, candidate)});
+  record_outcome(change, workspace.project(),
+                 {"promoted", candidate.path,
+                  fmt::format("Promoted {} {} to {}, approved by {}. Source: {}. Evidence: {}.",
+                              candidate.type, candidate.id(), candidate.path, approver, candidate.source,
+                              fmt::join(candidate.evidence, "; ")),
+                  origins_of(workspace, candidate)});
   return {};
 }
 
 }  // namespace
 
+learning::Approval approval_of(const store::Project& project, const Candidate& candidate) {
+  const auto now = condition_checker(project).fingerprint(candidate.expires_when);
+  // The watched file may be on the branch where this was proposed, and not yet on this one.
+  return {person_name(project), util::today(), now.value_or(candidate.watched)};
+}
+
 Result<Output> approve(const Workspace& workspace, std::string_view id, Approver approver) {
   const store::Project& project = workspace.project();
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   const Candidate candidate = TRY(pending_candidate(workspace, id));
-  const auto fingerprint = condition_checker(project).fingerprint(candidate.expires_when);
-  const learning::Approval approval{approver == Approver::person ? person_name(project) : k_nobody,
-                                    util::today(), fingerprint.value_or("")};
+  learning::Approval approval = approval_of(project, candidate);
+  if (approver == Approver::nobody) approval.by = k_nobody;
+  const std::string problem =
+      candidate.kind == learning::Type::expiry ? "" : condition_problem(project, candidate);
   const auto edit = TRY(learning::plan_edit(project, candidate, approval));
   TRY(check_unchanged(candidate, edit.base()));
 
@@ -66,7 +92,7 @@ Result<Output> approve(const Workspace& workspace, std::string_view id, Approver
                                           retires ? "retired to" : "wrote", path);
   Output out = TRY(commit_and_report(workspace, writer, change, summary,
                                      {{"id", candidate.id()}, {"status", change.status}, {"path", path}}));
-  if (!fingerprint && !retires) out.warn("expires_when: " + fingerprint.error().message);
+  if (!problem.empty()) out.warn(problem);
   return out;
 }
 
@@ -75,10 +101,7 @@ Result<Output> reject(const Workspace& workspace, std::string_view id, std::stri
   const Candidate candidate = TRY(pending_candidate(workspace, id));
   StoreChange change{
       .candidate = candidate.id(), .status = "rejected", .reason = TRY(checked_reason(reason))};
-  const std::string text =
-      fmt::format("Rejected {} {} for {}: {}\n\n{}", candidate.type, candidate.id(), candidate.path,
-                  change.reason, util::shorten(candidate.claim(), k_rejected_bytes));
-  record_outcome(change, {"rejected", candidate.path, text, origins_of(workspace, candidate)});
+  record_rejection(change, workspace, candidate);
   return commit_and_report(workspace, writer, change,
                            fmt::format("Rejected {}: {}.", candidate.id(), change.reason),
                            {{"id", candidate.id()}, {"status", change.status}});

@@ -2,11 +2,15 @@
 
 #include "app/output.hpp"
 #include "app/workspace.hpp"
+#include "learning/edits.hpp"
 
 // A person's decisions about candidates. Front ends see to it that a person is the one who asks.
 namespace bellek::app {
 
 enum class Approver : std::uint8_t { person, nobody };
+
+// What a person's approval, given now, would write into the page.
+learning::Approval approval_of(const store::Project& project, const learning::Candidate& candidate);
 
 // Promotes a candidate in this working tree, wholly or not at all.
 Result<Output> approve(const Workspace& workspace, std::string_view id, Approver approver = Approver::person);

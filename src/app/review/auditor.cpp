@@ -9,6 +9,7 @@
 #include "learning/likeness.hpp"
 #include "learning/lint.hpp"
 #include "learning/terse.hpp"
+#include "recall/outcomes.hpp"
 #include "state/review_log.hpp"
 #include "store/agents.hpp"
 #include "store/secrets.hpp"
@@ -61,6 +62,19 @@ Result<> check_unchanged(const Candidate& candidate, std::string_view base_now) 
               candidate.path);
 }
 
+std::string condition_problem(const store::Project& project, const Candidate& candidate) {
+  auto conditions = condition_checker(project);
+  const auto now = conditions.fingerprint(candidate.expires_when);
+  if (!now) return "expires_when: " + now.error().message;
+  const store::Expiry as_proposed{candidate.expires_when,
+                                  candidate.watched.empty() ? *now : candidate.watched};
+  if (!conditions.staleness(as_proposed).empty())
+    return "expires_when: what it watches is not as it was when this was proposed; see that the text still "
+           "holds";
+  const std::string doubt = conditions.doubt_about(as_proposed);
+  return doubt.empty() ? "" : "expires_when: " + doubt;
+}
+
 Auditor::Auditor(const Workspace& workspace) : m_workspace(workspace), m_searcher(workspace) {
   const auto records =
       workspace.read_state<state::ReviewLog>([](auto& log) { return log.candidates("rejected"); });
@@ -104,8 +118,8 @@ void Auditor::check_grounds(const Candidate& candidate, Findings& found) const {
       found.push_back("evidence: " + fault);
   }
   if (candidate.kind == Type::expiry) return;
-  if (const auto watched = condition_checker(project).fingerprint(candidate.expires_when); !watched)
-    found.push_back("expires_when: " + watched.error().message);
+  if (const std::string problem = condition_problem(project, candidate); !problem.empty())
+    found.push_back(problem);
 }
 
 void Auditor::check_against_truth(const Candidate& candidate, const Claim& claim, Findings& found) const {
@@ -113,7 +127,8 @@ void Auditor::check_against_truth(const Candidate& candidate, const Claim& claim
     const bool is_being_replaced = !candidate.base.empty() && hit.path() == candidate.path;
     // `.mimori/` is searched in place, so it would cover all that is imported from it.
     const bool is_its_origin = hit.path().starts_with(".mimori/") && candidate.source.starts_with(hit.path());
-    return !is_being_replaced && !is_its_origin &&
+    const bool is_closed = !store::EntryMarks::parse(hit.marks()).outcome.empty();
+    return !is_being_replaced && !is_its_origin && !is_closed &&
            (store::is_truth(hit.page().kind) ||
             (candidate.kind == Type::decision && hit.page().kind == store::Kind::decision));
   };
@@ -135,9 +150,9 @@ void Auditor::check_against_rejections(const Candidate& candidate, const Claim& 
   });
   if (earlier != m_rejections.end()) found.push_back(earlier->finding);
   if (earlier != m_rejections.end() || !candidate.base.empty()) return;
-  const auto is_rejection = [](const recall::Hit& hit) {
-    return store::EntryMarks::parse(hit.marks()).outcome == "rejected";
-  };
+  // The team's journal does not quote what was rejected, but it settles the entries that made the claim.
+  const recall::Outcomes outcomes(m_searcher.index());
+  const auto is_rejection = [&](const recall::Hit& hit) { return outcomes.of(hit) == "rejected"; };
   for (const auto& note : claim.kindred(m_workspace.project(), is_rejection)) {
     if (!note.says_it()) continue;
     const std::string words = store::words_of(note.passage.text);

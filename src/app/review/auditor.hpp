@@ -32,6 +32,9 @@ class Auditor {
   std::vector<Rejection> m_rejections;  // this clone's, in any worktree; the journal knows the team's
 };
 
+// The finding about its `expires_when`, or empty.
+std::string condition_problem(const store::Project& project, const learning::Candidate& candidate);
+
 // Refuses a candidate whose file is no longer as it was when it was proposed.
 Result<> check_unchanged(const learning::Candidate& candidate, std::string_view base_now);
 

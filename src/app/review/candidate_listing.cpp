@@ -1,6 +1,7 @@
 #include "app/review/candidate_listing.hpp"
 
 #include "app/retrieval/staleness.hpp"
+#include "app/review/approval.hpp"
 #include "app/review/auditor.hpp"
 #include "app/review/proposals.hpp"
 #include "learning/edits.hpp"
@@ -33,9 +34,10 @@ Json add_in_full(Output& out, const Workspace& workspace, const Candidate& candi
     out.line("  source: {}\n  evidence: {}", candidate.source, fmt::join(candidate.evidence, "; "));
   }
   if (candidate.kind == Type::expiry) out.line("  reason: {}", util::one_line(candidate.claim()));
-  const auto edit = learning::plan_edit(workspace.project(), candidate, {});
-  const std::string diff = edit ? util::unified_diff(store::redact(edit->before), store::redact(edit->after))
-                                : util::unified_diff("", candidate.text);
+  const auto edit =
+      learning::plan_edit(workspace.project(), candidate, approval_of(workspace.project(), candidate));
+  const std::string diff = edit ? util::unified_diff(edit->before, edit->after, store::redact)
+                                : util::unified_diff("", candidate.text, store::redact);
   out.text += diff;
   data["source"] = candidate.source;
   data["diff"] = diff;

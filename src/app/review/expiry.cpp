@@ -5,6 +5,8 @@
 #include "app/review/page_names.hpp"
 #include "learning/edits.hpp"
 #include "learning/expired_paths.hpp"
+#include "store/invariants.hpp"
+#include "store/privacy.hpp"
 #include "store/rules.hpp"
 #include "util/byte_order_mark.hpp"
 #include "util/clock.hpp"
@@ -25,13 +27,20 @@ Result<> add_move(StoreChange& change, const store::Project& project, const std:
   return change.remove(project, from, read);
 }
 
-// An earlier page of the same name may lie there already.
-std::string free_path(const store::Project& project, const std::string& path) {
-  std::string chosen = path;
-  for (int number = 2; util::exists(project.root / chosen); ++number) {
-    chosen = fmt::format("{}-{}{}", fs::path(path).replace_extension().string(), number,
-                         fs::path(path).extension().string());
-  }
+// `path`, or another name if an earlier page lies there. The text of a private page must stay out of git, so
+// it may get a name that the store's .gitignore covers.
+Result<std::string> free_path(const store::Project& project, const std::string& path,
+                              const std::string& from) {
+  const bool was_ignored = store::is_ignored(project, from);
+  const bool is_local = store::is_named_local(from) || (was_ignored && !store::is_ignored(project, path));
+  const std::string stem = util::replace_all(fs::path(path).stem().string(), ".local", "");
+  const std::string ending = is_local ? ".local.md" : fs::path(path).extension().string();
+  std::string chosen = is_local ? (fs::path(path).parent_path() / (stem + ending)).string() : path;
+  for (int number = 2; util::exists(project.root / chosen); ++number)
+    chosen = fs::path(path).parent_path() / fmt::format("{}-{}{}", stem, number, ending);
+  if (was_ignored && !store::is_ignored(project, chosen))
+    return fail(Fault::invalid, "git ignores {}, but would take in its text as {}; ignore that too", from,
+                chosen);
   return chosen;
 }
 
@@ -49,11 +58,11 @@ struct Part {
 
 Result<Part> invariant_at(const store::Project& project, std::string_view memory,
                           std::optional<std::uint32_t> line) {
-  const auto blocks = store::parse_blocks(memory);
-  const auto block = std::ranges::find(blocks, line, &store::Block::line);
-  if (block == blocks.end())
-    return fail(Fault::invalid, "name the invariant by the line where it starts: memory.md:LINE");
-  return Part{"an invariant", block->begin, block->end, retired_invariants(project) + util::today() + ".md"};
+  for (const auto& [begin, end, first_line, last_line] : store::parse_invariants(memory)) {
+    if (line >= first_line && line <= last_line)
+      return Part{"an invariant", begin, end, retired_invariants(project) + util::today() + ".md"};
+  }
+  return fail(Fault::invalid, "name the invariant by its line: memory.md:LINE");
 }
 
 // Nothing if the whole file is meant.
@@ -78,12 +87,13 @@ Result<std::string> add_part_expiry(StoreChange& change, const Workspace& worksp
   const std::string words = text.substr(part.begin, part.end - part.begin) + '\n';
   store::FrontMatterEditor matter;
   if (page.kind == store::Kind::rule) matter.absorb(text);
-  std::string target = free_path(project, part.expired_path);
+  std::string target = TRY(free_path(project, part.expired_path, page.path));
   TRY(change.write(project, target, "", TRY(learning::with_fields(target, matter.above(words), fields))));
   TRY(change.write(project, page.path, text, std::string(text).erase(part.begin, words.size())));
-  record_outcome(change, {"expired", target,
-                          fmt::format("Expired {}: {}. Its text is in {}.", part.title, reason, target),
-                          entries_claiming(workspace, store::without_comments(words))});
+  record_outcome(
+      change, project,
+      {"expired", target, fmt::format("Expired {}: {}. Its text is in {}.", part.title, reason, target),
+       entries_claiming(workspace, store::without_comments(words))});
   return target;
 }
 
@@ -128,12 +138,13 @@ Result<std::string> add_expiry(StoreChange& change, const Workspace& workspace,
   if (const auto part = TRY(part_named(project, page, text, line_in(request.page))))
     return add_part_expiry(change, workspace, page, text, *part, reason, fields);
   const std::string usual = TRY(learning::expired_path(project, page.path));
-  std::string target = free_path(project, usual);
+  std::string target = TRY(free_path(project, usual, page.path));
   if (target != usual) fields.push_back(field("expired_from", fs::path(page.path).filename().string()));
   TRY(add_move(change, project, page.path, text, target, fields));
-  record_outcome(change, {"expired", page.path,
-                          fmt::format("Expired {}: {}. Its text is in {}.", page.path, reason, target),
-                          entries_claiming(workspace, text)});
+  record_outcome(
+      change, project,
+      {"expired", page.path, fmt::format("Expired {}: {}. Its text is in {}.", page.path, reason, target),
+       entries_claiming(workspace, text)});
   return target;
 }
 
@@ -154,7 +165,8 @@ Result<Output> restore(const Workspace& workspace, std::string_view page) {
   StoreChange change;
   const std::string path =
       TRY(add_return(change, project, file.path, TRY(store::read_page(project, file.path, file.kind))));
-  record_outcome(change, {"restored", path, fmt::format("Restored {}, by {}.", path, person_name(project))});
+  record_outcome(change, project,
+                 {"restored", path, fmt::format("Restored {}, by {}.", path, person_name(project))});
   return commit_and_report(workspace, writer, change, fmt::format("Restored {}.", path), {{"path", path}});
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/review/kindred.hpp"
 #include "git/local_facts.hpp"
+#include "store/privacy.hpp"
 #include "store/secrets.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
@@ -24,18 +25,23 @@ Result<std::string> checked_reason(std::string_view reason) {
   return clean;
 }
 
-void record_outcome(StoreChange& change, const Outcome& outcome) {
+void record_outcome(StoreChange& change, const store::Project& project, const Outcome& outcome) {
   store::EntryMarks marks{
       .outcome = outcome.name, .page = store::page_mark(outcome.path), .about = outcome.about};
   std::erase(marks.about, "");
-  change.entries.push_back(
-      store::journal_entry(store::redact(outcome.text), marks, outcome.path.starts_with('/')));
+  const bool is_private = store::is_private(project, outcome.path);
+  if (!outcome.text.empty() && (!is_private || outcome.private_text.empty()))
+    change.entries.push_back(store::journal_entry(store::redact(outcome.text), marks, is_private));
+  if (!outcome.private_text.empty())
+    change.entries.push_back(store::journal_entry(store::redact(outcome.private_text), marks, true));
 }
 
 void record_replacement(StoreChange& change, const Workspace& workspace, const std::string& path,
                         std::string_view old_text) {
-  record_outcome(change, {"replaced", path, fmt::format("Replaced in {}, which said:\n\n{}", path, old_text),
-                          entries_claiming(workspace, old_text)});
+  record_outcome(
+      change, workspace.project(),
+      {"replaced", path, fmt::format("Replaced text in {}.", path), entries_claiming(workspace, old_text),
+       fmt::format("Replaced in {}, which said:\n\n{}", path, old_text)});
 }
 
 Result<Output> commit_and_report(const Workspace& workspace, const StoreWriter& writer,

@@ -15,14 +15,16 @@ Result<std::string> checked_reason(std::string_view reason);
 struct Outcome {
   std::string name;  // see store::EntryMarks
   std::string path;  // of the page concerned
-  std::string text;  // of the entry
+  std::string text;  // of the entry; with none, the team is told nothing
   std::vector<std::string> about;
+  std::string private_text;  // of a second entry, which stays out of git
 };
 
-// Adds the journal's record of it to a change. One about the user's own store stays out of git.
-void record_outcome(StoreChange& change, const Outcome& outcome);
+// Adds the journal's record of it to a change. One about a private page stays out of git.
+void record_outcome(StoreChange& change, const store::Project& project, const Outcome& outcome);
 
-// Keeps text that a change replaces in the journal, and settles the entries that said the same.
+// Keeps text that a change replaces in the local journal, and settles the entries that said the same. The
+// text may be going because it was private; if it was ever committed, git has it for the team.
 void record_replacement(StoreChange& change, const Workspace& workspace, const std::string& path,
                         std::string_view old_text);
 

@@ -1,6 +1,7 @@
 #include "app/review/proposals.hpp"
 
 #include "app/intake/queue.hpp"
+#include "app/retrieval/staleness.hpp"
 #include "app/review/approval.hpp"
 #include "app/review/auditor.hpp"
 #include "app/review/candidate_listing.hpp"
@@ -45,7 +46,8 @@ Error keeping_text(const Workspace& workspace, Error error, std::string_view tex
 bool may_skip_approval(const Workspace& workspace, const Candidate& candidate) {
   const bool is_mild =
       candidate.kind == Type::knowledge || candidate.kind == Type::decision || candidate.kind == Type::agent;
-  return workspace.config().auto_approval && is_mild && !candidate.user;
+  return workspace.config().auto_approval && is_mild && !candidate.user &&
+         !is_from_private_memory(workspace, candidate.learning, candidate.claim());
 }
 
 }  // namespace
@@ -56,6 +58,9 @@ Result<Candidate> prepare_candidate(const Workspace& workspace, const store::Lis
   candidate.learning = TRY(resolve_learning_id(workspace, candidate.learning));
   candidate.path = TRY(learning::target_path(workspace.project(), listing, candidate));
   candidate.base = TRY(learning::plan_edit(workspace.project(), candidate, {})).base();
+  if (candidate.kind != Type::expiry)
+    candidate.watched =
+        condition_checker(workspace.project()).fingerprint(candidate.expires_when).value_or("");
   return candidate;
 }
 

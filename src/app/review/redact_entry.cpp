@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/ranges.h>
+
 #include "app/intake/capture.hpp"
-#include "app/places.hpp"
+#include "app/review/purge.hpp"
 #include "app/review/store_writer.hpp"
-#include "learning/candidate.hpp"
-#include "learning/likeness.hpp"
 #include "recall/upkeep.hpp"
-#include "state/queue.hpp"
-#include "state/recall_log.hpp"
 #include "state/review_log.hpp"
 #include "util/numbers.hpp"
 #include "util/text.hpp"
@@ -19,8 +17,6 @@ namespace bellek::app {
 namespace {
 
 constexpr size_t k_shortest_id = 4;
-// A learning or a candidate that has this much of the entry, or the reverse, is a copy of it.
-constexpr float k_copy_share = 0.8F;
 
 struct Found {
   store::PageFile file;
@@ -62,35 +58,30 @@ Result<Found> find_entry(const Workspace& workspace, std::string_view name) {
   return fail(Fault::invalid, "'{}' names {} entries; give path:line", name, matches.size());
 }
 
-// The entry itself, and the record of a rejection, which quotes what it rejects.
-bool carries(const Found& other, const Found& leak) {
+// The entry itself, and a record that quotes it as the text that was rejected or replaced.
+bool carries(const Found& other, const Found& leak, const Traces& traces) {
   const store::EntryMarks& own = leak.entry.marks;
-  if (other.entry.marks.id == own.id) return true;
-  if (other.entry.marks.outcome != "rejected") return false;
+  const store::EntryMarks& marks = other.entry.marks;
+  if (marks.id == own.id) return true;
+  if (!util::is_listed(marks.outcome, "rejected replaced") || !util::contains(other.entry_text(), "\n\n"))
+    return false;
   const auto is_origin = [&](const std::string& id) { return id == own.id || id == own.learning; };
-  return std::ranges::any_of(other.entry.marks.about, is_origin) ||
-         learning::containment(store::words_of(leak.entry_text()), other.entry_text()) >= k_copy_share;
+  return (marks.outcome == "rejected" && std::ranges::any_of(marks.about, is_origin)) ||
+         traces.is_repeated_in(other.entry_text());
 }
 
-Result<> purge_state(util::Database& database, const Found& found) {
-  const std::string words = store::words_of(found.entry_text());
-  const auto is_copy = [&](std::string_view text) {
-    return std::max(learning::containment(words, text), learning::containment(text, words)) >= k_copy_share;
-  };
-  state::ReviewLog log(database);
-  state::Queue queue(database);
-  TRY(log.release_entry(found.entry.marks.id));
-  TRY(state::RecallLog(database).forget_prompts());
-  for (const auto& learning : TRY(queue.waiting(INT32_MAX))) {
-    if (learning.id == found.entry.marks.learning || is_copy(learning.payload))
-      TRY(queue.acknowledge(learning.id));
-  }
-  for (const auto& record : TRY(log.candidates())) {
-    const auto candidate = TRY(learning::Candidate::parse(record.body));
-    const bool same_origin = !candidate.learning.empty() && candidate.learning == found.entry.marks.learning;
-    if (same_origin || is_copy(candidate.claim())) TRY(log.remove_candidate(record.id));
-  }
-  return {};
+// What the person must still see to. "Purged" is a promise, so its limits are part of the answer.
+void add_limits(Output& out, const std::vector<std::string>& holders) {
+  out.data["still_in"] = holders;
+  out.line("Its words are purged from the queue, the candidates, the log, plans, goals and caches.");
+  if (!holders.empty())
+    out.line("These files still hold some of it: {}.",
+             util::shorten(fmt::to_string(fmt::join(holders, ", ")), 1000));
+  out.line(
+      "Commits, other checkouts, texts that say it in other words and the client's transcripts may hold it "
+      "too, and "
+      "`bellek history` reads a transcript until `bellek history forget ID`. If it was a credential, rotate "
+      "it.");
 }
 
 std::vector<std::uint64_t> chunk_keys(const Found& found) {
@@ -107,15 +98,21 @@ std::vector<std::uint64_t> chunk_keys(const Found& found) {
 Result<Output> redact_entry(const Workspace& workspace, std::string_view name) {
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   const Found leak = TRY(find_entry(workspace, name));
-  const auto carriers = find_entries(workspace, [&](const Found& other) { return carries(other, leak); });
+  const Traces traces(store::words_of(leak.entry_text()));
+  const auto carriers =
+      find_entries(workspace, [&](const Found& other) { return carries(other, leak, traces); });
   queue_spooled(workspace);
   // State goes first: while the entry is still in its file, a run that is cut short can be repeated.
-  for (const Found& found : carriers)
-    TRY(workspace.write_state([&](util::Database& database) { return purge_state(database, found); }));
-  TRY(TRY(workspace.open_state(state::Caller::command)).scrub());
-  std::error_code ignored;
-  fs::remove_all(workspace.project().drafts_dir(), ignored);
-  fs::remove(default_report_path(workspace.project()), ignored);  // it quotes candidates
+  TRY(workspace.write_state([&](util::Database& database) -> Result<> {
+    state::ReviewLog log(database);
+    for (const auto& kept : TRY(log.kept_entries())) {
+      const bool is_carrier =
+          std::ranges::any_of(carriers, [&](const Found& found) { return found.entry.marks.id == kept.id; });
+      if (is_carrier || traces.shows_in(kept.text)) TRY(log.release_entry(kept.id));
+    }
+    return {};
+  }));
+  TRY(purge_state(workspace, leak.entry.marks, traces));
 
   Output out{.data = {{"id", leak.entry.marks.id}, {"path", leak.file.path}, {"line", leak.entry.line}}};
   std::map<std::string, std::pair<std::string, std::string>> files;  // as read, and as redacted
@@ -130,12 +127,12 @@ Result<Output> redact_entry(const Workspace& workspace, std::string_view name) {
   }
   StoreChange change;
   for (const auto& [path, texts] : files)
-    TRY(change.write(workspace.project(), path, texts.first, texts.second));
+    TRY(change.write(workspace.project(), path, texts.first,
+                     store::without_revived(path, texts.second, leak.file.kind)));
   TRY(writer.commit(change));
   TRY(recall::purge_chunks(workspace.corpus(), keys));
-  out.line(
-      "It is purged from bellek's state and caches. Commits, other checkouts, pages made from it and the "
-      "client's transcript may still hold it; if it was a credential, rotate it.");
+  add_limits(out, store::is_redaction_stub(leak.entry_text()) ? std::vector<std::string>()
+                                                              : remaining_holders(workspace, traces));
   return out;
 }
 

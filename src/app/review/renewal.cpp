@@ -35,6 +35,12 @@ Result<std::vector<store::Field>> renewal(const store::Project& project, const s
                      field("confirmed_on", util::today())};
 }
 
+bool lacks_fingerprint(const store::Provenance& claim) {
+  const auto condition = learning::Condition::parse(claim.fields.text("expires_when"));
+  return condition && condition->type == learning::Condition::Type::changed &&
+         claim.fields.text("fingerprint").empty();
+}
+
 // An invariant's or a rule's provenance is a comment on its last line.
 std::string with_renewed_comment(const std::string& text, const store::Provenance& claim,
                                  const std::vector<store::Field>& renewed) {
@@ -45,7 +51,8 @@ std::string with_renewed_comment(const std::string& text, const store::Provenanc
   for (const auto& [key, values] : fields)
     merged.push_back({key, values, key == "tags" || values.size() > 1});
   const auto line = util::lines(text).at(claim.last_line - 1);
-  const auto comment = line.substr(line.find(store::k_provenance_start));
+  auto comment = line.substr(line.find(store::k_provenance_start));
+  comment = comment.substr(0, comment.find("-->") + 3);
   return std::string(text).replace(static_cast<size_t>(comment.data() - text.data()), comment.size(),
                                    store::provenance_comment(merged));
 }
@@ -67,7 +74,8 @@ Result<Output> confirm(const Workspace& workspace, std::string_view page, std::s
   for (const auto& claim : std::vector(claims.rbegin(), claims.rend())) {
     if (line && (line < claim.first_line || line > claim.last_line)) continue;
     const bool is_whole_page = claim.is_whole_page();
-    if (conditions.staleness(claim).empty() && (!is_whole_page || expires_when.empty())) continue;
+    const bool has_news = (is_whole_page && !expires_when.empty()) || lacks_fingerprint(claim);
+    if (conditions.staleness(claim).empty() && !has_news) continue;
     const auto fields = TRY(renewal(project, claim.fields, expires_when));
     text = is_whole_page ? TRY(learning::with_fields(file.path, text, fields))
                          : with_renewed_comment(text, claim, fields);
@@ -78,7 +86,8 @@ Result<Output> confirm(const Workspace& workspace, std::string_view page, std::s
   StoreChange change;
   TRY(change.write(project, file.path, read, text));
   record_outcome(
-      change, {"confirmed", file.path, fmt::format("Confirmed {}, by {}.", file.path, person_name(project))});
+      change, project,
+      {"confirmed", file.path, fmt::format("Confirmed {}, by {}.", file.path, person_name(project))});
   return commit_and_report(workspace, writer, change, fmt::format("Confirmed {}.", file.path),
                            {{"path", file.path}});
 }
@@ -89,8 +98,9 @@ Result<Output> rewrite(const Workspace& workspace, const std::string& path, std:
 
   if (after == before) return fail(Fault::invalid, "nothing was changed");
   StoreChange change;
-  TRY(change.write(workspace.project(), path, before,
-                   TRY(learning::with_fields(path, store::redact(after), {}))));
+  TRY(change.write(
+      workspace.project(), path, before,
+      TRY(learning::with_fields(path, learning::with_kept_lines(before, store::sanitised(after)), {}))));
   record_replacement(change, workspace, path, before);
   return commit_and_report(workspace, writer, change, fmt::format("Updated {}.", path), {{"path", path}});
 }

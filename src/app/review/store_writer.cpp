@@ -3,6 +3,8 @@
 #include <thread>
 
 #include "app/output.hpp"
+#include "app/retrieval/direct_edits.hpp"
+#include "app/review/block_authors.hpp"
 #include "app/review/generated_blocks.hpp"
 #include "git/checkout.hpp"
 #include "learning/targets.hpp"
@@ -11,6 +13,7 @@
 #include "util/atomic_file.hpp"
 #include "util/byte_order_mark.hpp"
 #include "util/clock.hpp"
+#include "util/diff.hpp"
 #include "util/hash.hpp"
 #include "util/new_lines.hpp"
 #include "util/text.hpp"
@@ -75,8 +78,7 @@ class Applier {
     // A store that `init` never saw, such as atl's, lacks these.
     if (!m_change.entries.empty()) TRY(store::add_git_settings(m_project));
     for (const auto& entry : m_change.entries) TRY(append(entry));
-    TRY(m_workspace.write_state(
-        [this](util::Database& database) { return record(state::ReviewLog(database)); }));
+    TRY(m_workspace.write_state([this](util::Database& database) { return record(database); }));
     if (!m_change.writes.empty()) TRY(until_undisturbed([this] { return refresh_blocks(); }));
     if (std::remove(saved_path(m_workspace).c_str()) != 0)
       return util::fail_with_errno("remove", saved_path(m_workspace));
@@ -102,7 +104,7 @@ class Applier {
       if (std::remove(file.c_str()) != 0) return util::fail_with_errno("remove", file);
     } else if (!is_done) {
       let_git_finish(m_project);
-      TRY(util::write_file(file, write.bytes, {.hash_before = write.hash_before}));
+      TRY(store::write_shared_file(file, write.bytes, write.hash_before));
     }
     m_has_begun = true;
     return {};
@@ -117,16 +119,17 @@ class Applier {
       TRY(util::as_text(before, file));
       if (store::holds_entry(before, entry.id)) return {};
       let_git_finish(m_project);
-      return util::write_file(file, store::with_entry(before, entry), {.hash_before = util::hash(before)});
+      return store::write_shared_file(file, store::with_entry(before, entry), util::hash(before));
     }));
     m_has_begun = true;
     return {};
   }
 
-  Result<> record(state::ReviewLog log) const {
+  Result<> record(util::Database& database) const {
+    state::ReviewLog log(database);
     for (const auto& [id, file, text] : m_change.entries)
       TRY(log.keep_entry({id, m_project.root, file, text}));
-    for (const auto& write : m_change.writes) TRY(log.forget_direct_edit(m_project.root / write.path));
+    for (const auto& write : m_change.writes) TRY(forget_direct_edit(m_project, database, write.path));
     return m_change.candidate.empty() ? Result<>()
                                       : log.decide(m_change.candidate, m_change.status, m_change.reason);
   }
@@ -136,7 +139,8 @@ class Applier {
     std::vector<fs::path> touched;
     touched.reserve(m_change.writes.size());
     for (const auto& write : m_change.writes) touched.push_back(m_project.root / write.path);
-    for (const auto& block : outdated_blocks(m_project, m_workspace.list_pages(), touched)) {
+    const BlockReview review = review_blocks(m_project, m_workspace.list_pages(), touched);
+    for (const auto& block : review.changes) {
       if (!block.contents) {
         m_warnings.push_back(block.contents.error().message);
         continue;
@@ -144,7 +148,10 @@ class Applier {
       util::remove_abandoned_temporaries(block.file.parent_path());
       let_git_finish(m_project);
       TRY(write_block(block));
+      std::ranges::copy(block.notices, std::back_inserter(m_warnings));
     }
+    for (const auto& [file, line, message] : review.lines_to_revise)
+      m_warnings.push_back(fmt::format("{}:{}: {}", m_project.display(file), line, message));
     return {};
   }
 
@@ -204,8 +211,9 @@ Result<> StoreChange::write(const store::Project& project, const std::string& pa
                             std::string_view text) {
   const std::string before = TRY(unchanged_bytes(project, path, read));
   const std::string_view mark = util::byte_order_mark_of(before);
-  writes.push_back({path, std::string(mark) + util::with_line_ends_of(before, text), false,
-                    util::hash(before), util::new_lines(before, text)});
+  writes.push_back(
+      {path, std::string(mark) + util::with_own_line_ends(std::string_view(before).substr(mark.size()), text),
+       false, util::hash(before), util::new_lines(before, text)});
   return {};
 }
 
@@ -225,8 +233,14 @@ Result<StoreWriter> StoreWriter::open(const Workspace& workspace) {
 }
 
 Result<std::vector<std::string>> StoreWriter::commit(const StoreChange& change) const {
-  nlohmann::json saved{
-      {"format", k_format}, {"root", m_workspace->project().root.string()}, {"change", change}};
+  const store::Project& project = m_workspace->project();
+  for (const auto& write : change.writes) TRY(store::check_not_left_out(project, write.path));
+  for (const auto& entry : change.entries)
+    TRY(store::check_not_left_out(project, project.store_name + "/" + entry.file));
+  // Once a page is replaced, nothing but a commit could show that its line in a block was bellek's.
+  if (!change.writes.empty() && !BlockAuthors::has_memory(project))
+    review_blocks(project, m_workspace->list_pages());
+  nlohmann::json saved{{"format", k_format}, {"root", project.root.string()}, {"change", change}};
   saved["checksum"] = util::hash(saved["root"].dump() + saved["change"].dump());
   TRY(util::write_file(saved_path(*m_workspace), saved.dump(), {.mode = 0600}));
   return apply_saved(*m_workspace, change);

@@ -18,6 +18,14 @@ TEST(Markers, AreFoundInlineOnTheirOwnAndOverSeveralLines) {
   EXPECT_THAT(find_markers("1. Item\n\n    <!-- learning: under an item -->"), ElementsAre("under an item"));
 }
 
+TEST(Markers, MayHoldArrows) {
+  EXPECT_THAT(
+      find_markers("<!-- learning: paid --> sent --> done --> So. <!-- learning: a --> b\nb --> c\n-->"),
+      ElementsAre("paid --> sent --> done", "a --> b\nb --> c"));
+  EXPECT_THAT(find_markers("<!-- learning: a -->\nb --> c <!-- learning: d --> e\n\nf --> g"),
+              ElementsAre("a", "d"));
+}
+
 TEST(Markers, TheOlderFormIsRead) {
   EXPECT_THAT(
       find_markers("<!-- learning\ntopic: auth\nkind: decision\nbody: tokens last\n  15 minutes\n-->"),

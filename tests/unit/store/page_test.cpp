@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "store/generated_block.hpp"
 #include "store/history.hpp"
 #include "support/scratch.hpp"
 
@@ -53,14 +52,6 @@ TEST(FrontMatter, IsReadAboveOrBelowTheTitleInAnyLetterCase) {
 
 TEST(FrontMatter, TextBetweenHorizontalRulesIsNone) {
   EXPECT_EQ(parse_front_matter("---\nJust some words.\n---\n").end, 0U);
-}
-
-TEST(GeneratedBlock, AQuotedExampleIsNotTheBlock) {
-  const GeneratedBlock block{"x", {"- new"}, [](std::string_view line) { return line.starts_with("- "); }};
-  const std::string example = "```\n<!-- x:start -->\n- old\n<!-- x:end -->\n```\n";
-  const std::string once = test::must(splice_block(example, block));
-  EXPECT_EQ(once, example + "\n<!-- x:start -->\n- new\n<!-- x:end -->\n");
-  EXPECT_EQ(test::must(splice_block(once, block)), once);
 }
 
 }  // namespace
