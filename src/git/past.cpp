@@ -12,8 +12,10 @@ constexpr size_t k_searched_commits = 1000;
 
 }  // namespace
 
-bool Repository::ignores(const fs::path& file) const {
-  return ask({"--no-literal-pathspecs", "check-ignore", "--quiet", "--", file.string()}).has_value();
+Result<bool> Repository::ignores(const fs::path& file) const {
+  const auto matched = ask({"--no-literal-pathspecs", "check-ignore", "--quiet", "--", file.string()});
+  if (!matched && matched.error().fault != Fault::missing) return tl::unexpected(matched.error());
+  return matched.has_value();
 }
 
 Result<std::vector<std::string>> Repository::ignored_files(std::span<const fs::path> folders) const {

@@ -67,7 +67,7 @@ class Repository {
   Result<std::string> patches(std::span<const std::string> refs, const std::string& path,
                               std::int64_t since) const;
   // Whether git would pass over an untracked file, which need not exist. These two take absolute paths.
-  bool ignores(const fs::path& file) const;
+  Result<bool> ignores(const fs::path& file) const;
   Result<std::vector<std::string>> ignored_files(std::span<const fs::path> folders) const;
 
   // The versions that the files below `path` had in the latest commits of any branch, newest first.

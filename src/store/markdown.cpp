@@ -196,6 +196,7 @@ std::string without_layout(std::string_view markdown) {
     std::ranges::copy_if(line, std::back_inserter(text),
                          [](char c) { return !util::contains(" \t\\*_", {&c, 1}); });
   }
+  std::ranges::replace(text, ')', '.');  // `1)` becomes `1.`
   return text;
 }
 

@@ -17,11 +17,20 @@ bool is_named_local(std::string_view path) {
 
 bool is_ignored(const Project& project, std::string_view path) {
   const auto checkout = git::find_checkout(project.root);
-  return checkout && git::Repository(checkout->root).ignores(project.root / path);
+  return checkout && git::Repository(checkout->root).ignores(project.root / path).value_or(false);
 }
 
 bool is_private(const Project& project, std::string_view path) {
   return path.starts_with('/') || is_named_local(path) || is_ignored(project, path);
+}
+
+Result<> check_stays_private(const Project& project, std::string_view path) {
+  const auto checkout = git::find_checkout(project.root);
+  if (!checkout || git::Repository(checkout->root).ignores(project.root / path).value_or(true)) return {};
+  return fail(Fault::invalid,
+              "{} is for private text, but git tracks it or does not ignore it; untrack it, and see that "
+              "`*.local.md` is the last word on it in {}/.gitignore",
+              path, project.store_name);
 }
 
 Listing without_private_pages(const Project& project, Listing listing) {

@@ -16,6 +16,9 @@ bool is_named_local(std::string_view path);
 bool is_ignored(const Project& project, std::string_view path);
 bool is_private(const Project& project, std::string_view path);
 
+// Fails if git would commit a file that is about to get private text.
+Result<> check_stays_private(const Project& project, std::string_view path);
+
 // The listing less the private pages of the store and of the agents.
 Listing without_private_pages(const Project& project, Listing listing);
 

@@ -39,6 +39,13 @@ def test_a_rejection_still_settles_the_teams_entry_in_every_clone(project):
     assert "speculative" in project.read(TODAYS_JOURNAL)
 
 
+def test_private_text_is_refused_where_git_would_take_the_local_journal(project):
+    project.write(".bellek/journal/.gitignore", "!*.md\n")
+    assert "does not ignore it" in project.type(f"reject {project.propose(PRIVATE)['id']} --reason mine")
+    assert "does not ignore it" in project.run("journal", "add", "--local", PRIVATE, code=1).stderr
+    assert published(project, "zanzibar") == []
+
+
 def test_replaced_text_is_kept_out_of_git(project):
     project.write(".bellek/wiki/quokka.md", f"# Quokka\n\nIt exports gauges.\n\n{PRIVATE}\n")
     project.promote("# Quokka\n\nIt exports gauges.\n")

@@ -16,6 +16,7 @@
 #include "app/review/store_writer.hpp"
 #include "encoder/install.hpp"
 #include "store/secrets.hpp"
+#include "util/atomic_file.hpp"
 #include "util/text.hpp"
 
 namespace bellek::app {
@@ -60,6 +61,7 @@ class Mender {
 
   void run() {
     const store::Project& project = m_workspace.project();
+    util::remove_abandoned_temporaries(project.root);
     const store::Listing listing = m_workspace.list_pages();
     for (const auto& conflict : conflicts(m_workspace, listing)) {
       if (conflict.joined)

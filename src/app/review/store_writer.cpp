@@ -9,6 +9,7 @@
 #include "git/checkout.hpp"
 #include "learning/targets.hpp"
 #include "state/review_log.hpp"
+#include "store/privacy.hpp"
 #include "store/scaffold.hpp"
 #include "util/atomic_file.hpp"
 #include "util/byte_order_mark.hpp"
@@ -197,6 +198,18 @@ Result<> complete_saved(const Workspace& workspace) {
   return {};
 }
 
+Result<> check_targets(const store::Project& project, const StoreChange& change) {
+  for (const auto& write : change.writes) TRY(store::check_not_left_out(project, write.path));
+  for (const auto& entry : change.entries) {
+    const std::string path = project.store_name + "/" + entry.file;
+    TRY(store::check_not_left_out(project, path));
+    if (!store::is_named_local(path)) continue;
+    TRY(store::add_git_settings(project));
+    TRY(store::check_stays_private(project, path));
+  }
+  return {};
+}
+
 Result<std::string> unchanged_bytes(const store::Project& project, const std::string& path,
                                     std::string_view read) {
   std::string bytes = TRY(bytes_of(project.root / path));
@@ -234,9 +247,7 @@ Result<StoreWriter> StoreWriter::open(const Workspace& workspace) {
 
 Result<std::vector<std::string>> StoreWriter::commit(const StoreChange& change) const {
   const store::Project& project = m_workspace->project();
-  for (const auto& write : change.writes) TRY(store::check_not_left_out(project, write.path));
-  for (const auto& entry : change.entries)
-    TRY(store::check_not_left_out(project, project.store_name + "/" + entry.file));
+  TRY(check_targets(project, change));
   // Once a page is replaced, nothing but a commit could show that its line in a block was bellek's.
   if (!change.writes.empty() && !BlockAuthors::has_memory(project))
     review_blocks(project, m_workspace->list_pages());
