@@ -36,7 +36,7 @@ const Pattern& pattern_of(size_t link) {
 // The inside of the string that `rest` starts with. Its quotes may be escaped, as in JSON within JSON.
 std::optional<std::string_view> quoted_value(std::string_view rest) {
   static const Pattern string(
-      R"re((?x) ^ (?:[bruLN@]|u8)? (?: ("""|'''|\\{1,7}["']|&quot;|\*\*(?!`)) \K (?:(?!\1).)++ (?=\1|(?<=\S{200})$)
+      R"re((?x) ^ (?:[bruLN@$]|u8)? (?: ("""|'''|\\{1,7}["']|&quot;|\*\*(?!`)) \K (?:(?!\1).)++ (?=\1|(?<=\S{200})$)
       | (?:\*\*)? (["'`]) \K (?:\\.|''(?=\w)|(?!\2).)*+ (?=\2(?![A-Za-z0-9])|(?<=\S{200})$)
       | (?:“|‘) \K .+? (?=”|’) ))re");
   const bool may_be = rest.substr(0, 3).find_first_of("\"'`\\&*\xE2") != k_none;
@@ -97,7 +97,7 @@ class Label {
   // If the name heads a column of a Markdown table.
   std::vector<std::string_view> column() const {
     static const Pattern header_end(R"(\G[^|\n]{0,20}+(?:\|[^\n]{0,256}+)?\n[ \t]*+\|? ?:?-[-:| ]*+\r?\n)");
-    const bool is_in_table = is_in_row() || m_lead.ends_with("| ") || m_text.substr(m_end).starts_with(" |");
+    const bool is_in_table = is_in_row() || m_text.substr(m_end).starts_with(" |");
     const auto header = is_in_table ? header_end.find(m_text, m_end) : std::nullopt;
     if (!header) return {};
     const auto index = static_cast<size_t>(std::ranges::count(m_lead, '|'));
@@ -127,7 +127,12 @@ class Label {
   }
 
   bool is_flag() const { return m_name.starts_with('-'); }
-  bool is_in_row() const { return m_lead.size() < k_reach && util::trim(m_lead).starts_with('|'); }
+  // A journal puts the time before a table's first row.
+  bool is_in_row() const {
+    return m_lead.size() < k_reach &&
+           (util::trim(m_lead).starts_with('|') || util::contains(m_lead, " | ")) &&
+           !util::contains(m_lead, "{{");
+  }
   bool is_in_query() const { return m_lead.ends_with('?') || m_lead.ends_with('&'); }
   bool is_shouted() const { return std::ranges::none_of(m_name, is_lower); }
 
@@ -156,7 +161,7 @@ class Label {
     if (is_one_of('@', value) && util::contains(m_lead.substr(m_lead.rfind(' ') + 1), "://") &&
         !is_in_query() && !m_lead.ends_with(';'))
       return std::nullopt;
-    if (is_in_query()) value = value.substr(0, value.find_first_of("&#"));
+    if (is_in_query()) value = value.substr(0, value.find('&'));
     if (value.empty()) return std::nullopt;
     // Anything may follow the word "token" in a sentence.
     const bool is_loose = (kind == Value::adjacent || kind == Value::nearby) && !is_flag() && !is_shouted();
@@ -254,7 +259,7 @@ class Label {
   bool must_have_value(std::string_view value) const {
     static const Pattern directive(R"(^\s*+(?:ENV|ARG) ++$|\b(?:login|set) \S*+ ?$)");
     static const Pattern takes_value(
-        R"(^(?:requirepass|rootpw|bindpw)$|(?i:ifrem|ifremiz|ifresi|parolam|parolamız|parolası)$)");
+        R"(^(?:requirepass|masterauth|rootpw|bindpw)$|(?i:ifrem|ifremiz|ifresi|parolam|parolamız|parolası)$)");
     static const Pattern line_end(R"(^\.?[ \t]*+(?:\r?\n|$))");
     static const Pattern flag_follows(R"(^ ++[-\\|&>])");
     const bool is_last = line_end.find(after(value)).has_value();

@@ -33,6 +33,9 @@ inline constexpr auto k_secret_links = [] {
       {assigned, "=:?(\xEF", R"((?: [:?]?=(?![=~>]) | => | (?:\([^()\n]{1,30}\)\*{0,2}\ ?)? (?::(?![:=?+-]|//)|：) (?:\*\*(?=\s))? )
           [\ \t]*+ (?: \r?\n[\ \t]*+(?=["']) | \[(?=["']) | !!str\ | &\w++\ (?=\S) )?)"},
       {nearby, "123456789", R"(\d\d?:\ ++)"},
+      {nearby, "(;", R"(\([^()\n]{1,30}\)\ ?=\ *+ | (?<=ifre|parola);\ (?=\S{0,40}?\d\d))"},
+      // name = Wrapper("value")
+      {argument, "=:", R"([=:]\ *+ (?:new\ )? (?i:[\w:.]{0,30}?(?:string(?:::from)?|str|secret(?:::new)?|some|ptr|\bpassword))\()"},
       // name: Type = "value", name[] = "value", name string = "value"
       {quoted, ":[", R"((?: \[\w*+\]\ *+ | :\ *+(?:&'static\ |[\w&'\[\]<>?.]|\ ?\|\ ?){1,40}+\ *+ ) =\ *+)"},
       {quoted, "", R"((?:As\ )?[Ss]tring\ ++=\ *+)"},
@@ -45,18 +48,18 @@ inline constexpr auto k_secret_links = [] {
       {literal, "-", R"((?<=\ ) (?:--type[\ =]\w++\ ++)? (?:--body|-b|--value|--secret-string)[\ =]\ *+)"},
       // <name>value</name>, <entry key="name">value</entry>, <key>name</key><string>value</string>
       {element, ">", R"(> \s{0,40}+ (?:<value>)? (?:<!\[CDATA\[)?)"},
-      {element, "", R"((?:[\w:]++="[^"<>\n]{0,60}+"\ ?){1,3} > (?:<!\[CDATA\[)?)"},
+      {element, "", R"((?:[\w:]++="[^"<>\n]{0,160}+"\ ?){1,3} > (?:<!\[CDATA\[)?)"},
       {element, "<", R"(</(?:key|name|param-name)> \s{0,40}+ <(?:string|value|param-value)>)"},
       // define("NAME", "value"), setName("value"), env.NAME || "value", name == "value", ${NAME:-value}
       {argument, ",", R"((?<=[^_]["']) ,\ *+ (?:default\ ?=\ ?)?)"},
       {argument, "(", R"((?<!\ ) \()"},
-      {argument, "|?=!)", R"(\)?\ *+ (?: \|\|=? | \?\?=? | \?: | [=!]==? | or\b ) \ *+)"},
+      {argument, "|?=!)", R"(\)?\ *+ (?: \|\|=? | \?\?=? | \?: | [=!]==? | or\b | \{ ) \ *+)"},
       {nearby, ":", ":-"},
       // | Name | value |, name -> value
       {cell, "|", R"(\|\ *+(?=[^|\n]{1,200}+\|))"},
       {nearby, "-\xE2", R"((?<=[\ *`]) (?: -{1,2}>? | → | – | — ) \ ++)"},
       // The password for staging is value; we changed the password to value.
-      {said, "", R"((?i: (?: (?:for|of|on|to|in|at)\ (?:[^\s:=]{1,40}+\ ){0,3}?[^\s:=]{1,40}+ (?::|\ (?:is|was)\b:?) | (?:is|was)\b:? )
+      {said, "", R"((?i: (?: (?:for|of|on|to|in|at)\ (?:[^\s:=]{1,40}+\ ){0,3}?(?:'[^'\s]{1,80}+'|[^\s:=]{1,40}+) (?::|\ (?:is|was)\b:?) | (?:is|was)\b:? )
           (?:\ (?:now|still|just|currently|always))? ) \ ++)"},
       {nearby, "", R"((?i: (?:(?:is|was|has\ been)\ )? (?:(?:set|changed|reset|rotated|updated)\ )? (?:to|as) | (?:will|should|must)\ be
           | olarak | ise | de | da | artık | şu:? | şudur:? | şöyle:? | (?:için|değeri|bilgisi):? ) \ ++)"},

@@ -47,7 +47,7 @@ bool is_turkish_password(std::string_view word) {
 
 bool is_password_word(std::string_view word) {
   return word.ends_with("password") || word.ends_with("passwd") || word.ends_with("passphrase") ||
-         is_listed(word, "passcode psk passwort kennwort contraseña contrasena senha") ||
+         is_listed(word, "passcode masterauth psk passwort kennwort contraseña contrasena senha") ||
          is_turkish_password(word);
 }
 
@@ -84,7 +84,7 @@ std::optional<SecretRole> role_by_ending(Words words) {
   }
   if (const auto start = before_ending(word, "key")) return role_of_key(start->empty() ? previous : *start);
   if (word.starts_with("anahtar") || word == "keys") return role_of_key(previous);
-  if (is_listed(word, "credential credentials creds auth authorization masterauth") && previous != "o")
+  if (is_listed(word, "credential credentials creds auth authorization") && previous != "o")
     return SecretRole::secret;
   if (is_listed(word,
                 "passwords secrets tokens salt pepper sessionid jsessionid phpsessid sid jwt pat license "

@@ -76,6 +76,8 @@ localhost:*:*:app:@S
 <user name="app" password="@S"/>
 <add key="SmtpPassword" value="@S" />
 <property name="connection.password">@S</property>
+<entry value="@S" key="password"/>
+- value: @S¶  name: DB_PASSWORD
 <key>Password</key>¶<string>@S</string>
 )",
                 {"Poyraz4471k", "Exchanged2031!", "n0tHere#yet", "Tr0ub4dor&3", "P@ssw0rd!", "Çınar1907",
@@ -93,6 +95,9 @@ config["password"] = "@S"
 source.setPassword("@S");
 if (password == "@S") {
 password := "@S"
+let password = String::from("@S");
+smtp.login(user, "@S")
+INSERT INTO users (name, password) VALUES ('ada', '@S');
 requests.get(url, auth=("admin", "@S"))
 new NetworkCredential("app", "@S")
 DriverManager.getConnection(url, "app", "@S")
@@ -130,6 +135,7 @@ unzip -P @S a.zip
 htpasswd -bc users admin @S
 smbclient //files/share -U dev%@S
 sqlplus app/@S@shop
+twine upload -u dev -p @S
 rabbitmqctl add_user app @S
 echo 'root:@S' | chpasswd
 echo "@S" | sudo -S true
@@ -162,6 +168,8 @@ pw: @S
 PASSWORD IS @S
 Password → @S
 | Password | `@S` |
+- 14:03 | DB_PASSWORD | @S |
+password (staging) = @S
 | Host | Password | Note |¶|---|---|---|¶| a | @S | x |¶| b | `@S` | y |¶
 Password:¶```¶@S¶```
 ŞİFRE: @S
