@@ -26,11 +26,16 @@ constexpr std::array k_settings = {
 
 }  // namespace
 
-Result<std::string> Repository::ask(const Words& arguments, Variables variables) const {
+Result<std::string> Repository::ask(const Words& arguments, Overrides overrides) const {
+  // Before 2.38, git cannot be told not to take a folder's own files for a bare repository and its settings.
+  if (!util::exists(m_root / ".git"))
+    return fail(Fault::system, "{} is not a git repository", m_root.string());
+  auto& [settings, variables] = overrides;
   for (const char* name : k_unwanted_variables) variables.emplace(name, std::nullopt);
   variables.insert({{"GIT_OPTIONAL_LOCKS", "0"}, {"GIT_NO_LAZY_FETCH", "1"}, {"GIT_ALLOW_PROTOCOL", "none"}});
   Words command{"git", "-C", m_root.string(), "--work-tree=.", "--no-pager", "--literal-pathspecs"};
-  for (const char* setting : k_settings) command.insert(command.end(), {"-c", setting});
+  settings.insert(settings.end(), k_settings.begin(), k_settings.end());
+  for (const auto& setting : settings) command.insert(command.end(), {"-c", setting});
   command.insert(command.end(), arguments.begin(), arguments.end());
   // Fault::missing is for what git does not find, and not for git itself.
   util::Finished finished = TRY(util::run({command, std::move(variables)}).map_error([](const Error& error) {
@@ -41,20 +46,42 @@ Result<std::string> Repository::ask(const Words& arguments, Variables variables)
               arguments.front(), m_root.string(), util::one_line(finished.errors));
 }
 
-// To compare a file with the index, git would run it through its clean filter.
-Result<Repository::Variables> Repository::without_filters() const {
-  const auto keys = ask({"config", "-z", "--name-only", "--get-regexp", "^filter\\."});
-  if (!keys && keys.error().fault != Fault::missing) return tl::unexpected(keys.error());
-  const std::string listed = keys.value_or("");
-  Variables variables;
+// The keys under `filter` whose last value is not empty.
+Result<std::set<std::string>> Repository::filter_keys(const Overrides& overrides) const {
+  const auto listing = ask({"config", "-z", "--get-regexp", "^filter\\."}, overrides);
+  if (!listing && listing.error().fault != Fault::missing) return tl::unexpected(listing.error());
+  const std::string listed = listing.value_or("");
+  std::set<std::string> keys;
+  for (const auto setting : fields(listed)) {
+    const std::string key(setting.substr(0, setting.find('\n')));
+    if (setting.size() == key.size() + 1) {
+      keys.erase(key);
+    } else {
+      keys.insert(key);
+    }
+  }
+  return keys;
+}
+
+// To compare a file with the index, git would run it through its clean filter. Neither way to empty a setting
+// works everywhere: the variables need git 2.31, and -c cuts a name at an equals sign. So both are used, and
+// git is then asked whether any filter is left.
+Result<Repository::Overrides> Repository::without_filters() const {
+  Overrides overrides;
+  const auto keys = TRY(filter_keys(overrides));
+  if (keys.empty()) return overrides;
   // Settings that the environment gives already, such as safe.directory, must stay.
   size_t count = std::strtoul(util::environment("GIT_CONFIG_COUNT").value_or("0").c_str(), nullptr, 10);
-  for (const auto key : fields(listed)) {
-    variables.emplace(fmt::format("GIT_CONFIG_KEY_{}", count), key);
-    variables.emplace(fmt::format("GIT_CONFIG_VALUE_{}", count++), "");
+  for (const auto& key : keys) {
+    if (!util::contains(key, "=")) overrides.settings.push_back(key + "=");
+    overrides.variables.emplace(fmt::format("GIT_CONFIG_KEY_{}", count), key);
+    overrides.variables.emplace(fmt::format("GIT_CONFIG_VALUE_{}", count++), "");
   }
-  if (count > 0) variables.emplace("GIT_CONFIG_COUNT", std::to_string(count));
-  return variables;
+  overrides.variables.emplace("GIT_CONFIG_COUNT", std::to_string(count));
+  const auto left = TRY(filter_keys(overrides));
+  if (left.empty()) return overrides;
+  return fail(Fault::system, "this git cannot switch off {} in {}; upgrade git to 2.31 or later",
+              *left.begin(), m_root.string());
 }
 
 Result<std::vector<ListedFile>> Repository::files() const {
@@ -63,8 +90,10 @@ Result<std::vector<ListedFile>> Repository::files() const {
 }
 
 Result<std::string> Repository::resolve(std::string_view revision) const {
-  auto id =
-      ask({"rev-parse", "--quiet", "--verify", "--end-of-options", fmt::format("{}^{{commit}}", revision)});
+  // No revision starts as an option does, and rev-parse has --end-of-options only since git 2.30.
+  auto id = revision.starts_with('-')
+                ? fail(Fault::missing, "")
+                : ask({"rev-parse", "--quiet", "--verify", fmt::format("{}^{{commit}}", revision)});
   if (!id && id.error().fault != Fault::missing) return id;
   if (!id) return fail(Fault::missing, "{} names no commit in {}", revision, m_root.string());
   return std::string(util::trim(*id));
@@ -119,9 +148,9 @@ Result<std::string> Repository::fork_point(std::string_view revision) const {
 
 Result<std::vector<std::string>> Repository::altered_since(const std::string& commit,
                                                            const std::string& path) const {
-  const auto names =
-      TRY(ask({"diff-index", "--name-only", "-z", "--no-renames", "--diff-filter=a", commit, "--", path},
-              TRY(without_filters())));
+  const auto names = TRY(ask({"diff-index", "--name-only", "-z", "--no-renames", "--diff-filter=a",
+                              "--ignore-submodules=all", commit, "--", path},
+                             TRY(without_filters())));
   const auto parts = fields(names);
   return Words(parts.begin(), parts.end());
 }
@@ -138,6 +167,7 @@ Result<std::string> Repository::patches(std::span<const std::string> refs, const
                   "--no-textconv",
                   "--no-show-signature",
                   "--no-color",
+                  "--ignore-submodules=all",
                   fmt::format("--since=@{}", since)};
   arguments.insert(arguments.end(), refs.begin(), refs.end());
   arguments.insert(arguments.end(), {"--", path});

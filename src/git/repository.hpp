@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -88,10 +89,14 @@ class Repository {
 
  private:
   using Words = std::vector<std::string>;
-  using Variables = util::Program::Variables;
+  struct Overrides {
+    Words settings;  // each as name=value
+    util::Program::Variables variables;
+  };
 
-  Result<std::string> ask(const Words& arguments, Variables variables = {}) const;
-  Result<Variables> without_filters() const;
+  Result<std::string> ask(const Words& arguments, Overrides overrides = {}) const;
+  Result<std::set<std::string>> filter_keys(const Overrides& overrides) const;
+  Result<Overrides> without_filters() const;
 
   fs::path m_root;
 };
