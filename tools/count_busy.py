@@ -49,7 +49,9 @@ def send_prompts(bellek: Path, folder: Path, count: int) -> None:
         times.append(1000 * (time.monotonic() - start))
     times.sort()
     print(json.loads(run("status", "--json"))["failures"] or "no failures")
-    print(f"median {times[count // 2]:.0f} ms, 99% {times[count * 99 // 100]:.0f} ms, worst {times[-1]:.0f} ms")
+    print(
+        f"median {times[count // 2]:.0f} ms, 99% {times[count * 99 // 100]:.0f} ms, worst {times[-1]:.0f} ms"
+    )
 
 
 def main() -> None:

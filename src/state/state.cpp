@@ -61,8 +61,8 @@ fs::path database_path(const fs::path& state_dir) {
 }
 
 Result<util::Database> open(const fs::path& state_dir, Caller caller) {
-  return util::Database::open(database_path(state_dir),
-                              {k_migrations, caller == Caller::hook ? 50ms : 10s, caller != Caller::reader});
+  return util::Database::open(database_path(state_dir), {k_migrations, caller == Caller::hook ? 50ms : 10s,
+                                                         caller != Caller::reader, 2s});
 }
 
 bool needs_tidying(const util::Database& database) {

@@ -5,7 +5,7 @@
 namespace bellek::state {
 
 enum class Caller : std::uint8_t {
-  hook,     // gives up on a lock within 50 ms
+  hook,     // waits 50 ms for another program's lock, and 2 s for one of bellek's own
   command,  // waits its turn
   reader,   // as a command, but a missing file is Fault::missing
 };
@@ -13,6 +13,10 @@ enum class Caller : std::uint8_t {
 fs::path database_path(const fs::path& state_dir);
 
 // state.db: what cannot be derived from the store. docs/formats.md describes it.
+//
+// Its text was redacted when it was stored, perhaps by an older detector, so the tables redact it again as
+// they read it. A learning and a candidate are named by their hash and are read as stored; whoever prints one
+// redacts it.
 Result<util::Database> open(const fs::path& state_dir, Caller caller);
 
 // Whether the write-ahead log has grown enough to slow a cold start.

@@ -16,6 +16,18 @@ namespace {
 using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 using Clock = std::chrono::steady_clock;
 
+// Each try copies what was written during the one before.
+constexpr int k_checkpoint_tries = 4;
+
+fs::path lock_of(const fs::path& database) {
+  return database.string() + "-lock";
+}
+
+// SQLite's own timeout backs off to long sleeps, in which other writers keep jumping the queue.
+void pause(int attempt) {
+  std::this_thread::sleep_for(std::chrono::microseconds(std::min(200 * (attempt + 1), 2000)));
+}
+
 int bind_value(sqlite3_stmt* statement, int index, const Database::Value& value) {
   if (const auto* number = std::get_if<std::int64_t>(&value))
     return sqlite3_bind_int64(statement, index, *number);
@@ -96,16 +108,43 @@ std::string Row::text(size_t column) const {
 struct Database::Connection {
   fs::path path;
   std::chrono::milliseconds patience;
+  std::chrono::milliseconds patience_with_own;
   Clock::time_point waiting_since;
+  bool needs_turns = true;  // not while it has its turn, or is alone with a new file
   std::unique_ptr<sqlite3, decltype(&sqlite3_close_v2)> handle{nullptr, sqlite3_close_v2};
   std::map<std::string, Statement, std::less<>> statements;
 
-  // SQLite's own timeout backs off to long sleeps, in which other writers keep jumping the queue.
   static int wait_for_lock(void* self, int attempt) {
     auto& connection = *static_cast<Connection*>(self);
     if (attempt == 0) connection.waiting_since = Clock::now();
-    std::this_thread::sleep_for(std::chrono::microseconds(std::min(200 * (attempt + 1), 2000)));
+    pause(attempt);
     return Clock::now() - connection.waiting_since < connection.patience ? 1 : 0;
+  }
+
+  // Repeats `attempt` while `must_wait` says that another Database is in its way.
+  template <typename Attempt, typename Test>
+  auto patiently(Attempt attempt, Test must_wait) {
+    const auto deadline = Clock::now() + std::max(patience, patience_with_own);
+    for (int count = 0;; ++count) {
+      auto result = attempt();
+      if (result || !must_wait(result.error())) return result;
+      if (Clock::now() >= deadline) {
+        patience_with_own = {};
+        return result;
+      }
+      pause(count);
+    }
+  }
+
+  // Does `work` while no other Database writes.
+  template <typename Work>
+  auto in_turn(Work work) -> decltype(work()) {
+    if (!needs_turns || sqlite3_db_readonly(handle.get(), "main") == 1) return work();
+    const auto turn = TRY(patiently([&] { return FileLock::try_acquire(lock_of(path)); },
+                                    [](const Error& error) { return error.fault == Fault::busy; }));
+    needs_turns = false;
+    const std::unique_ptr<bool, void (*)(bool*)> restore(&needs_turns, [](bool* flag) { *flag = true; });
+    return work();
   }
 
   tl::unexpected<Error> failure() const {
@@ -115,6 +154,26 @@ struct Database::Connection {
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) fault = Fault::damaged;
     if (code == SQLITE_BUSY || code == SQLITE_LOCKED) fault = Fault::busy;
     return fail(fault, "{}: {}", path.string(), sqlite3_errmsg(handle.get()));
+  }
+
+  // It does not wait for readers, because every writer would wait meanwhile.
+  Result<bool> empty_log() {
+    sqlite3_busy_handler(handle.get(), nullptr, nullptr);
+    const int code =
+        sqlite3_wal_checkpoint_v2(handle.get(), "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+    const auto outcome =
+        code == SQLITE_OK || code == SQLITE_BUSY ? Result<bool>(code == SQLITE_OK) : failure();
+    sqlite3_busy_handler(handle.get(), wait_for_lock, this);
+    return outcome;
+  }
+
+  Result<Rows> read_rows(sqlite3_stmt* statement) const {
+    Rows rows;
+    for (int code = sqlite3_step(statement); code != SQLITE_DONE; code = sqlite3_step(statement)) {
+      if (code != SQLITE_ROW) return failure();
+      rows.push_back(read_row(statement));
+    }
+    return rows;
   }
 
   Result<sqlite3_stmt*> prepare(std::string_view sql) {
@@ -144,7 +203,7 @@ Result<Database> Database::open(const fs::path& path, const DatabaseOptions& opt
 
 // It appears whole, and laid out as scrub() would leave it.
 Result<> Database::create(const fs::path& path, const DatabaseOptions& options) {
-  const FileLock lock = TRY(FileLock::acquire(path.string() + "-lock"));
+  const FileLock lock = TRY(FileLock::acquire(lock_of(path)));
   if (util::exists(path)) return {};
   const fs::path fresh = path.string() + "-new";
   remove(path);
@@ -153,6 +212,7 @@ Result<> Database::create(const fs::path& path, const DatabaseOptions& options) 
       TRY(File::open(fresh, O_WRONLY | O_CREAT, 0600));  // the log and its index inherit this mode
   {
     Database database = TRY(connect(fresh, options));
+    database.m_connection->needs_turns = false;
     TRY(database.run_script("PRAGMA journal_mode = OFF"));
     TRY(database.migrate(options.migrations));
     TRY(database.run_script("VACUUM; PRAGMA journal_mode = WAL"));
@@ -167,6 +227,7 @@ Result<Database> Database::connect(const fs::path& path, const DatabaseOptions& 
   auto connection = std::make_shared<Connection>();
   connection->path = path;
   connection->patience = options.patience;
+  connection->patience_with_own = options.patience_with_own;
   sqlite3* handle = nullptr;
   const int code = sqlite3_open_v2(address_of(path).c_str(), &handle,
                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, nullptr);
@@ -192,7 +253,11 @@ Result<size_t> Database::version() {
 }
 
 Result<> Database::migrate(std::span<const char* const> migrations) {
-  const size_t found = TRY(version());
+  // The first process to open the file indexes its log, and until then no other can read.
+  const auto is_indexing_log = [&](const Error&) {
+    return sqlite3_extended_errcode(m_connection->handle.get()) == SQLITE_BUSY_RECOVERY;
+  };
+  const size_t found = TRY(m_connection->patiently([&] { return version(); }, is_indexing_log));
   if (found == migrations.size()) return {};
   if (found > migrations.size()) {
     return fail(Fault::invalid, "{} has format {}, and this program knows only up to {}; upgrade it",
@@ -218,16 +283,11 @@ Result<Rows> Database::run(std::string_view sql, std::initializer_list<Value> va
   for (const auto& value : values) {
     if (bind_value(statement, ++index, value) != SQLITE_OK) return m_connection->failure();
   }
-  Rows rows;
-  for (int code = sqlite3_step(statement); code != SQLITE_DONE; code = sqlite3_step(statement)) {
-    if (code != SQLITE_ROW) return m_connection->failure();
-    rows.push_back(read_row(statement));
-  }
-  return rows;
+  if (sqlite3_stmt_readonly(statement) != 0) return m_connection->read_rows(statement);
+  return m_connection->in_turn([&] { return m_connection->read_rows(statement); });
 }
 
 Result<> Database::transaction(Sync sync, const std::function<Result<>()>& work) {
-  TRY(run_script("PRAGMA synchronous = OFF; BEGIN IMMEDIATE"));
   std::optional<std::int32_t> count;
   const auto commit = [&]() -> Result<> {
     TRY(work());
@@ -235,8 +295,12 @@ Result<> Database::transaction(Sync sync, const std::function<Result<>()>& work)
     if (count) TRY(run_script(fmt::format("PRAGMA application_id = {}", *count).c_str()));
     return run_script("COMMIT");
   };
-  Result<> outcome = commit();
-  if (!outcome) sqlite3_exec(m_connection->handle.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+  Result<> outcome = m_connection->in_turn([&]() -> Result<> {
+    TRY(run_script("PRAGMA synchronous = OFF; BEGIN IMMEDIATE"));
+    Result<> committed = commit();
+    if (!committed) sqlite3_exec(m_connection->handle.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    return committed;
+  });
   if (outcome && sync == Sync::yes) outcome = sync_log();
   if (outcome && count) write_tally(m_connection->path, *count);
   return outcome;
@@ -260,9 +324,35 @@ std::uintmax_t Database::log_size() const {
 }
 
 Result<> Database::checkpoint() {
-  // The passive pass does the slow copying and syncing while writers go on.
-  return run_script(
-      "PRAGMA synchronous = FULL; PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)");
+  TRY(copy_and_empty_log());
+  return {};
+}
+
+// SQLite before 3.51.3 has the WAL-reset bug: if a writer starts the log anew just as a checkpoint begins,
+// the checkpoint marks the new frames as copied, and their commits are lost. Any kind of checkpoint can meet
+// it, since those that want the write lock go on without it when it is taken. So there are two steps, and a
+// new start of the log is impossible in both:
+//
+// 1. The slow copying and syncing happens while writers go on, but with a read transaction open. A reader
+// either
+//    holds the log in place, or reads the file alone and so keeps the checkpoint from doing anything.
+// 2. The log is emptied in the writers' turn. If nothing was written since step 1, that needs no sync.
+Result<bool> Database::copy_and_empty_log() {
+  Database reader = TRY(connect(m_connection->path, {.patience = m_connection->patience}));
+  const auto commits_seen = [&]() -> Result<std::int64_t> {
+    return TRY(reader.run("PRAGMA data_version")).at(0).integer(0);
+  };
+  for (int tries = 1;; ++tries) {
+    TRY(reader.run_script("BEGIN; PRAGMA user_version"));
+    const std::int64_t copied = TRY(commits_seen());
+    TRY(run_script("PRAGMA synchronous = FULL; PRAGMA wal_checkpoint(PASSIVE)"));
+    const auto is_empty = TRY(m_connection->in_turn([&]() -> Result<std::optional<bool>> {
+      TRY(reader.run_script("COMMIT"));
+      if (TRY(commits_seen()) != copied && tries < k_checkpoint_tries) return std::nullopt;
+      return TRY(m_connection->empty_log());
+    }));
+    if (is_empty) return *is_empty;
+  }
 }
 
 Result<> Database::check_integrity() {
@@ -283,11 +373,12 @@ Result<> Database::execute(std::string_view sql, std::initializer_list<Value> va
 }
 
 Result<> Database::scrub() {
-  TRY(run_script("VACUUM"));
-  TRY(checkpoint());
-  if (log_size() > 0)
+  TRY(m_connection->in_turn([&] { return run_script("VACUUM"); }));
+  const auto empty_log = [&]() -> Result<> {
+    if (TRY(copy_and_empty_log())) return {};
     return fail(Fault::busy, "{} is in use, so its log could not be emptied", m_connection->path.string());
-  return {};
+  };
+  return m_connection->patiently(empty_log, [](const Error& error) { return error.fault == Fault::busy; });
 }
 
 }  // namespace bellek::util

@@ -34,10 +34,13 @@ using Rows = std::vector<Row>;
 struct DatabaseOptions {
   // Step N takes a database from version N to N + 1. A newer database is refused and left untouched.
   std::span<const char* const> migrations;
-  // How long to wait for another writer before Fault::busy.
+  // How long to wait for a lock that some other program holds, before Fault::busy.
   std::chrono::milliseconds patience{5000};
   // If false, a missing file is Fault::missing.
   bool create = true;
+  // How long to wait for another Database, if that is longer. Those hold a lock only for moments, but on a
+  // loaded machine a moment can last. After one such wait has run out, only `patience` applies.
+  std::chrono::milliseconds patience_with_own{};
 };
 
 // A SQLite file in WAL mode, private to the user, for one thread. Where it cannot be written it can
@@ -45,6 +48,9 @@ struct DatabaseOptions {
 //
 // Closing does not checkpoint, which would turn a 1.4 ms write into 17 ms; someone must call
 // checkpoint() now and then, because each cold open reads the whole log.
+//
+// Writers take turns by locking the file `<name>-lock`, above SQLite's own locks. That tells a wait for one
+// of our own processes from a wait for another program, and it lets checkpoint() keep writers out.
 class Database {
  public:
   using Value = std::variant<std::int64_t, std::string_view, Blob>;
@@ -64,6 +70,7 @@ class Database {
   Result<> transaction(Sync sync, const std::function<Result<>()>& work);
 
   std::uintmax_t log_size() const;
+  // Moves the log into the file and empties it. The log stays if a reader still needs it.
   Result<> checkpoint();
   // Rewrites the file and empties its log, so that no deleted byte stays in either.
   Result<> scrub();
@@ -76,6 +83,7 @@ class Database {
   static Result<Database> connect(const fs::path& path, const DatabaseOptions& options);
   Result<> run_script(const char* sql);
   Result<> sync_log();
+  Result<bool> copy_and_empty_log();
   Result<size_t> version();
   Result<> migrate(std::span<const char* const> migrations);
 

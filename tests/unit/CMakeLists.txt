@@ -12,3 +12,4 @@ foreach(layer ${folders})
   target_link_libraries(${layer}_test PRIVATE bellek_${layer} dep::json GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${layer}_test TEST_PREFIX ${layer}. DISCOVERY_MODE PRE_TEST)
 endforeach()
+target_link_libraries(util_test PRIVATE dep::sqlite) # to act as another program, and to provoke a race

@@ -114,6 +114,8 @@ Result<> follow_conversation(const Workspace& workspace, const fs::path& transcr
 }
 
 void follow_in_background(const Workspace& workspace, const fs::path& transcript) {
+  // Whoever opens state.db first locks it to index its log. A niced process could keep hooks waiting there.
+  const auto kept_open = workspace.open_state(state::Caller::reader);
   util::lower_priority();
   if (!store::prepare_state_dir(workspace.project()) || !util::make_directories(folder_of(workspace), 0700))
     return;
