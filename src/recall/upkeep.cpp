@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "store/outdated_caches.hpp"
 #include "util/atomic_file.hpp"
 
 namespace bellek::recall {
@@ -36,10 +37,19 @@ Result<> prune_vectors(const Corpus& corpus) {
     if (!snapshot) continue;
     for (const auto& chunk : snapshot->chunks) used.insert(chunk.key);
   }
+  if (used.empty()) return {};
   VectorStore vectors = TRY(VectorStore::open_to_write(path));
   auto unused = TRY(vectors.keys());
   std::erase_if(unused, [&](std::uint64_t key) { return used.contains(key); });
-  return used.empty() || unused.size() < used.size() + k_spare_vectors ? Result<>() : vectors.erase(unused);
+  const fs::path mark = store::outdated_mark(path);
+  if (!util::exists(mark) && unused.size() < used.size() + k_spare_vectors) return {};
+  TRY(vectors.erase(unused));
+  std::remove(mark.c_str());
+  return {};
+}
+
+Result<> prune_outdated_vectors(const Corpus& corpus) {
+  return util::exists(store::outdated_mark(corpus.vectors_path())) ? prune_vectors(corpus) : Result<>();
 }
 
 }  // namespace bellek::recall

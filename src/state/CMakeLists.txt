@@ -1,1 +1,1 @@
-layer(state USES util)
+layer(state USES util store)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "store/secrets.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"
 
@@ -68,8 +69,9 @@ Result<std::vector<Turn>> Activity::turns(std::string_view session, size_t limit
     const std::string listed = row.text(4);
     const auto lines = util::lines(listed);
     const std::set<std::string> files(lines.begin(), lines.end());
-    turns.push_back(
-        {{row.text(0), row.text(1), row.text(2), row.integer(3)}, {files.begin(), files.end()}, row.text(5)});
+    turns.push_back({{row.text(0), row.text(1), row.text(2), row.integer(3)},
+                     {files.begin(), files.end()},
+                     store::redact(row.text(5))});
   }
   return turns;
 }

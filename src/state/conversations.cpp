@@ -1,5 +1,6 @@
 #include "state/conversations.hpp"
 
+#include "store/secrets.hpp"
 #include "util/clock.hpp"
 
 namespace bellek::state {
@@ -32,7 +33,7 @@ Result<std::vector<Presence>> Conversations::seen_since(std::int64_t time) {
 
 Result<std::string> Conversations::plan(std::string_view session) {
   const auto rows = TRY(m_database.run("SELECT steps FROM plans WHERE session = ?", {session}));
-  return rows.empty() ? "" : rows.front().text(0);
+  return rows.empty() ? "" : store::redact(rows.front().text(0));
 }
 
 Result<> Conversations::set_plan(std::string_view session, std::string_view steps) {
@@ -59,9 +60,9 @@ Result<std::optional<Goal>> Conversations::goal(std::string_view session) {
   const auto rows = TRY(m_database.run("SELECT * FROM goals WHERE session = ?", {session}));
   if (rows.empty()) return std::nullopt;
   const util::Row& row = rows.front();
-  return Goal{.text = row.text(1),
+  return Goal{.text = store::redact(row.text(1)),
               .status = static_cast<Goal::Status>(row.integer(2)),
-              .reason = row.text(3),
+              .reason = store::redact(row.text(3)),
               .continuations = row.integer(4),
               .continuation_limit = row.integer(5),
               .seconds_limit = row.integer(6),

@@ -10,6 +10,7 @@
 #include <functional>
 #include <thread>
 
+#include "store/secrets.hpp"
 #include "util/clock.hpp"
 #include "util/environment.hpp"
 #include "util/hash.hpp"
@@ -101,6 +102,7 @@ std::vector<Failure> FailureLog::read() const {
   for (size_t index = 0; index < own.size(); ++index) {
     Failure latest = own[index].at >= other[index].at ? own[index] : other[index];
     latest.count = own[index].count + other[index].count;
+    latest.message = store::redact(latest.message);
     if (latest.count > 0) failures.push_back(std::move(latest));
   }
   return failures;

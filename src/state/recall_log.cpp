@@ -1,6 +1,7 @@
 #include "state/recall_log.hpp"
 
 #include "state/recall_days.hpp"
+#include "store/secrets.hpp"
 #include "util/clock.hpp"
 
 namespace bellek::state {
@@ -70,7 +71,8 @@ Result<std::optional<PromptRecord>> RecallLog::last_prompt(bool that_got_text) {
                          {that_got_text ? 1 : 0}));
   if (rows.empty()) return std::nullopt;
   const auto& row = rows.front();
-  return PromptRecord{row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4)};
+  return PromptRecord{row.integer(0), row.text(1), row.text(2), store::redact(row.text(3)),
+                      store::redact(row.text(4))};
 }
 
 Result<> RecallLog::count(std::string_view name) {

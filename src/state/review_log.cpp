@@ -1,13 +1,14 @@
 #include "state/review_log.hpp"
 
 #include "state/ids.hpp"
+#include "store/secrets.hpp"
 #include "util/clock.hpp"
 
 namespace bellek::state {
 namespace {
 
 CandidateRecord candidate_in(const util::Row& row) {
-  return {row.text(0), row.text(1), row.text(2), row.text(3), row.integer(4)};
+  return {row.text(0), row.text(1), row.text(2), store::redact(row.text(3)), row.integer(4)};
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ Result<> ReviewLog::keep_entry(const EntryRecord& entry) {
 Result<std::vector<EntryRecord>> ReviewLog::kept_entries() {
   std::vector<EntryRecord> entries;
   for (const auto& row : TRY(m_database.run("SELECT * FROM entries ORDER BY rowid"))) {
-    entries.push_back({row.text(0), row.text(1), row.text(2), row.text(3), row.integer(4)});
+    entries.push_back({row.text(0), row.text(1), row.text(2), store::redact(row.text(3)), row.integer(4)});
   }
   return entries;
 }

@@ -2,6 +2,7 @@
 
 #include "git/checkout.hpp"
 #include "store/local_state.hpp"
+#include "store/outdated_caches.hpp"
 #include "util/atomic_file.hpp"
 #include "util/environment.hpp"
 
@@ -61,9 +62,13 @@ Project project_to_create(const fs::path& folder) {
 }
 
 Result<> prepare_state_dir(const Project& project) {
-  if (util::is_directory(project.cache_dir())) return {};
-  TRY(claim_state_dir(project.state_dir, project.store()));
-  return util::make_directories(project.cache_dir(), 0700);
+  if (caches_are_current(project)) return {};
+  if (!util::is_directory(project.cache_dir())) {
+    TRY(claim_state_dir(project.state_dir, project.store()));
+    TRY(util::make_directories(project.cache_dir(), 0700));
+  }
+  remove_outdated_caches(project);
+  return {};
 }
 
 Result<> write_shared_file(const fs::path& file, std::string_view bytes,

@@ -16,6 +16,10 @@ constexpr size_t k_remembered_from = size_t{512} << 10U;
 constexpr std::int64_t k_day_ns = std::int64_t{86'400} * 1'000'000'000;
 constexpr size_t k_mapped_from = size_t{256} << 10U;
 
+std::uint64_t salted(std::uint64_t key) {
+  return key ^ hash(cache_salt());
+}
+
 Checksum stored_checksum(const CacheBytes& mapped) {
   Checksum stored = 0;
   std::memcpy(&stored, mapped.bytes.end(), sizeof stored);
@@ -31,7 +35,7 @@ Result<> write_checked(const fs::path& path, std::string_view contents, Checksum
 }
 
 bool checks_out(const CacheBytes& mapped, std::uint64_t key) {
-  return stored_checksum(mapped) == hash(mapped.bytes, key);
+  return stored_checksum(mapped) == hash(mapped.bytes, salted(key));
 }
 
 // Says that the file passed its checksum today.
@@ -40,6 +44,14 @@ fs::path note_on(const fs::path& path) {
 }
 
 }  // namespace
+
+std::string_view cache_salt() {
+  return CACHE_SALT;
+}
+
+std::uint64_t unsalted(std::uint64_t key) {
+  return salted(key);  // the second mixing undoes this one
+}
 
 CacheBytes in_memory(std::string bytes) {
   auto owner = std::make_shared<const std::string>(std::move(bytes));
@@ -75,11 +87,11 @@ std::optional<CacheBytes> load_cache(const fs::path& path, std::uint64_t key) {
 }
 
 Result<> write_cache(const fs::path& path, std::uint64_t key, std::string_view contents) {
-  return write_checked(path, contents, hash(contents, key));
+  return write_checked(path, contents, hash(contents, salted(key)));
 }
 
 CacheBytes save_cache(const fs::path& path, std::uint64_t key, std::string contents) {
-  const Checksum checksum = hash(contents, key);
+  const Checksum checksum = hash(contents, salted(key));
   // Mapped pages can be dropped, which keeps the memory of a huge first map bounded.
   const bool is_mapped = write_checked(path, contents, checksum) && contents.size() > k_mapped_from;
   auto saved = is_mapped ? map_cache(path) : std::nullopt;

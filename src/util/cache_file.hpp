@@ -8,8 +8,14 @@
 #include "util/files.hpp"
 
 // A cache file is its contents and then their checksum, seeded with a key: whatever decides whether it
-// is current, such as the version of its format.
+// is current, such as the version of its format. Every key is also mixed with a salt that the build derives
+// from the source files that all cached text passes through, so no version has to be raised for those.
 namespace bellek::util {
+
+std::string_view cache_salt();
+// A key that the salt does not change, for a format that records the salt itself, and so can tell another
+// build's file from a damaged one.
+std::uint64_t unsalted(std::uint64_t key);
 
 // Bytes that stay valid while any copy lives: a mapped file, or what could not be saved as one.
 struct CacheBytes {

@@ -10,7 +10,8 @@ WRAPPERS = {
     "current": "",
     "without variables for settings": "unset GIT_CONFIG_COUNT",
     "that lowers the case of -c": """unset GIT_CONFIG_COUNT
-for word; do shift; case $word in filter.Mine.*) word=filter.mine.${word#*.*.};; esac; set -- "$@" "$word"; done""",
+for word; do shift
+case $word in filter.Mine.*) word=filter.mine.${word#*.*.};; esac; set -- "$@" "$word"; done""",
     "without safe.bareRepository": """
 for word; do shift; case $word in safe.bare*) word=a.b=c;; esac; set -- "$@" "$word"; done""",
 }

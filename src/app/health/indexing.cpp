@@ -8,6 +8,7 @@
 #include "app/review/open_workspace.hpp"
 #include "encoder/install.hpp"
 #include "recall/indexer.hpp"
+#include "recall/upkeep.hpp"
 #include "util/environment.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
@@ -55,6 +56,7 @@ Result<Output> index_now(const Workspace& workspace, bool words_only, const util
   }
   const auto report =
       TRY(recall::update_index(workspace.corpus(), {encoder ? &*encoder : nullptr, false, progress}));
+  std::ignore = recall::prune_outdated_vectors(workspace.corpus());
   refresh_pages_with_paths(workspace);
   record_baselines(workspace, recall::Index::open(workspace.corpus()));
   workspace.failures().reserve();
@@ -84,6 +86,7 @@ void index_in_background(const Workspace& workspace) {
   if (!encoder && encoder.error().fault != Fault::missing)
     workspace.count_failure(state::FailureKind::model, encoder.error());
   const auto report = recall::update_index(workspace.corpus(), {encoder ? &*encoder : nullptr, true});
+  if (report) std::ignore = recall::prune_outdated_vectors(workspace.corpus());
   if (!report && report.error().fault != Fault::busy && util::exists(workspace.project().state_dir)) {
     workspace.count_failure(state::FailureKind::indexer, report.error());
   }

@@ -48,7 +48,8 @@ Result<Output> peek_queue(const Workspace& workspace, std::string_view claimant,
       return queue.waiting(limit.value_or(claimant.empty() ? INT32_MAX : k_claim_size));
     }));
   }
-  for (const auto& [id, payload, source, at] : items) {
+  for (const auto& [id, stored, source, at] : items) {
+    const std::string payload = store::redact(stored);
     out.data.push_back({{"id", id},
                         {"channel", "learning"},
                         {"payload", payload},

@@ -31,15 +31,17 @@ Json add_in_full(Output& out, const Workspace& workspace, const Candidate& candi
   if (findings.empty()) out.line("  The audit found nothing.");
   // A page's diff shows its own fields.
   if (candidate.kind == Type::prompt || candidate.kind == Type::expiry) {
-    out.line("  source: {}\n  evidence: {}", candidate.source, fmt::join(candidate.evidence, "; "));
+    out.line("  source: {}\n  evidence: {}", store::redact(candidate.source),
+             store::redact(fmt::to_string(fmt::join(candidate.evidence, "; "))));
   }
-  if (candidate.kind == Type::expiry) out.line("  reason: {}", util::one_line(candidate.claim()));
+  if (candidate.kind == Type::expiry)
+    out.line("  reason: {}", util::one_line(store::redact(candidate.claim())));
   const auto edit =
       learning::plan_edit(workspace.project(), candidate, approval_of(workspace.project(), candidate));
   const std::string diff = edit ? util::unified_diff(edit->before, edit->after, store::redact)
                                 : util::unified_diff("", candidate.text, store::redact);
   out.text += diff;
-  data["source"] = candidate.source;
+  data["source"] = store::redact(candidate.source);
   data["diff"] = diff;
   return data;
 }
