@@ -150,7 +150,8 @@ class Label {
     // A string that only ends in a name, such as "user=password", names nothing.
     if (kind != Value::assigned && kind != Value::literal && m_lead.ends_with('=')) return std::nullopt;
     if (kind == Value::argument && m_role == SecretRole::key && !is_shouted()) return std::nullopt;
-    if (const auto value = quoted_value(rest)) return judged(*value, place_of_quoted(kind, rest));
+    if (const auto value = quoted_value(rest))
+      return is_chance_word(kind, *value) ? std::nullopt : judged(*value, place_of_quoted(kind, rest));
     if (kind == Value::quoted || kind == Value::argument || runs_on(rest)) return std::nullopt;
     if (kind == Value::assigned || kind == Value::said) {
       if (const auto phrase = bare_phrase(rest)) return phrase;
@@ -163,11 +164,15 @@ class Label {
       return std::nullopt;
     if (is_in_query()) value = value.substr(0, value.find('&'));
     if (value.empty()) return std::nullopt;
-    // Anything may follow the word "token" in a sentence.
-    const bool is_loose = (kind == Value::adjacent || kind == Value::nearby) && !is_flag() && !is_shouted();
-    if (is_loose && m_role != SecretRole::password && !is_secret(SecretRole::key, ValuePlace::prose, value))
-      return std::nullopt;
+    if (is_chance_word(kind, value)) return std::nullopt;
     return judged(value, place_of_bare(kind, value));
+  }
+
+  // Anything may follow the word "token" in a sentence, so there only a random value counts.
+  bool is_chance_word(Value kind, std::string_view value) const {
+    const bool is_loose = (kind == Value::adjacent || kind == Value::nearby) && !is_flag() && !is_shouted();
+    return is_loose && m_role != SecretRole::password &&
+           !is_secret(SecretRole::key, ValuePlace::prose, value);
   }
 
   std::optional<std::string_view> judged(std::string_view value, ValuePlace place) const {
@@ -187,7 +192,9 @@ class Label {
     static const Pattern uuid(R"(^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$)");
     if (is_shouted() || is_flag() || is_in_query()) return false;
     const bool has_both_cases = std::ranges::any_of(value, is_upper) && std::ranges::any_of(value, is_lower);
-    return uuid.find(value) || (!has_both_cases && util::is_listed(m_name, "key keys"));
+    // A record's field that is called just "key" is what the record is looked up by.
+    const bool is_field = m_text.substr(m_end, 2).find(':') != k_none && after(value).starts_with('"');
+    return uuid.find(value) || (util::ascii_lower(m_name) == "key" && (is_field || !has_both_cases));
   }
 
   std::optional<std::string_view> secret_in_element(std::string_view rest) const {

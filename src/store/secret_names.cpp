@@ -57,6 +57,7 @@ std::optional<SecretRole> role_of_short_password(std::string_view word, std::str
     const auto start = before_ending(word, ending);
     if (!start || is_listed(word, k_not_passwords)) continue;
     const auto owner = start->empty() ? previous : *start;
+    if (is_listed(owner, k_other_passes)) return std::nullopt;
     const bool is_sure = owner.empty() || ending == "pwd" || is_listed(owner, k_accounts);
     return is_sure ? SecretRole::password : SecretRole::secret;
   }
@@ -83,7 +84,8 @@ std::optional<SecretRole> role_by_ending(Words words) {
     return is_identifier ? std::nullopt : std::optional(SecretRole::secret);
   }
   if (const auto start = before_ending(word, "key")) return role_of_key(start->empty() ? previous : *start);
-  if (word.starts_with("anahtar") || word == "keys") return role_of_key(previous);
+  if (word.starts_with("anahtar") || (word == "keys" && is_listed(previous, k_secret_keys)))
+    return role_of_key(previous);
   if (is_listed(word, "credential credentials creds auth authorization") && previous != "o")
     return SecretRole::secret;
   if (is_listed(word,

@@ -37,8 +37,10 @@ inline constexpr auto k_secret_shapes = [] {
                 | (?<!--\ )[A-Za-z0-9+/=]++(?=(?:[\s>]|\\[nr])*+(?:=|-----END))) )++
           (?: (?:[\s>]|\\[nr])*+ -----END[A-Z0-9\ ]*----- )?)"},
       // The same in Base64, and PuTTY's.
-      {token, "LS0tLS1CRUdJTi", R"((?=[A-Za-z0-9+/]{0,24}?(?:UFJJVkFURS|BSSVZBVEUg|QUklWQVRF)) [A-Za-z0-9+/=]{40,}+)"},
-      {token, "Private-Lines:", R"(\ \d++\s++ \K [A-Za-z0-9+/=]{16,}+ (?:\s++[A-Za-z0-9+/=]{4,}+(?=\s|$))*+)"},
+      {token, "LS0tLS1CRUdJTi",
+       R"((?=[A-Za-z0-9+/]{0,24}?(?:UFJJVkFURS|BSSVZBVEUg|QUklWQVRF)) [A-Za-z0-9+/=]{40,}+)"},
+      {token, "Private-Lines:",
+       R"(\ \d++\s++ \K [A-Za-z0-9+/=]{16,}+ (?:\s++[A-Za-z0-9+/=]{4,}+(?=\s|$))*+)"},
       {token, "AGE-SECRET-KEY-1", "[A-Z0-9]{50,}"},
       {token, "eyJ", R"((?<![_-]eyJ) [\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)"},
 
@@ -73,49 +75,64 @@ inline constexpr auto k_secret_shapes = [] {
       {token, "7Q~|8Q~", R"([\w~.-]{31,34}(?![\w~]))"},
       {.role = token, .starts = "-us", .rest = R"(\d\d?\b)", .before = R"((?<![\w-])[0-9a-f]{32}$)"},
       // These prefixes start ordinary names too.
-      {key, "hvs.|hvb.|hvr.|glsa_|sgp_|tvly-|secret_|sk_|re_|sl.", R"((?=[\w-]{0,40}?[A-Za-z0-9]{20}) (?=[\w-]{0,40}?\d) [\w-]{24,})"},
+      {key, "hvs.|hvb.|hvr.|glsa_|sgp_|tvly-|secret_|sk_|re_|sl.",
+       R"((?=[\w-]{0,40}?[A-Za-z0-9]{20}) (?=[\w-]{0,40}?\d) [\w-]{24,})"},
 
       // Addresses that are credentials.
-      {token, "hooks.slack.com/", R"((?:services|workflows|triggers)/\K[A-Z0-9]++/(?:[A-Z0-9]++/){1,2}[A-Za-z0-9]{16,})"},
+      {token, "hooks.slack.com/",
+       R"((?:services|workflows|triggers)/\K[A-Z0-9]++/(?:[A-Z0-9]++/){1,2}[A-Za-z0-9]{16,})"},
       {token, "discord", R"((?:app)?\.com/api/webhooks/\d+/\K[\w-]{30,})"},
       {token, "/IncomingWebhook/", R"(\K[a-f0-9]{32}[\w/-]*+)"},
-      {key, "?sig=|&sig=|;sig=|-Signature=|?signature=|&signature=|?Signature=|&Signature=", R"(\K[\w%+/=~-]++)"},
+      {key, "?sig=|&sig=|;sig=|-Signature=|?signature=|&signature=|?Signature=|&Signature=",
+       R"(\K[\w%+/=~-]++)"},
       {key, "://", R"(\K[\w-]{20,200}+(?=(?::|:x-oauth-basic)?@\w))"},
-      {password, "://", R"((?:[^\s/:@"'`]{1,100}+@(?=[\w.-]++:(?!\d++(?![\w!@$%^&*+=-]))))? [^\s/:@"'`]{0,200}+ : (?!\d++(?:[/?\#,;]|\\))
+      {password, "://",
+       R"((?:[^\s/:@"'`]{1,100}+@(?=[\w.-]++:(?!\d++(?![\w!@$%^&*+=-]))))? [^\s/:@"'`]{0,200}+ : (?!\d++(?:[/?\#,;]|\\))
           \K (?:(?!://|\\n)[^\s"'`]){1,200} (?=@[\w\[$<{/]|@%[2s(]))"},
       {.role = password, .starts = "@tcp(|@unix(", .before = R"([\w.-]:\K.+$)"},
-      {password, "admin:|root:|postgres:", R"((?<!/admin:|/root:|/postgres:)\K[^\s"'`@/]{1,100}+(?=@[\w-]++[.:][\w.:-])(?!@sha256))", prose},
+      {password, "admin:|root:|postgres:",
+       R"((?<!/admin:|/root:|/postgres:)\K[^\s"'`@/]{1,100}+(?=@[\w-]++[.:][\w.:-])(?!@sha256))", prose},
       {password, "password={|pwd={", R"((?<=;password=\{|;pwd=\{)\K[^}\s]{1,100}+(?=\}))", prose},
       {password, "jdbc:oracle:", R"(\w++:\w++/\K[^\s"']{1,100}(?=@))"},
 
       // Files and headers.
-      {password, ":3306:|:5432:|:5433:|:6432:|:*:", R"((?:[\w*-]{1,63}+:){1,2}? \K (?<!:5432:\*:)[^\s:]{1,100}+(?=[\ \t]*+(?:\r?\n|$|["'`]))(?<!["'`]))", code},
+      {password, ":3306:|:5432:|:5433:|:6432:|:*:",
+       R"((?:[\w*-]{1,63}+:){1,2}? \K (?<!:5432:\*:)[^\s:]{1,100}+(?=[\ \t]*+(?:\r?\n|$|["'`]))(?<!["'`]))", code},
       {token, ":$apr1$|:$2a$|:$2b$|:$2y$|:$1$|:$5$|:$6$|:$y$|:{SHA}", R"(\K[\w./$=+]{20,})"},
       {secret, "bearer", R"(:?\ ++\K[\w.~+/=|-]{8,}(?<!\.))"},
-      {token, "authorization|Authorization|AUTHORIZATION", R"([\\"'\]]{0,3}\ ?[:=,]\ *+[\\"']{0,3}(?i:basic)\ ++\K (?=[a-z]*+[A-Z\d][a-z]*+[A-Z\d=])[A-Za-z0-9+/]{8,}+=*+)"},
-      {secret, "authorization", R"(:\ *+(?:token|bot|api-?key|key|ssws|oauth|splunk|negotiate|ntlm)\ ++\K[\w.~+/=:-]++)"},
-      {key, "cookie|Cookie|COOKIE", R"([\\"']{0,2}[:\ ]\ *+[\\"']{0,2}[\w.-]{1,60}+=\K[^\s;"'`\\]*+)", literal,
+      {token, "authorization|Authorization|AUTHORIZATION",
+       R"([\\"'\]]{0,3}\ ?[:=,]\ *+[\\"']{0,3}(?i:basic)\ ++\K (?=[a-z]*+[A-Z\d][a-z]*+[A-Z\d=])[A-Za-z0-9+/]{8,}+=*+)"},
+      {secret, "authorization",
+       R"(:\ *+(?:token|bot|api-?key|key|ssws|oauth|splunk|negotiate|ntlm)\ ++\K[\w.~+/=:-]++)"},
+      {key, "cookie|Cookie|COOKIE",
+       R"([\\"']{0,2}[:\ ]\ *+[\\"']{0,2}[\w.-]{1,60}+=\K[^\s;"'`\\]*+)", literal,
        R"(;\ ?[\w.-]{1,60}+=\K[^\s;"'`\\]*+)"},
       {secret, "kind: Secret", R"(\r?\n (?:(?!---|kind:)[^\n]{0,200}+\n){0,20}? \ *+(?:stringD|d)ata:\ *+\r?\n
           \ ++[\w.-]++:\ ++["']?\K[^\s"'`]*+)", literal, R"(["']?\ *+\r?\n\ ++(?!name:|namespace:|uid:)[\w.-]++:\ ++["']?\K[^\s"'`]*+)"},
       {password, "identified ", R"((?:with\ \w++\ )?by\ ++(?=["']|\S{1,100}?;)@WORD)"},
       {password, "set password for ", R"([^\s=]{1,100}+\ ?=\ ?(?:password\()?(?=["'])@WORD)"},
-      {password, "password) values", R"(\ ?\((?:(?:'[^'\n]{0,100}+'|[\w()]{1,30}+),\ ?){0,8}+'\K[^'\n]{1,100}+(?='\)))", line},
-      {password, "enable secret |enable password |password 0 |password 7 |secret 0 |snmp-server community ", R"((?:\d\ )?@WORD)", code},
+      {password, "password) values",
+       R"(\ ?\((?:(?:'[^'\n]{0,100}+'|[\w()]{1,30}+),\ ?){0,8}+'\K[^'\n]{1,100}+(?='\)))", line},
+      {password, "enable secret |enable password |password 0 |password 7 |secret 0 |snmp-server community ",
+       R"((?:\d\ )?@WORD)", code},
       {password, "password%3D|passwd%3D", R"(\K(?:(?!%26)[^\s&"'`]){1,200}+)", prose},
       {password, "value:|value=", R"(\ ?["']?\K[^\s"']{1,100}+
           (?=["']?(?:\ *+\r?\n\ {1,40}+name:\ ["']?[\w.-]{0,60}?(?:password|secret|token)["']?\ *+(?:\r?\n(?!\ *+value)|$)|\ (?:key|name)="[\w.-]{0,60}?password")))", prose},
-      {password, "mnemonic|seed phrase|recovery phrase", R"(["']?\ ?(?:[:=]|is)\ *+["']?\K(?-i:[a-z]{3,8}(?:\ [a-z]{3,8}){11,23}))"},
-      {password, "pin:|pin=|pin is |pin code|pin kodu", R"([:=\ ]{0,3}+(?:is\ )?["']?\K\d{4,8}(?![\w.-]\w|\w))"},
+      {password, "mnemonic|seed phrase|recovery phrase",
+       R"(["']?\ ?(?:[:=]|is)\ *+["']?\K(?-i:[a-z]{3,8}(?:\ [a-z]{3,8}){11,23}))"},
+      {password, "pin:|pin=|pin is |pin code|pin kodu",
+       R"([:=\ ]{0,3}+(?:is\ )?["']?\K\d{4,8}(?![\w.-]\w|\w))"},
 
       // Commands.
-      {password, "curl|wget|http |https |xh |etcdctl", R"(\ ?(?:@ARGS)?(?:(?-i:-[sSfLkiv]*[uUa])|--(?:proxy-)?user|--auth)[\ =]?["']?[^\s:"']*+:\K[^\s"'`]{1,200}+)"},
+      {password, "curl|wget|http |https |xh |etcdctl",
+       R"(\ ?(?:@ARGS)?(?:(?-i:-[sSfLkiv]*[uUa])|--(?:proxy-)?user|--auth)[\ =]?["']?[^\s:"']*+:\K[^\s"'`]{1,200}+)"},
       {password, " -u | --user ", R"(\ *+["']?(?!\d+:|\$)[^\s:"']{1,100}+:\K[^\s"'`]{1,200}+)", code},
       {password, "mysql|mariadb", R"([\w-]{0,12}+(?=\ )@ARGS(?-i:-p)@WORD)"},
       {password, "7z |7za |rar |unrar ", R"(@ARGS(?-i:-p)@WORD)"},
       {password, "sshpass", R"(\ ++-p\ *+@WORD)"},
       {password, " login| upload", R"((?=\ )@ARGS(?-i:-p)[\ =]\ *+@WORD)", line},
-      {password, "mongo|cqlsh|cypher-shell|psexec|rabbitmqadmin|plink|pscp", R"((?:sh|dump|restore|export|import|\.exe)?(?=\ -|\ mongodb|\ \\|\ [\w.]++(?:[/:]|\ -))
+      {password, "mongo|cqlsh|cypher-shell|psexec|rabbitmqadmin|plink|pscp",
+       R"((?:sh|dump|restore|export|import|\.exe)?(?=\ -|\ mongodb|\ \\|\ [\w.]++(?:[/:]|\ -))
           @ARGS(?-i:-pw\ ++|-p(?!ort)\ *+)(?!\d++:\d)@WORD)", line},
       {password, "redis-cli|valkey-cli", R"((?=\ )@ARGS(?:-a|auth)\ ++@WORD)"},
       {password, "sqlcmd|bcp |isql |osql |mosquitto_|ipmitool|zip |unzip ", R"((?:@ARGS)?(?-i:-P)\ *+@WORD)"},
@@ -125,26 +142,33 @@ inline constexpr auto k_secret_shapes = [] {
       {password, "net use", R"((?=\ )@ARGS/user:\S{1,60}+\ ++(?!/)@WORD)", code},
       {password, "ssh-keygen", R"((?=\ )@ARGS(?-i:-[NP])\ ++@WORD)"},
       {password, "openssl", R"((?=\ )@ARGS(?:-k\ ++|passwd\ (?:-\w++\ )++)@WORD)", line},
-      {password, "htpasswd", R"((?:\ -\w++)*?\ -\w*?(?-i:b)\w*+(?:\ [^\s|>;&]{1,100}+){1,4}\ (?![|>;&])@WORD)", line},
-      {password, "smbclient|rpcclient", R"((?=\ )@ARGS(?:-U\ ?|--user=)["']?[^\s%]{1,60}+%\K[^\s"'`]{1,200}+)"},
+      {password, "htpasswd",
+       R"((?:\ -\w++)*?\ -\w*?(?-i:b)\w*+(?:\ [^\s|>;&]{1,100}+){1,4}\ (?![|>;&])@WORD)", line},
+      {password, "smbclient|rpcclient",
+       R"((?=\ )@ARGS(?:-U\ ?|--user=)["']?[^\s%]{1,60}+%\K[^\s"'`]{1,200}+)"},
       {password, "lftp", R"((?=\ )@ARGS-u\ ["']?[^\s,]{1,60}+,\K[^\s"'`]{1,200}+)"},
-      {password, "sqlplus|expdp|impdp|sqlldr", R"((?:\ -\w++)*+\ ["']?\w++/\K(?:[^\s"'`]{1,100}(?=@)|[^\s"'`]{1,100}+))"},
-      {password, "add_user |change_password |net user |wpa_passphrase ", R"((?:"[^"\n]{1,60}+"|\S{1,60}+)\ ++@WORD)", code},
+      {password, "sqlplus|expdp|impdp|sqlldr",
+       R"((?:\ -\w++)*+\ ["']?\w++/\K(?:[^\s"'`]{1,100}(?=@)|[^\s"'`]{1,100}+))"},
+      {password, "add_user |change_password |net user |wpa_passphrase ",
+       R"((?:"[^"\n]{1,60}+"|\S{1,60}+)\ ++@WORD)", code},
       {password, "ConvertTo-SecureString", R"(\ ++(?:-String\ ++)?(?=["'])@WORD)"},
       {secret, "vault login |vault operator unseal ", "@WORD"},
-      {password, "echo |printf ", R"((?:-n\ |["']?%s["']?\ )?["']?(?:[\w.-]{1,40}+:(?=[^\n]{1,100}?chpasswd))?\K[^\s"'`|]{1,100}+
+      {password, "echo |printf ",
+       R"((?:-n\ |["']?%s["']?\ )?["']?(?:[\w.-]{1,40}+:(?=[^\n]{1,100}?chpasswd))?\K[^\s"'`|]{1,100}+
           (?=["']?\ *+\|[^\n|]{0,100}?(?:chpasswd|(?-i:sudo\ -S)|--password-stdin|passwd\ --stdin|--with-token|kinit)))"},
 
       // A user and a password, in a call or in a sentence.
       {password, "auth=(|auth = (|auth: (|BasicAuth(|HTTPBasicAuth(|basic_auth(|SetBasicAuth(|NetworkCredential(|login(|auth(|authenticate("
                  "|UsernamePasswordCredentials(|PlainCredentials(",
-       R"(\ ?(?:["'][^"'\n]{1,100}+["']|[\w.$]{1,40}+),\ ?(?=["'])@WORD)", line},
-      {password, "getConnection(|mysqli(|mysqli_connect(|mysql_connect(|PDO(", R"((?:[^,\n]{1,150}+,\ ?){2}(?=["'])@WORD)", line},
+       R"(\ ?(?:["'][^"'\n]{1,100}+["']|[\w.$]{1,40}+),\ ?(?=["'])@WORD(?=["']\ ?\)))", line},
+      {password, "getConnection(|mysqli(|mysqli_connect(|mysql_connect(|PDO(",
+       R"((?:[^,\n]{1,150}+,\ ?){2}(?=["'])@WORD)", line},
       {password, "login|log in|sign in|credential|creds|account|user|giriş|giris|GİRİŞ|kullanıcı|kullanici|hesap|hesabı",
        R"((?: [^\s:=(]{0,20}+ (?:\ [^\s:=(]{1,30}+){0,4}? (?:\*{0,2}:\*{0,2}|\ (?:is|are|with|as|bilgileri|bilgisi)\b:?) ) \ ++
           [`"']?[\w.@+-]{1,60}+[`"']? (?:\ /\ |(?<!https|http)[/:](?=[^\s/:]*?[A-Za-z])(?=[^\s/:]*?\d\d))
           [`"']?\K[^\s"'`/]{1,100}(?<![.,;)])(?=[.,;)]?(?:[\s"'`]|$)))", prose},
-      {password, "use |try |enter ", R"([`"']?\K[^\s"'`]{1,100}+(?=[`"']?\ (?:as|for)\ (?:the\ |your\ )?(?:\w++\ )?password\b))", prose},
+      {password, "use |try |enter ",
+       R"([`"']?\K[^\s"'`]{1,100}+(?=[`"']?\ (?:as|for)\ (?:the\ |your\ )?(?:\w++\ )?password\b))", prose},
       {.role = password, .starts = " is the password| is my password| is our password| is the login", .place = prose, .before = "^.+$"},
   });
 }();

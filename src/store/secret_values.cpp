@@ -129,7 +129,7 @@ bool is_other_data(std::string_view value, bool random) {
       R"((?x) ^[a-z][a-z\d+.-]*:// | ^(?:arn|urn|vault|env|file|classpath|ref|secretsmanager|ssm): | ^ENC[(\[]
       | ^[A-Za-z]:\\ | ^[~.]{1,2}/ | ^[\w./\\-]+\.(?:pem|key|crt|p12|pfx|jks|txt|json|ya?ml|toml|env|conf|md|html|php|py|[jt]sx?|go|rs|gpg|pub)$
       | ^[\w.+-]+@[a-z\d.-]+\.(?:com|org|net|io|dev|local|test|tr)$ | ^0x[0-9a-fA-F]{1,8}[uUlL]*$ | ^0x[0-9a-fA-F]{40}$
-      | ^[v^~<>=-]*\d+[.:,_/-][\d.:,_/TZ+x*-]*$ | ^-\d+$ | ^\d[\d.]*(?:ms|[smhdkLf%]|px|r?em|[kKMG]i?B?|min|days?|-?bits?|-[a-z]+)$
+      | ^[v^~<>=-]*\d+[.:,_/-][\d.:,_/TZ+x*-]*$ | ^-\d+$ | ^v\d+\.\d+\.\d | ^-?\d+\.\d+e[+-]?\d+$ | ^\d[\d.]*(?:ms|[smhdkLf%]|px|r?em|[kKMG]i?B?|min|days?|-?bits?|-[a-z]+)$
       | ^\^.*[+*\])]\$$ | \\[dswSW][+*{] | \[\^?\w-\w | \(\?[:=!i] | \.[*+](?:\\?\)|$) | ^(?:\\x[0-9a-fA-F]{2}|\\[0nrt])+$ )");
   static const Pattern path(R"(^[\w.@-]*(?:/[\w.@*-]+){2,}/?$|^/[\w.-]+/?$)");
   return other.find(value) || (!random && path.find(value));
@@ -150,9 +150,9 @@ bool is_syntax(std::string_view value, ValuePlace place) {
       R"((?x) ^ (?: [\\&*!@:(\[{]++ | \.\.?) [A-Za-z_][A-Za-z_.:>-]*+\d? [)\]}]* $ | ^--?[A-Za-z]
       | ^[&*]*+\[[\w;]*\][\w.]*+ (?:$|[({]) | ^[A-Za-z_]\w*+ (?: (?:[?!]\.|->|::) [A-Za-z_]\w*+ [.\w]*+ )++ [!?]? $
       | ^[a-z_][A-Za-z_.]*+ (?: [!?*] | \+\+ | [+*|?=]{1,2}[A-Za-z_.]++ ) $ | ^[A-Z]++(?:_[A-Z]*+\d*+)++$
-      | ^[A-Za-z_.]{3,}+[(\[] | ^[a-z_]\w*+\.[\w.]++[(\[] | \]\( | ^\( (?:\[|.*\)$) | => | \*\*$ | ^![01]\W | \w\?\.\w )");
+      | ^[A-Za-z_.]{3,}+[(\[] | ^[a-z_]\w*+\.[\w.]++[(\[] | \]\( | ^\( (?:\[|.*\)$) | => | \*\*$ | ^![01]\W | ^[A-Za-z_.\#]++=$ | \w\?\.\w )");
   static const Pattern punctuation(
-      R"([()\[\]{}<>,;\\]|=[^=]|\|\||&&|^[a-z_$]\w*+(?:[?!]?\.[A-Za-z_$]\w*+)++$|^[\w.]++/[\d./]++$)");
+      R"([()\[\]{}<>,;|\\]|=[^=]|&&|^[a-z_$]\w*+(?:[?!]?\.[A-Za-z_$]\w*+)++$|^[\w.]++/[\d./]++$)");
   static const Pattern strong(R"(^(?=.*?[A-Z])(?=.*?[a-z])(?=.*?\d).*?[!@#$%^&*])");
   if (place == ValuePlace::literal) return false;
   const bool allows_punctuation =

@@ -32,6 +32,8 @@ inline constexpr std::string_view k_talk_of_passwords =
 inline constexpr std::string_view k_accounts =
     "db database sql mysql pg postgres mongo redis rabbit rabbitmq user admin root smtp mail email imap ftp "
     "sftp ssh vpn wifi auth login ldap bind key store keystore default master app api require cert";
+inline constexpr std::string_view k_other_passes =
+    "first second third last final next single multi two render shadow depth compute high low band";
 inline constexpr std::string_view k_not_passwords =
     "bypass compass surpass encompass trespass overpass underpass lowpass highpass bandpass multipass "
     "subpass "

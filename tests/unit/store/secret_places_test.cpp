@@ -294,6 +294,10 @@ ssh -p 2222 host
 docker login --password-stdin images.test
 git@git.test:team/shop.git
 cache_key = "9f8e7d6c5b4a39281706f5e4d3c2b1a0"
+{"key": "Linux-node-9f8e7d6c5b4a39281706f5e4d3c2b1a0"}
+gpg --recv-keys 9F8E7D6C5B4A3928
+blurFirstPass = "scale=w=2:h=2";
+Login("git.test", "octavia", token)
 PublicKeyToken=b77a5c561934e089
 session_id: 550e8400-e29b-41d4-a716-446655440000
 key: 550e8400-e29b-41d4-a716-446655440000
