@@ -117,7 +117,7 @@ def test_text_that_an_older_detector_stored_is_redacted_when_it_is_printed(proje
         ["last"],
         ["log"],
         ["learnings", "peek"],
-        ["goal", "status", "--session", "s1"],
+        ["goal", "show", "--session", "s1"],
         ["plan", "show", "--session", "s1"],
         ["audit"],
     ]:
