@@ -2,40 +2,11 @@
 
 #include <algorithm>
 
-#include "util/environment.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
 
 namespace bellek::git {
 namespace {
-
-// Outside quotes, `#` or `;` starts a comment.
-std::string value_of(std::string_view text) {
-  std::string value;
-  bool in_quotes = false;
-  for (const char c : text) {
-    if (!in_quotes && (c == '#' || c == ';')) break;
-    in_quotes = in_quotes != (c == '"');
-    if (c != '"') value += c;
-  }
-  return std::string(util::trim(value));
-}
-
-std::string user_name_in(const fs::path& config) {
-  const std::string text = util::read_text(config).value_or("");
-  std::string name;
-  bool in_user = false;
-  for (auto line : util::lines(text)) {
-    line = util::trim(line);
-    if (line.starts_with('[')) in_user = util::ascii_lower(line).starts_with("[user]");
-    const size_t equals = line.find('=');
-    if (in_user && equals != std::string_view::npos &&
-        util::ascii_lower(util::trim(line.substr(0, equals))) == "name") {
-      name = value_of(line.substr(equals + 1));
-    }
-  }
-  return name;
-}
 
 // The index holds each blob's id as plain bytes, in all of its versions.
 bool index_holds(std::string_view index, std::string_view contents) {
@@ -64,15 +35,6 @@ bool has_head_moved_since(const Checkout& checkout, const fs::path& file) {
 }
 
 }  // namespace
-
-std::string user_name(const fs::path& folder) {
-  const auto checkout = find_checkout(folder);
-  std::string name = checkout ? user_name_in(checkout->common_dir / "config") : "";
-  for (const auto& config : {util::home_directory() / ".gitconfig", util::config_home() / "git/config"}) {
-    if (name.empty()) name = user_name_in(config);
-  }
-  return name;
-}
 
 bool seems_committed(const fs::path& file) {
   const auto checkout = find_checkout(file.parent_path());

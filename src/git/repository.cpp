@@ -174,6 +174,10 @@ Result<std::string> Repository::patches(std::span<const std::string> refs, const
   return ask(arguments);
 }
 
+Result<std::string> Repository::setting(const std::string& key) const {
+  return std::string(util::trim(TRY(ask({"config", "--includes", "--get", key}))));
+}
+
 std::vector<fs::path> Repository::worktrees() const {
   constexpr std::string_view label = "worktree ";
   const std::string listing = ask({"worktree", "list", "--porcelain"}).value_or("");

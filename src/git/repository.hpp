@@ -82,6 +82,8 @@ class Repository {
   // of the commit that says so.
   Result<std::vector<std::pair<std::string, std::string>>> reverts(std::int64_t since) const;
 
+  // The value that git itself would use, from any file or variable; Fault::missing if it is not set.
+  Result<std::string> setting(const std::string& key) const;
   // The roots of all of the repository's working trees.
   std::vector<fs::path> worktrees() const;
 

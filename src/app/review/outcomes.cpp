@@ -1,7 +1,6 @@
 #include "app/review/outcomes.hpp"
 
 #include "app/review/kindred.hpp"
-#include "git/local_facts.hpp"
 #include "store/privacy.hpp"
 #include "store/secrets.hpp"
 #include "util/environment.hpp"
@@ -15,7 +14,9 @@ constexpr size_t k_reason_limit = 1000;
 }  // namespace
 
 std::string person_name(const store::Project& project) {
-  const std::string name = util::printable(git::user_name(project.root));
+  // Only git knows all of its files, includes and variables, and a person's own command may wait for it.
+  const std::string name =
+      util::one_line(util::printable(git::Repository(project.root).setting("user.name").value_or("")));
   return name.empty() ? util::environment("USER").value_or("a person") : name;
 }
 
