@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <cstdio>
 #include <cstdlib>
 
@@ -34,15 +33,38 @@ bool show(const Result<app::Output>& result) {
 // Nothing at the end of input.
 std::optional<std::string> ask(std::string_view question) {
   say(question);
-  std::array<char, 4096> line{};
-  if (std::fgets(line.data(), line.size(), stdin) == nullptr) return std::nullopt;
-  return std::string(util::trim(line.data()));
+  std::string line;
+  for (int byte = 0; (byte = std::getchar()) != '\n'; line += static_cast<char>(byte)) {
+    if (byte == EOF) return std::nullopt;
+  }
+  return std::string(util::trim(line));
 }
 
-char ask_choice(std::string_view choices) {
-  const auto answer = ask(choices);
-  if (!answer) return 'q';
-  return answer->empty() ? '?' : util::ascii_lower(*answer).front();
+// Empty if the person backs out, so that a word such as "cancel" is never taken for their reason.
+std::string ask_text(std::string_view question) {
+  const std::string answer = ask(question).value_or("");
+  const bool backs_out = util::is_listed(util::ascii_lower(answer),
+                                         "q quit s skip n no abort cancel back exit stop "
+                                         "iptal İptal vazgeç vazgec atla geri çık hayır");
+  return backs_out ? "" : answer;
+}
+
+struct Choice {
+  char key;
+  std::string_view word;
+};
+
+// The key of the choice whose key or whole word was typed. Any other answer is asked again, because its
+// first letter says nothing: "abort" is no approval.
+char ask_choice(std::string_view menu, std::initializer_list<Choice> choices) {
+  while (const auto answer = ask(menu)) {
+    const std::string typed = util::ascii_lower(*answer);
+    for (const auto& [key, word] : choices) {
+      if (typed == word || typed == std::string(1, key)) return key;
+    }
+    say("Type one of the letters in brackets, or its whole word.\n");
+  }
+  return 'q';
 }
 
 // The person's own editor, which needs the terminal and may have arguments.
@@ -78,12 +100,11 @@ class Review {
  private:
   void decide(learning::Candidate candidate) {
     for (bool settled = !show(app::audit(m_workspace, candidate.id())); !settled;) {
-      const char choice = ask_choice("[a]pprove, [e]dit, [r]eject, [s]kip or [q]uit? ");
+      const char choice =
+          ask_choice("[a]pprove, [e]dit, [r]eject, [s]kip or [q]uit? ",
+                     {{'a', "approve"}, {'e', "edit"}, {'r', "reject"}, {'s', "skip"}, {'q', "quit"}});
       if (choice == 'a') settled = show(app::approve(m_workspace, candidate.id()));
-      if (choice == 'r')
-        settled = show(
-            app::reject(m_workspace, candidate.id(),
-                        ask("Reason (one-off, covered, speculative, or your own words): ").value_or("")));
+      if (choice == 'r') settled = reject(candidate);
       if (choice == 'e') {
         show(edited(candidate).and_then([&](learning::Candidate revised) {
           candidate = std::move(revised);
@@ -93,6 +114,12 @@ class Review {
       m_quit = choice == 'q';
       settled = settled || choice == 's' || m_quit;
     }
+  }
+
+  bool reject(const learning::Candidate& candidate) const {
+    const std::string reason =
+        ask_text("Reason (one-off, covered, speculative, your own words, or empty to go back): ");
+    return !reason.empty() && show(app::reject(m_workspace, candidate.id(), reason));
   }
 
   Result<learning::Candidate> edited(const learning::Candidate& candidate) const {
@@ -106,17 +133,23 @@ class Review {
     const std::string place = fmt::format("{}:{}", page.path, page.line);
     say(fmt::format("\nStale: {}, at {}\n", page.reason, place));
     for (bool settled = !show(app::why(m_workspace, page.path)); !settled;) {
-      const char choice = ask_choice("[c]onfirm, [u]pdate, e[x]pire, [s]kip or [q]uit? ");
+      const char choice =
+          ask_choice("[c]onfirm, [u]pdate, e[x]pire, [s]kip or [q]uit? ",
+                     {{'c', "confirm"}, {'u', "update"}, {'x', "expire"}, {'s', "skip"}, {'q', "quit"}});
       if (choice == 'c') settled = confirm(place);
       if (choice == 'u' && show(update(page.path))) {
         m_updated = page.path;
         settled = confirm(page.path);
       }
-      if (choice == 'x' || choice == 'e')
-        settled = show(app::expire(m_workspace, {place, ask("Reason: ").value_or("")}));
+      if (choice == 'x') settled = expire(place);
       m_quit = choice == 'q';
       settled = settled || choice == 's' || m_quit;
     }
+  }
+
+  bool expire(const std::string& place) const {
+    const std::string reason = ask_text("Reason (empty to go back): ");
+    return !reason.empty() && show(app::expire(m_workspace, {place, reason}));
   }
 
   Result<app::Output> update(const std::string& path) const {
@@ -134,7 +167,7 @@ class Review {
   // A condition that cannot simply be renewed, such as a file that is gone, needs another.
   bool confirm(const std::string& path) const {
     if (show(app::confirm(m_workspace, path, ""))) return true;
-    const std::string condition = ask("Expires when (empty to go back): ").value_or("");
+    const std::string condition = ask_text("Expires when (empty to go back): ");
     return !condition.empty() && show(app::confirm(m_workspace, path, condition));
   }
 
