@@ -44,7 +44,8 @@ void read_message(Value content, ActSink& sink) {
   std::string words = typed_words(content);
   if (words.empty()) return;
   std::optional<Act> plan = sink.release(k_proposal);
-  const bool approves = plan && words.starts_with("Implement the plan");
+  // These are the client's own words for its button. "Implement the plan only if…" approves nothing.
+  const bool approves = plan && (words == "Implement the plan" || words.starts_with("Implement the plan."));
   if (plan && !approves) sink.add_agent_text(plan->text);
   sink.add_words(std::move(words));
   if (approves) sink.add(std::move(*plan));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "steering/orders.hpp"
 #include "steering/phrases.hpp"
 #include "util/text.hpp"
 

@@ -21,9 +21,6 @@ bool is_unfinished(const Goal& goal);
 // Counts a continuation of an open goal, or ends the goal. `progress` is a hash of the work as it is.
 void continue_or_end(Goal& goal, std::uint64_t progress, std::int64_t now);
 
-// Whether a prompt says to go on: `continue` or `devam`, alone or as its first or last clause.
-bool asks_to_resume(std::string_view prompt);
-
 std::string_view name_of(Goal::Status status);
 // "open, 3 of 200 continuations", "paused: which database?"
 std::string describe(const Goal& goal);

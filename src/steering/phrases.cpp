@@ -6,7 +6,6 @@
 #include <array>
 #include <span>
 
-#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::steering {
@@ -93,17 +92,6 @@ std::vector<std::string_view> decisions_in(std::string_view text) {
 
 bool sets_rule(std::string_view message) {
   return message.size() <= 2 * k_longest_sentence && has_cue(message, k_rule_cues);
-}
-
-bool cancels_plan(std::string_view message) {
-  if (!util::contains(message, "lan")) return false;
-  static const util::Pattern order(R"((?xi)
-      (?: ^ | [.!,;:\n]\ * ) (?: (?:please|let's|just|actually|ok|okay|no|now)\ )*
-      (?: cancel|drop|abandon|scrap|discard|forget(?:\ about)? ) \ (?:the|that|this|your)\ (?:whole\ |entire\ )? plan
-      (?= \s*$ | [.!,;:\n] | \ (?:and|entirely|completely|for\ now)\b )
-    | \b plan(?:ı|i)\ iptal(?:\ et|\ edelim)? (?= \s*$ | [.!,;\n] )
-    | \b plandan\ vazge(?:ç|c)(?:tim|elim)? (?= \s*$ | [.!,;\n] ) )");
-  return order.find(message).has_value();
 }
 
 std::string clip(std::string_view text, size_t full_size, size_t limit) {

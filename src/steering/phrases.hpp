@@ -17,9 +17,6 @@ std::vector<std::string_view> decisions_in(std::string_view text);
 // Whether a person's message reads like a rule for the rest of the work: "never", "always", "asla".
 bool sets_rule(std::string_view message);
 
-// Whether a person's message is an order to give up the plan as a whole.
-bool cancels_plan(std::string_view message);
-
 // At most about `limit` bytes of the start and the end, with a note of how much lay between. `text`
 // may itself be a clip of something of `full_size` bytes.
 std::string clip(std::string_view text, size_t full_size, size_t limit);

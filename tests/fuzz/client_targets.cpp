@@ -7,6 +7,7 @@
 #include "fuzz/targets.hpp"
 #include "steering/cap.hpp"
 #include "steering/goal.hpp"
+#include "steering/orders.hpp"
 #include "steering/plan.hpp"
 #include "support/scratch.hpp"
 #include "util/hash.hpp"
@@ -23,6 +24,7 @@ void payload(std::string_view bytes) {
     if (!event) continue;
     require(util::find_invalid_utf8(event->prompt + event->answer) == std::string::npos, "text is UTF-8");
     steering::asks_to_resume(event->prompt);
+    steering::cancels_plan(event->prompt);
     steering::Plan plan;
     if (event->todos) plan.follow(*event->todos);
     require(steering::Plan::parse(plan.serialise()).steps() == plan.steps(), "a plan survives storage");

@@ -4,7 +4,7 @@
 #include "app/events/progress_mark.hpp"
 #include "app/frame.hpp"
 #include "steering/goal.hpp"
-#include "steering/phrases.hpp"
+#include "steering/orders.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"
 
@@ -18,7 +18,6 @@ using enum Goal::Status;
 
 constexpr size_t k_stepper_bytes = 1500;
 constexpr size_t k_notice_bytes = 400;
-constexpr size_t k_order_bytes = 2000;
 
 // Changes the goal as it is stored at that moment, if it is still unfinished. False if nothing was stored.
 template <typename Change>
@@ -89,8 +88,7 @@ void follow_todos(HookCall& hook, const clients::TodoUpdate& todos) {
 
 void steer_by_prompt(HookCall& hook, clients::Reply& reply) {
   Course course = course_of(hook);
-  if (course.plan.current() != nullptr &&
-      steering::cancels_plan(util::head(hook.event.prompt, k_order_bytes))) {
+  if (course.plan.current() != nullptr && steering::cancels_plan(hook.event.prompt)) {
     course.plan = Plan();
     if (hook.write<Conversations>([&](auto& table) { return table.set_plan(hook.context.session, ""); }))
       add_paragraph(reply.notice, "bellek: the plan is cleared.");

@@ -1,0 +1,116 @@
+#include "steering/orders.hpp"
+
+#include <gtest/gtest.h>
+
+namespace bellek::steering {
+namespace {
+
+TEST(Orders, APlainOrderCancelsThePlan) {
+  for (const char* message :
+       {"cancel the plan", "Cancel the plan.", "CANCEL THE PLAN!", "Please drop the whole plan for now.",
+        "ok, scrap that plan and fix CI", "No, forget the plan, let's fix the build first.",
+        "Actually, abandon the plan.", "This isn't working. Scrap the plan.", "Never mind, cancel the plan",
+        "Let's drop the plan.", "Cancel the plan. If the tests fail, tell me.",
+        "Drop the plan. Do not touch the tests.", "Forget about the plan.\nHere is what I want:\n- a\n- b",
+        "planı iptal et", "PLANI İPTAL ET", "plani iptal et lutfen", "Tamam, planı iptal edelim.",
+        "Olmadı. Bu planı iptal et ve testleri düzelt.", "Plandan vazgeçtim."})
+    EXPECT_TRUE(cancels_plan(message)) << message;
+}
+
+TEST(Orders, AConditionCancelsNothing) {
+  for (const char* message :
+       {"If the tests still fail, abandon the plan", "Abandon the plan if the tests still fail.",
+        "Go ahead. If it breaks after step two, drop the plan and ask me.",
+        "Cancel the plan, unless it is nearly done.", "Cancel the plan. But only if CI is red.",
+        "Cancel the plan; only when I say so.", "Once CI is green, scrap the plan.",
+        "It may fail. In that case, drop the plan.", "Try it. Otherwise, cancel the plan.",
+        "Run the tests, then cancel the plan.", "Should the build break, cancel the plan.",
+        "If this fails:\ncancel the plan", "Worst case, drop the plan.", "Testler geçmezse planı iptal et",
+        "Eğer olmazsa, planı iptal et.", "Olmuyorsa, planı iptal et", "İş bitince planı iptal et.",
+        "Planı iptal et, ama ben söyleyince.", "Planı iptal et. Tabii testler geçmezse."})
+    EXPECT_FALSE(cancels_plan(message)) << message;
+}
+
+TEST(Orders, AQuestionADenialOrAQuotationCancelsNothing) {
+  for (const char* message : {"Cancel the plan?",
+                              "Should we cancel the plan?",
+                              "So, drop the plan, or keep it?",
+                              "Don't cancel the plan.",
+                              "Do not, I repeat, cancel the plan.",
+                              "Never, ever, drop the plan.",
+                              "We do not, ever, drop the plan.",
+                              "Cancel the plan. Just kidding.",
+                              "Cancel the plan... no, wait.",
+                              "drop the plan's last step",
+                              "Cancel the plan page.",
+                              "The button says: cancel the plan.",
+                              "\"Cancel the plan.\"",
+                              "He wrote \"Stop. Cancel the plan. Now.\" in the ticket",
+                              "`cancel the plan`",
+                              "> Cancel the plan.\nWho said that",
+                              "```\ncancel the plan\n```",
+                              "planı iptal etme",
+                              "Planı iptal edelim mi",
+                              "Sakın planı iptal et deme",
+                              "“Planı iptal et” düğmesi bozuk."})
+    EXPECT_FALSE(cancels_plan(message)) << message;
+}
+
+TEST(Orders, AStepOfAListCancelsNothing) {
+  for (const char* message :
+       {"Steps: log in, open billing, cancel the plan, see the error",
+        "Open billing. Cancel the plan. See the error.", "1. Open billing\n2. Cancel the plan\n3. Crash",
+        "- cancel the plan\n- keep it", "Cancel the plan, reload, get a 500.",
+        "Cancel the plan and the page crashes.", "Cancel the plan. The page crashes.",
+        "Cancel the plan: nothing happens", "Users can upgrade, downgrade, cancel the plan.",
+        "Giriş yap, faturayı aç, planı iptal et, hatayı gör"})
+    EXPECT_FALSE(cancels_plan(message)) << message;
+}
+
+TEST(Orders, APlainWordResumes) {
+  for (const char* message :
+       {"continue", "Continue.", "ok, go ahead", "Yes please, keep going!", "You can continue now",
+        "Use Postgres. Go on.", "Postgres, go ahead", "Use `pg`. Carry on. Thanks.", "Continue with option B",
+        "Go ahead, use the second one.", "Go ahead. If it fails, ask me.", "Go on. Do not touch the tests.",
+        "Don't worry about it. Continue.", "resume the goal", "Devam!", "DEVAM ET lütfen",
+        "postgres olsun, devam", "Kaldığın yerden devam et.", "Tamam, devam edebilirsin."})
+    EXPECT_TRUE(asks_to_resume(message)) << message;
+}
+
+TEST(Orders, AnythingLessLeavesAGoalPaused) {
+  for (const char* message : {"Wait for the backup. Only when I say so, go ahead.",
+                              "If it is green, go ahead.",
+                              "Go ahead, once the backup is done.",
+                              "Go ahead. But only after the backup.",
+                              "Go ahead. Not yet, though.",
+                              "Continue with the deploy after I approve.",
+                              "Wait until noon. Then continue.",
+                              "Tomorrow, carry on.",
+                              "When I am back:\ncontinue",
+                              "should I continue?",
+                              "Continue?",
+                              "do not continue",
+                              "Do not, go on",
+                              "Never, ever, proceed.",
+                              "In Python, continue",
+                              "continue, break and return are keywords",
+                              "what does this keyword do: continue",
+                              "The button says \"Continue\".",
+                              "\"Go ahead.\"",
+                              "for x in y:\n    continue",
+                              "1. Pause\n2. Resume",
+                              "Start it, pause, resume",
+                              "devam etme",
+                              "Devam edelim mi",
+                              "Ben söyleyince, devam et.",
+                              "Yedek bitince devam",
+                              "Testler geçerse, devam.",
+                              "Devam et, ama yarın.",
+                              "Önce yedeği al. Sonra devam et.",
+                              "Ben dediğimde, devam",
+                              ""})
+    EXPECT_FALSE(asks_to_resume(message)) << message;
+}
+
+}  // namespace
+}  // namespace bellek::steering
