@@ -18,8 +18,12 @@ std::optional<encoder::Model> configured_model(store::Config& config) {
   return std::nullopt;
 }
 
-Workspace::Workspace(const store::Project& project, bool in_hook)
-    : m_corpus{project, store::load_config(project)}, m_in_hook(in_hook) {
+Workspace::Workspace(const store::Project& project, bool in_hook, Access access)
+    : m_access(std::move(access)),
+      m_project(project),
+      m_corpus{project.whole(), store::load_config(project)},
+      m_in_hook(in_hook) {
+  m_project.withholds = m_corpus.withholds = m_access.withheld_in(project.root);
   m_corpus.model = configured_model(m_corpus.config);
 }
 

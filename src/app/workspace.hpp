@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/access.hpp"
 #include "git/repository.hpp"
 #include "recall/index.hpp"
 #include "state/failures.hpp"
@@ -13,9 +14,11 @@ using Sync = util::Database::Sync;
 class Workspace {
  public:
   // In a hook, operations wait for no child process.
-  explicit Workspace(const store::Project& project, bool in_hook = false);
+  explicit Workspace(const store::Project& project, bool in_hook = false, Access access = {});
 
-  const store::Project& project() const { return m_corpus.project; }
+  // It withholds the pages that the caller may not be shown. A listing still names them.
+  const store::Project& project() const { return m_project; }
+  const Access& access() const { return m_access; }
   const store::Config& config() const { return m_corpus.config; }
   const recall::Corpus& corpus() const { return m_corpus; }
   bool in_hook() const { return m_in_hook; }
@@ -49,6 +52,8 @@ class Workspace {
   Result<> start_job(const std::vector<std::string>& job) const;
 
  private:
+  Access m_access;
+  store::Project m_project;
   recall::Corpus m_corpus;
   bool m_in_hook;
 };

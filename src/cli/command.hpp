@@ -26,6 +26,7 @@ class Arguments {
  public:
   fs::path folder = ".";
   bool json = false;
+  app::Access access;
   std::map<std::string, std::vector<std::string>, std::less<>> values;
 
   bool has(std::string_view name) const { return values.contains(name); }
@@ -63,7 +64,7 @@ std::vector<Command> conversation_commands();
 template <typename Operation>
 auto in_project(const Operation& operation) {
   return [operation](const Arguments& arguments) -> Result<app::Output> {
-    const auto workspace = TRY(app::open_workspace(arguments.folder));
+    const auto workspace = TRY(app::open_workspace(arguments.folder, arguments.access));
     return operation(workspace, arguments);
   };
 }

@@ -13,8 +13,9 @@ Command cap() {
           {{"--transcript", text, "The client's transcript", {}, true},
            {"--budget", number, "At most this many bytes; 9500 by default"},
            {"--turn", number, "Print this turn in full instead"}},
-          [](const Arguments& given) {
+          [](const Arguments& given) -> Result<app::Output> {
             const fs::path transcript = given.folder / given.text("--transcript");
+            TRY(app::check_transcript(given.access, transcript));
             if (given.has("--turn")) return app::cap_turn(transcript, given.number("--turn", 0));
             return app::cap(given.folder, transcript, given.number("--budget", app::k_default_cap_budget));
           }};
@@ -42,7 +43,7 @@ Command history_show() {
 
 Command history_forget() {
   return {"history forget",
-          "Remove a conversation from bellek's state for good",
+          "Remove a conversation from bellek's state for good (not for an agent)",
           {{"ID", text, "The conversation", {}, true}},
           in_project([](const auto& workspace, const Arguments& given) {
             return app::forget_conversation(workspace, given.text("ID"));

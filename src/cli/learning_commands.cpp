@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "app/conversation/cap.hpp"
 #include "app/health/check_store.hpp"
 #include "app/import/import.hpp"
 #include "app/intake/capture.hpp"
@@ -71,6 +72,9 @@ Result<Output> import_memories(const Workspace& workspace, const Arguments& give
   app::ImportRequest request{.atl_name = "standard input", .dry_run = given.has("--dry-run")};
   if (given.has("FILE") && given.text("FILE") != "-") {
     request.atl_name = given.text("FILE");
+    if (std::error_code ignored; !fs::is_fifo(given.folder / request.atl_name, ignored))
+      TRY(given.access.check(given.folder / request.atl_name));
+    TRY(given.access.check_not_denied(given.folder / request.atl_name));
     // Not read_file, which refuses the pipe that a shell's <(…) names.
     const auto file = TRY(util::File::open(given.folder / request.atl_name, O_RDONLY));
     request.atl_queue = TRY(util::read_all(file.descriptor(), request.atl_name));
@@ -86,9 +90,10 @@ std::vector<Command> queue_commands() {
       {"tick",
        "Move markers from the project's transcripts into the queue",
        {{"--file", text, "Read only this transcript"}},
-       in_project([](const Workspace& workspace, const Arguments& given) {
-         return app::tick(workspace, given.has("--file") ? std::optional(given.folder / given.text("--file"))
-                                                         : std::nullopt);
+       in_project([](const Workspace& workspace, const Arguments& given) -> Result<Output> {
+         if (!given.has("--file")) return app::tick(workspace, std::nullopt);
+         TRY(app::check_transcript(given.access, given.folder / given.text("--file")));
+         return app::tick(workspace, given.folder / given.text("--file"));
        })},
       {"learnings", "The queue of learnings that wait to be drained"},
       {"learnings status", "Count them", {}, in_project([](const Workspace& workspace, const Arguments&) {
@@ -189,10 +194,11 @@ std::vector<Command> inspecting_commands() {
       {"report",
        "Write one HTML page: the modules, what awaits review, and how recall is doing",
        {{"--output", text, "The file; by default one that git does not see"}},
-       in_project([](const Workspace& workspace, const Arguments& given) {
-         return report::write(workspace, given.has("--output") ? std::optional(util::resolved(given.folder) /
-                                                                               given.text("--output"))
-                                                               : std::nullopt);
+       in_project([](const Workspace& workspace, const Arguments& given) -> Result<Output> {
+         if (!given.has("--output")) return report::write(workspace, std::nullopt);
+         const fs::path file = util::resolved(given.folder) / given.text("--output");
+         TRY(given.access.check(file.lexically_normal()));
+         return report::write(workspace, file);
        })},
   };
 }

@@ -15,8 +15,12 @@ Option paths() {
 }
 
 app::CodeRequest request_from(const Arguments& given, size_t default_budget = app::CodeRequest().budget) {
-  return {given.folder, given.list("PATH"), given.number("--budget", default_budget),
-          given.number("--limit", SIZE_MAX), given.json};
+  return {given.folder,
+          given.list("PATH"),
+          given.number("--budget", default_budget),
+          given.number("--limit", SIZE_MAX),
+          given.json,
+          given.access};
 }
 
 Result<app::Output> run_blast(const Arguments& given) {

@@ -31,7 +31,7 @@ Result<app::Output> run_retrieve(const Arguments& given) {
   const std::string words = given.text("QUERY");
   if (words == "warm") return app::warm_model(given.folder, util::ProgressBar());
   const auto request = TRY(request_from(given));
-  const auto workspace = TRY(app::open_workspace(given.folder));
+  const auto workspace = TRY(app::open_workspace(given.folder, given.access));
   if (words == "index") return app::index_now(workspace, request.words_only, util::ProgressBar());
   if (words == "stats") return app::recall_stats(workspace);
   return app::retrieve(workspace, request);

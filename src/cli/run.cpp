@@ -29,7 +29,17 @@ std::string work_of(std::string_view command) {
   return command == "check" ? "Checking" : "";
 }
 
-Result<app::Output> carry_out(const Invocation& invocation) {
+// The server decides for each call, and a background job makes caches that all callers share. Both inherit
+// the variables of an agent's shell from the client.
+bool serves_any_caller(std::string_view command) {
+  return util::is_listed(command, "mcp background completions man");
+}
+
+Result<app::Output> carry_out(Invocation invocation) {
+  if (!serves_any_caller(invocation.command->name)) invocation.arguments.access = app::Access::of_shell();
+  // A status line stays with its conversation, and shows nothing for a folder that is out of reach.
+  if (!invocation.arguments.has("--line"))
+    TRY(invocation.arguments.access.check(invocation.arguments.folder));
   const Ticker ticker(work_of(invocation.command->name));
   return invocation.command->run(invocation.arguments);
 }

@@ -64,6 +64,7 @@ app::Output status_line(const Arguments& given) {
   const bool is_piped = isatty(STDIN_FILENO) == 0 && poll(&input, 1, patience_ms) > 0;
   const auto where = clients::read_whereabouts(is_piped ? util::read_all(STDIN_FILENO, "").value_or("") : "");
   const std::string session = given.has("--session") ? given.text("--session") : where.session;
+  if (!given.access.check(given.folder / where.cwd)) return {.data = {{"line", ""}}};
   return app::status_line(given.folder / where.cwd, app::session_named(session).value_or(""));
 }
 
@@ -74,7 +75,7 @@ Command status() {
            {"--session", text, "The conversation for --line, unless the client pipes it in"}},
           [](const Arguments& given) -> Result<app::Output> {
             if (given.has("--line")) return status_line(given);
-            return app::status(TRY(app::open_workspace(given.folder)));
+            return app::status(TRY(app::open_workspace(given.folder, given.access)));
           }};
 }
 
@@ -94,9 +95,14 @@ Command doctor() {
           {{"--fix", flag, "Mend what can be mended"},
            {"--adopt", text, "Take over the learnings and candidates in a state folder that doctor names"}},
           in_project([](const auto& workspace, const Arguments& given) {
-            if (given.has("--adopt"))
-              return app::adopt_state(workspace, given.folder / given.text("--adopt"));
-            return app::doctor(workspace, given.has("--fix"), util::ProgressBar());
+            if (given.has("--adopt")) {
+              const fs::path folder = given.folder / given.text("--adopt");
+              return given.access.check(folder).and_then([&] { return app::adopt_state(workspace, folder); });
+            }
+            // A repair that could not see every page would take those for lost.
+            const bool fixes = given.has("--fix");
+            return app::doctor(fixes ? app::Workspace(workspace.project()) : workspace, fixes,
+                               util::ProgressBar());
           })};
 }
 

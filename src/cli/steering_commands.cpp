@@ -22,6 +22,12 @@ std::string session_if_any(const Arguments& given) {
   return app::session_named(given.text("--session")).value_or("");
 }
 
+Result<std::string> session_to_steer(const Arguments& given, std::string_view action) {
+  std::string session = TRY(app::session_named(given.text("--session")));
+  if (action != "show") TRY(app::check_not_subagent(session));
+  return session;
+}
+
 // The second word of "plan set".
 std::string action_of(std::string_view name) {
   return std::string(name.substr(name.find(' ') + 1));
@@ -33,7 +39,7 @@ Command plan(const char* name, const char* help, std::vector<Option> operands = 
   return {
       name, help, std::move(operands),
       in_project([name, operand](const Workspace& workspace, const Arguments& given) -> Result<app::Output> {
-        return app::run_plan(workspace, {TRY(app::session_named(given.text("--session"))), action_of(name),
+        return app::run_plan(workspace, {TRY(session_to_steer(given, action_of(name))), action_of(name),
                                          given.list(operand), clients::inside_agent_shell()});
       })};
 }
@@ -45,8 +51,8 @@ Command goal(const char* name, const char* help, std::vector<Option> options = {
       name, help, std::move(options),
       in_project([name, operand](const Workspace& workspace, const Arguments& given) -> Result<app::Output> {
         if (action_of(name) == "set") TRY(require_person());
-        return app::run_goal(workspace, {TRY(app::session_named(given.text("--session"))), action_of(name),
-                                         given.text(operand)});
+        return app::run_goal(
+            workspace, {TRY(session_to_steer(given, action_of(name))), action_of(name), given.text(operand)});
       })};
 }
 

@@ -52,6 +52,8 @@ std::string_view text_after(std::string_view text, std::string_view mark);
 bool read_claude_record(Record::Value record, ActSink& sink);
 bool read_codex_record(Record::Value record, ActSink& sink);
 bool read_gemini_record(Record::Value record, ActSink& sink);
+// Whether it is the answer that Gemini CLI makes up after a summary. Copies of the kept turns follow it.
+bool ends_gemini_summary(Record::Value record);
 // Lets go of a last message that nothing has followed.
 void finish_gemini_records(ActSink& sink);
 

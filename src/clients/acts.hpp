@@ -36,6 +36,22 @@ struct HeldAct {
   Act act;
 };
 
+// The whole lines of a transcript from one offset up to another.
+struct ByteRange {
+  std::uint64_t from = 0;
+  std::uint64_t to = 0;
+
+  bool operator==(const ByteRange&) const = default;
+};
+
+// What is known of the turns that the person took back; see clients/rewinds.hpp.
+struct Rewinds {
+  std::vector<ByteRange> abandoned;   // in order
+  std::uint64_t surveyed = 0;         // the offset up to which that list is complete
+  bool needs_survey = false;          // a later record may be a rewind
+  std::vector<std::uint64_t> recent;  // hashes of the ids of the current turn's latest records
+};
+
 // How far a transcript has been read, with all that is needed to go on from there.
 struct ActCursor {
   TranscriptCursor position;
@@ -44,6 +60,7 @@ struct ActCursor {
   std::string folder;
   bool is_subagent = false;  // then no person speaks in it, and it has no acts
   std::vector<HeldAct> held;
+  Rewinds rewinds;
 };
 
 using ActVisitor = std::function<void(Act)>;
@@ -53,9 +70,16 @@ bool is_continued(const fs::path& file, const ActCursor& cursor);
 
 // Visits the acts past `cursor` in any client's transcript, and moves it to the end, or to a line
 // end once about `byte_limit` bytes are read. Reading in pieces gives the same acts as reading at once.
-// Summaries, hook context, goal continuations and unknown records give none.
+// Summaries, hook context, goal continuations, unknown records and those known to be abandoned give none.
 Result<> read_acts(const fs::path& file, ActCursor& cursor, const ActVisitor& visit,
                    std::uint64_t byte_limit = UINT64_MAX);
+
+// Call it after read_acts. True if the person took back turns that were visited: the cursor is then at the
+// start again, and will pass over them.
+Result<bool> restart_if_rewound(const fs::path& file, ActCursor& cursor);
+
+// Visits the acts of the turns that the cursor passes over.
+Result<> read_abandoned_acts(const fs::path& file, const ActCursor& cursor, const ActVisitor& visit);
 
 // Whether the client itself shows the model the person's plain messages again after a compaction.
 bool keeps_messages(const ActCursor& cursor);

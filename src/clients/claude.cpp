@@ -4,6 +4,9 @@
 #include <array>
 
 #include "clients/act_sink.hpp"
+#include "clients/prompt.hpp"
+#include "clients/read_rules.hpp"
+#include "clients/rewinds.hpp"
 #include "clients/server.hpp"
 #include "clients/todos.hpp"
 #include "util/environment.hpp"
@@ -21,8 +24,7 @@ constexpr auto k_events = std::to_array<HookEvent>({
      "Read|Bash|Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|"
      "mcp__bellek__plan|mcp__plugin_bellek_bellek__plan"},
     {EventKind::before_tool, "PreToolUse",
-     "Edit|Write|MultiEdit|NotebookEdit|Bash|mcp__bellek__plan|mcp__bellek__goal|"
-     "mcp__plugin_bellek_bellek__plan|mcp__plugin_bellek_bellek__goal"},
+     "^(Edit|Write|MultiEdit|NotebookEdit|Bash|CronCreate|ScheduleWakeup|mcp__(plugin_bellek_)?bellek__.*)$"},
     {EventKind::stop, "Stop"},
     {EventKind::subagent_start, "SubagentStart"},
     {EventKind::subagent_stop, "SubagentStop"},
@@ -66,6 +68,31 @@ std::optional<TodoUpdate> read_todos(Record::Value call) {
     task = {input["taskId"].text(), input["subject"].text(), todo_status(input["status"])};
   }
   return task.id.empty() ? std::nullopt : std::optional(TodoUpdate{.items = {task}});
+}
+
+// A prompt that outlives its conversation is listed in a file, and in no payload.
+void add_lasting_prompts(const fs::path& folder, std::vector<ScheduledPrompt>& prompts) {
+  std::string json = util::read_file(folder / k_claude.project_folder / "scheduled_tasks.json").value_or("");
+  const auto file = json.empty() ? fail(Fault::missing, "") : Record::parse(json);
+  if (!file) return;
+  for (const Record::Value task : file->root()["tasks"].items())
+    prompts.push_back({key_of_prompt(task["prompt"].text())});
+}
+
+std::vector<ScheduledPrompt> read_scheduled(Record::Value payload, const Event& event) {
+  std::vector<ScheduledPrompt> prompts;
+  if (event.kind == EventKind::before_tool || event.kind == EventKind::after_tool) {
+    const Record::Value prompt = payload["tool_input"]["prompt"];
+    if (event.kind == EventKind::before_tool && is_scheduling_tool(payload["tool_name"]) && prompt.exists())
+      prompts.push_back({key_of_prompt(prompt.text())});
+    return prompts;
+  }
+  for (const Record::Value cron : payload["session_crons"].items())
+    prompts.push_back({key_of_prompt(cron["prompt"].text()), cron["next_fire_at"].large_integer() / 1000});
+  const fs::path start = util::environment(k_claude.start_folder_variable).value_or(event.cwd);
+  add_lasting_prompts(start, prompts);
+  if (start != event.cwd) add_lasting_prompts(event.cwd, prompts);
+  return prompts;
 }
 
 // The variables count only if they are this conversation's, and not those of one that runs a test.
@@ -131,6 +158,15 @@ std::vector<fs::path> transcript_folders(std::span<const fs::path> roots) {
   return folders;
 }
 
+fs::path find_start() {
+  if (const auto folder = util::environment(k_claude.start_folder_variable)) return *folder;
+  const std::string name = util::environment(k_claude.session_variable).value_or("") + ".jsonl";
+  for (const fs::path& folder : transcript_folders({})) {
+    if (util::exists(folder / name)) return folder_of_transcript(k_claude, folder / name);
+  }
+  return {};
+}
+
 std::vector<std::string> allow_rules(const Grants& grants) {
   std::vector<std::string> rules;
   rules.reserve(grants.commands.size() + grants.skills.size() + 1);
@@ -160,6 +196,10 @@ std::optional<Binding> find_obstacle(const Installation& installed) {
 
 }  // namespace
 
+bool is_scheduling_tool(Record::Value name) {
+  return name.is("CronCreate") || name.is("ScheduleWakeup");
+}
+
 std::string claude_slug(std::string_view path) {
   std::string name;
   while (!path.empty()) {
@@ -183,13 +223,16 @@ constexpr Dialect k_claude{
     .shell_tool = "Bash",
     .answer_field = "last_assistant_message",
     .read_todos = read_todos,
+    .read_scheduled = read_scheduled,
     .takes_context_before_tool = true,
     .goes_on_by_context = true,
     .is_headless = runs_headless,
     .runs_this_shell = runs_this_shell,
     .session_variable = "CLAUDE_CODE_SESSION_ID",
     .start_folder_variable = "CLAUDE_PROJECT_DIR",
+    .start_of_shell = find_start,
     .read_acts = read_claude_record,
+    .find_abandoned = find_abandoned_in_claude,
     .agent_text = agent_text,
     .tells_interrupt = tells_interrupt,
     .tells_own_goal = tells_own_goal,
@@ -202,8 +245,11 @@ constexpr Dialect k_claude{
     .settings_syntax = {.byte_order_mark = true},
     .hook_timeout = k_hook_timeout_seconds,
     .allow_rules = allow_rules,
+    .read_denials = read_claude_denials,
+    .added_folders_setting = "permissions.additionalDirectories",
     .server_file = server_file,
     .server_entry = server_entry,
+    .call_id_key = "claudecode/toolUseId",
     .approved_servers = "enabledMcpjsonServers",
     .project_note =
         "Claude Code ignores a project's settings.json when it is started in a subfolder; the "

@@ -1,7 +1,8 @@
 #include <algorithm>
 
 #include "clients/act_sink.hpp"
-#include "clients/dialect.hpp"
+#include "clients/claude.hpp"
+#include "clients/prompt.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -12,6 +13,10 @@ using Value = Record::Value;
 
 constexpr const char* k_queued = "queued";
 constexpr const char* k_queued_command = "queued command";
+
+std::string scheduled_key(Value prompt) {
+  return fmt::format("scheduled {}", key_of_prompt(prompt.text()));
+}
 
 // What a call will have done, if it succeeds.
 std::optional<Act> intent_of(const std::string& tool, Value input) {
@@ -35,6 +40,8 @@ void read_answer(Value record, ActSink& sink) {
   for (const Value block : record["message"]["content"].items()) {
     if (!block["type"].is("tool_use")) continue;
     sink.add_code(block["input"]);
+    if (is_scheduling_tool(block["name"]) && !sink.holds(scheduled_key(block["input"]["prompt"])))
+      sink.hold(scheduled_key(block["input"]["prompt"]));
     if (block["name"].is("TodoWrite")) sink.add_todo_list(block["input"]["todos"], "content");
     if (auto intent = intent_of(block["name"].text(), block["input"]))
       sink.hold(block["id"].text(), std::move(*intent));
@@ -116,7 +123,9 @@ void read_message(Value record, ActSink& sink) {
   for (const Value block : content.items()) {
     if (block["type"].is("tool_result")) read_result(block, record, sink);
   }
-  if (record["isMeta"].is_true() || record["isCompactSummary"].is_true()) return;
+  if (record["isMeta"].is_true() || record["isCompactSummary"].is_true() ||
+      record["turnOrigin"].is("scheduled"))
+    return;
   std::string words = typed_words(content);
   if (record["planContent"].exists()) {  // approved with "clear context": it opens a new conversation
     const std::string plan = record["planContent"].text();
@@ -128,13 +137,15 @@ void read_message(Value record, ActSink& sink) {
 }
 
 // Input typed while the agent works. "remove" delivers it with no user record, and in older
-// versions with no record at all; slash commands wait for the end of the turn.
+// versions with no record at all; slash commands wait for the end of the turn. So do the prompts that the
+// agent scheduled, which join the same queue with no mark.
 void read_queue(Value record, ActSink& sink) {
   const Value operation = record["operation"];
   if (operation.is("enqueue")) {
     std::string words = typed_words(record["content"]);
     const bool is_command = words.starts_with('/') && words.find('/', 1) >= words.find(' ');
-    sink.hold(is_command ? k_queued_command : k_queued, {Kind::person, std::move(words)});
+    const bool waits = is_command || sink.holds(scheduled_key(record["content"]));
+    sink.hold(waits ? k_queued_command : k_queued, {Kind::person, std::move(words)});
   } else if (operation.is("remove")) {
     if (auto act = sink.release(k_queued)) sink.add(std::move(*act));
   } else if (operation.is("dequeue")) {

@@ -33,6 +33,10 @@ std::string_view Client::instruction_file() const {
   return m_dialect->instruction_file;
 }
 
+std::string_view Client::call_id_key() const {
+  return m_dialect->call_id_key;
+}
+
 bool Client::is_present() const {
   return util::is_directory(m_dialect->user_folder()) || util::find_program(name());
 }
@@ -50,6 +54,23 @@ const Client* find_client(std::string_view name) {
 
 bool inside_agent_shell() {
   return std::ranges::any_of(k_clients, runs_this_shell);
+}
+
+std::vector<const Client*> clients_of_shell() {
+  std::vector<const Client*> running;
+  std::ranges::copy_if(k_clients, std::back_inserter(running), runs_this_shell);
+  return running;
+}
+
+fs::path start_of_shell() {
+  const auto running = clients_of_shell();
+  return running.size() == 1 ? running.front()->dialect().start_of_shell() : "";
+}
+
+bool inside_subagent_shell() {
+  return std::ranges::any_of(k_clients, [](const Client* client) {
+    return client->dialect().runs_subagents_shell != nullptr && client->dialect().runs_subagents_shell();
+  });
 }
 
 // Where one client has started another, both have left their variables, and nothing says which is nearer.

@@ -20,6 +20,8 @@ class Client {
   std::string_view name() const;              // "claude": its program, and the value of --client
   std::string_view title() const;             // "Claude Code"
   std::string_view instruction_file() const;  // "CLAUDE.md"
+  // The key in an MCP call's _meta whose value is Event::own_tool_call; empty if it sends none.
+  std::string_view call_id_key() const;
   // Whether its program is on PATH or its configuration folder exists.
   bool is_present() const;
 
@@ -43,5 +45,11 @@ std::optional<std::string> session_of_shell();
 
 // Whether a client's variables say that an agent, not a person, runs this process.
 bool inside_agent_shell();
+// The clients that say so. Where one has started another, both do.
+std::vector<const Client*> clients_of_shell();
+// Where that agent's conversation started, by its client's own records; empty if they do not tell.
+fs::path start_of_shell();
+// Whether the variables say that the agent is a subagent. Only Codex's can.
+bool inside_subagent_shell();
 
 }  // namespace bellek::clients

@@ -4,6 +4,8 @@
 #include "clients/act_sink.hpp"
 #include "clients/hook_entries.hpp"
 #include "clients/launcher.hpp"
+#include "clients/read_rules.hpp"
+#include "clients/rewinds.hpp"
 #include "clients/server.hpp"
 #include "clients/todos.hpp"
 #include "clients/toml_text.hpp"
@@ -65,6 +67,18 @@ bool runs_this_shell() {
   constexpr std::array names{"CODEX_SESSION_ID", "CODEX_THREAD_ID", "CODEX_CI", "CODEX_SANDBOX",
                              "CODEX_SANDBOX_NETWORK_DISABLED"};
   return std::ranges::any_of(names, [](const char* name) { return util::environment(name).has_value(); });
+}
+
+fs::path find_start() {
+  const auto session = util::environment(k_codex.session_variable);
+  return session ? folder_of_transcript(k_codex, find_transcript(k_codex, *session + ".jsonl")) : "";
+}
+
+// A subagent has a thread of its own in its parent's session.
+bool runs_subagents_shell() {
+  const auto session = util::environment(k_codex.session_variable);
+  const auto thread = util::environment("CODEX_THREAD_ID");
+  return session && thread && session != thread;
 }
 
 // Not from response_item records: those also hold summaries, and a subagent's copy of its parent.
@@ -197,7 +211,10 @@ constexpr Dialect k_codex{
     .is_headless = runs_headless,
     .runs_this_shell = runs_this_shell,
     .session_variable = "CODEX_SESSION_ID",
+    .start_of_shell = find_start,
+    .runs_subagents_shell = runs_subagents_shell,
     .read_acts = read_codex_record,
+    .find_abandoned = find_abandoned_in_codex,
     .keeps_messages = true,
     .agent_text = agent_text,
     .tells_interrupt = tells_interrupt,
@@ -209,6 +226,7 @@ constexpr Dialect k_codex{
     .settings_file = "hooks.json",
     .hook_timeout = k_hook_timeout_seconds,
     .shared_skills_home = util::home_directory,
+    .read_denials = read_codex_denials,
     .server_file = config_file,
     .server_entry = server_entry,
     .project_note = "Codex loads a project's hooks and MCP servers only in a folder that you have trusted.",

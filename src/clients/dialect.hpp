@@ -11,6 +11,9 @@
 namespace bellek::clients {
 
 class ActSink;
+class ReadRules;
+class RecordReader;
+struct ByteRange;
 
 // An event that bellek hooks.
 struct HookEvent {
@@ -52,7 +55,6 @@ struct AllowedCommand {
 // What an agent may do without asking.
 struct Grants {
   std::vector<AllowedCommand> commands;
-  std::vector<AllowedCommand> exceptions;  // subcommands of those, which still need the person's consent
   std::vector<std::string> skills;
   bool server = false;  // all of its tools: none runs a command that is a person's
 };
@@ -88,6 +90,7 @@ struct Dialect {
   // Whether a tool's response is that of an edit that was made; null if a failure fires no event.
   bool (*has_edited)(Record::Value response);
   std::optional<TodoUpdate> (*read_todos)(Record::Value call);
+  std::vector<ScheduledPrompt> (*read_scheduled)(Record::Value payload, const Event&);
 
   // Compactions, where no event follows one.
   std::string_view compaction_record;           // marks one in the transcript
@@ -107,10 +110,14 @@ struct Dialect {
   bool (*runs_this_shell)();
   const char* session_variable;       // in the agent's shell
   const char* start_folder_variable;  // in a hook
+  // Where the conversation whose agent runs this process started; empty if that cannot be told.
+  fs::path (*start_of_shell)();
+  bool (*runs_subagents_shell)();  // null if the variables of a subagent's shell are its parent's
 
   // Transcripts. A record may be another client's.
   bool (*read_acts)(Record::Value record, ActSink&);  // false if it may be another client's
   void (*finish_acts)(ActSink&);
+  Result<std::vector<ByteRange>> (*find_abandoned)(RecordReader&);
   bool keeps_messages;  // shows the model the person's plain ones again after a compaction
   std::string (*agent_text)(Record::Value record);
   Judge tells_interrupt;
@@ -128,14 +135,17 @@ struct Dialect {
   int hook_timeout;
   std::string_view hook_name;        // shown in place of the command
   fs::path (*shared_skills_home)();  // where it finds the user's .agents/skills, if it reads those
-  // Permissions are either entries of permissions.allow and .ask in the settings, or a file of the user's.
+  // Permissions are either entries of permissions.allow in the settings, or a file of the user's.
   std::vector<std::string> (*allow_rules)(const Grants&);
   std::string_view policy_file;
   std::string (*policy)(const Grants&);
+  void (*read_denials)(std::span<const fs::path> folders, ReadRules&);
+  std::string_view added_folders_setting;  // its keys, with dots between them
 
   // The MCP server.
   fs::path (*server_file)(Scope, const fs::path& project_root);  // JSON or TOML
   Json (*server_entry)(const std::string& program);
+  std::string_view call_id_key;       // in a call's _meta; its value is the hooks' tool_use_id
   std::string_view approved_servers;  // the setting that lets a project's servers start unasked
 
   // What to tell the person after an installation: in a project, and when hooks were written.
@@ -158,6 +168,12 @@ inline constexpr int k_hook_timeout_seconds = 10;
 fs::path settings_folder(const Dialect& dialect, Scope scope, const fs::path& project_root);
 // The settings files of both scopes, the one that prevails first. `project_root` may be empty.
 std::vector<fs::path> settings_files(const Dialect& dialect, const fs::path& project_root);
+
+// The first of the client's transcripts whose name ends so; empty if there is none.
+fs::path find_transcript(const Dialect& dialect, std::string_view ending);
+
+// Where the conversation of a transcript started; empty if it does not say, or cannot be read.
+fs::path folder_of_transcript(const Dialect& dialect, const fs::path& file);
 
 // A message's content, which is either a string or a list of parts that each hold a "text".
 std::string join_texts(Record::Value content, bool (*is_speech)(Record::Value part));

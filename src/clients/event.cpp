@@ -36,14 +36,19 @@ Result<> read_details(const Dialect& dialect, const Record& record, Event& event
       break;
     }
     case EventKind::prompt: {
-      Prompt prompt = read_prompt(TRY(record.text({"prompt"})));
+      const std::string text = TRY(record.text({"prompt"}));
+      Prompt prompt = read_prompt(text);
+      event.prompt_key = key_of_prompt(text);
       event.prompt = std::move(prompt.words);
       event.from_machine = prompt.from_machine || !event.agent.empty();  // a subagent's come from its parent
       break;
     }
     case EventKind::before_tool:
       event.files_to_edit = TRY(files_to_edit(dialect, record, event.cwd));
-      event.usurps_course = !event.agent.empty() && changes_course(dialect, record.root());
+      event.runs_shell = record.root()["tool_name"].is(dialect.shell_tool);
+      event.changes_course = changes_course(dialect, record.root());
+      if (!dialect.call_id_key.empty() && is_own_tool(record.root()))
+        event.own_tool_call = record.root()["tool_use_id"].text();
       break;
     case EventKind::after_tool:
       event.files_read = TRY(files_read(dialect, record, event.cwd));
@@ -78,6 +83,7 @@ Result<Event> parse_event(const Client& client, std::string payload) {
   event.cwd = TRY(record.text({"cwd"}));
   event.transcript = TRY(record.text({"transcript_path"}));
   TRY(read_details(client.dialect(), record, event));
+  if (const auto read = client.dialect().read_scheduled) event.scheduled = read(record.root(), event);
   return event;
 }
 

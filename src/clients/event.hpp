@@ -33,6 +33,12 @@ struct TodoUpdate {
   std::vector<Item> items;
 };
 
+// A prompt that the client will send by itself, as if the person had typed it.
+struct ScheduledPrompt {
+  std::uint64_t key;     // as Event::prompt_key will be
+  std::int64_t due = 0;  // in seconds since 1970; 0 if that is not known
+};
+
 // One call of a hook, the same for every client. All text is valid UTF-8.
 struct Event {
   EventKind kind = EventKind::other;
@@ -47,10 +53,17 @@ struct Event {
   bool compacted = false;             // session_start: after a compaction
   bool resumed = false;               // session_start: an earlier conversation goes on
   bool has_background_tasks = false;  // stop: the client will wake the agent when one of them ends
-  bool usurps_course = false;  // before_tool: a subagent runs bellek to change its parent's plan or goal
 
-  std::string prompt;         // the person's words, without what the client wrapped around them
-  bool from_machine = false;  // prompt: no person wrote it
+  bool runs_shell = false;      // before_tool
+  bool changes_course = false;  // before_tool: the call plainly runs bellek to change the plan or the goal
+  std::string own_tool_call;    // before_tool: the client's id for a call of one of bellek's MCP tools
+  // before_tool: the one that the call schedules. At any other event but after_tool: all that the client
+  // lists.
+  std::vector<ScheduledPrompt> scheduled;
+
+  std::string prompt;            // the person's words, without what the client wrapped around them
+  bool from_machine = false;     // prompt: no person wrote it
+  std::uint64_t prompt_key = 0;  // prompt: tells it from other prompts
 
   std::string answer;         // stop and subagent_stop: the agent's own text
   fs::path agent_transcript;  // subagent_stop: the subagent's own; may be empty

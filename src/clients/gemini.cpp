@@ -6,7 +6,10 @@
 #include "clients/act_sink.hpp"
 #include "clients/launcher.hpp"
 #include "clients/prompt.hpp"
+#include "clients/read_rules.hpp"
+#include "clients/rewinds.hpp"
 #include "clients/server.hpp"
+#include "clients/setup_plan.hpp"
 #include "clients/todos.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
@@ -98,6 +101,11 @@ bool runs_this_shell() {
   return util::environment("GEMINI_CLI").has_value();
 }
 
+// Its shell is told neither the conversation nor the folder, but the client itself stays where it started.
+fs::path find_start() {
+  return util::environment("GEMINI_PROJECT_DIR").value_or(folder_of_ancestor(k_gemini.name));
+}
+
 // An answer is recorded without its HTML comments; only the copy that a compaction makes keeps them.
 std::string agent_text(Record::Value record) {
   if (!record["type"].is("gemini")) return {};
@@ -141,29 +149,28 @@ std::string literal_pattern(const std::string& text) {
   return pattern;
 }
 
-// The priorities are the lowest, so the person's own rules prevail.
-constexpr std::string_view k_allow = "decision = \"allow\"\npriority = 0";
-constexpr std::string_view k_ask = "decision = \"ask_user\"\npriority = 1";
+// The priority is the lowest, so the person's own rules prevail. Even so, any rule of the user's outranks
+// the built-in ones that make plan mode read-only, so these name every mode but that.
+constexpr std::string_view k_allow =
+    "decision = \"allow\"\npriority = 0\nmodes = [\"default\", \"autoEdit\", \"yolo\"]";
 
 // A JSON string is a TOML string too.
-std::string rule(std::string_view tool, std::string_view condition, const std::string& value,
-                 std::string_view decision) {
+std::string rule(std::string_view tool, std::string_view condition, const std::string& value) {
   return fmt::format("\n[[rule]]\ntoolName = \"{}\"\n{} = {}\n{}\n", tool, condition, to_text(value),
-                     decision);
+                     k_allow);
 }
 
-std::string command_rule(const AllowedCommand& command, std::string_view decision) {
-  if (command.takes_arguments) return rule(k_gemini.shell_tool, "commandPrefix", command.words, decision);
-  return rule(k_gemini.shell_tool, "commandRegex", literal_pattern(command.words) + '"', decision);
+std::string command_rule(const AllowedCommand& command) {
+  if (command.takes_arguments) return rule(k_gemini.shell_tool, "commandPrefix", command.words);
+  return rule(k_gemini.shell_tool, "commandRegex", literal_pattern(command.words) + '"');
 }
 
 // Not tools.allowed in the settings: naming one shell command there denies all the others.
 std::string policy(const Grants& grants) {
   std::string rules;
-  for (const AllowedCommand& command : grants.commands) rules += command_rule(command, k_allow);
-  for (const AllowedCommand& command : grants.exceptions) rules += command_rule(command, k_ask);
+  for (const AllowedCommand& command : grants.commands) rules += command_rule(command);
   for (const std::string& skill : grants.skills) {
-    rules += rule("activate_skill", "argsPattern", fmt::format(R"("name":"{}")", skill), k_allow);
+    rules += rule("activate_skill", "argsPattern", fmt::format(R"("name":"{}")", skill));
   }
   return rules;
 }
@@ -184,6 +191,12 @@ Json server_entry(const std::string& program) {
 }
 
 std::optional<Binding> find_obstacle(const Installation& installed) {
+  const fs::path policy_file = user_folder() / k_gemini.policy_file;
+  if (is_own_file(policy_file) && !util::contains(util::read_text(policy_file).value_or(""), k_allow)) {
+    return Binding{Binding::State::partly, policy_file,
+                   "out of date: its policy allows commands in plan mode",
+                   "bellek setup-hooks --client gemini"};
+  }
   for (const fs::path& file : settings_files(k_gemini, installed.project_root)) {
     if (holds(find_setting({file}, {"hooksConfig", "disabled"}), k_gemini.hook_name)) {
       return Binding{Binding::State::disabled, file, "hooksConfig.disabled names bellek",
@@ -225,8 +238,10 @@ constexpr Dialect k_gemini{
     .can_halt = halts_here,
     .is_headless = runs_headless,
     .runs_this_shell = runs_this_shell,
+    .start_of_shell = find_start,
     .read_acts = read_gemini_record,
     .finish_acts = finish_gemini_records,
+    .find_abandoned = find_abandoned_in_gemini,
     .agent_text = agent_text,
     .tells_interrupt = tells_interrupt,
     .origin = origin,
@@ -240,6 +255,8 @@ constexpr Dialect k_gemini{
     .shared_skills_home = home,
     .policy_file = "policies/bellek.toml",
     .policy = policy,
+    .read_denials = read_gemini_denials,
+    .added_folders_setting = "context.includeDirectories",
     .server_file = server_file,
     .server_entry = server_entry,
     .project_note =

@@ -142,6 +142,10 @@ void let_go(ActSink& sink) {
 
 }  // namespace
 
+bool ends_gemini_summary(Value record) {
+  return !record["model"].exists() && k_gemini.agent_text(record) == k_made_up_answer;
+}
+
 bool read_gemini_record(Value record, ActSink& sink) {
   const bool is_update = record["$set"].exists() || record["$patch"].exists();
   const bool is_message = record["type"].is("user") && record["content"].exists();
@@ -150,7 +154,7 @@ bool read_gemini_record(Value record, ActSink& sink) {
     return true;
   }
   if (!is_update && !is_message && !record["type"].is("gemini")) return false;
-  if (!record["model"].exists() && k_gemini.agent_text(record) == k_made_up_answer) {
+  if (ends_gemini_summary(record)) {
     sink.release(k_message);
     sink.release(k_restarted);
     if (!sink.holds(k_copying)) sink.hold(k_copying);

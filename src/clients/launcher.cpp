@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 #ifdef __APPLE__
+#include <libproc.h>
 #include <sys/sysctl.h>
 #endif
 
@@ -40,6 +41,12 @@ std::vector<std::string> arguments_of(pid_t process) {
   return {words.begin(), words.begin() + std::min<std::ptrdiff_t>(count, std::ssize(words))};
 }
 
+fs::path folder_of(pid_t process) {
+  proc_vnodepathinfo info{};
+  return proc_pidinfo(process, PROC_PIDVNODEPATHINFO, 0, &info, sizeof info) > 0 ? info.pvi_cdir.vip_path
+                                                                                 : "";
+}
+
 #else
 
 std::string read_about(pid_t process, std::string_view what) {
@@ -61,6 +68,11 @@ std::vector<std::string> arguments_of(pid_t process) {
   return {words.begin(), words.end()};
 }
 
+fs::path folder_of(pid_t process) {
+  std::error_code gone;
+  return fs::read_symlink(fmt::format("/proc/{}/cwd", process), gone);
+}
+
 #endif
 
 // The names of sh, bash, zsh, fish and their like end alike.
@@ -68,7 +80,24 @@ bool is_shell(const std::vector<std::string>& arguments) {
   return !arguments.empty() && arguments[0].ends_with("sh");
 }
 
+// A script follows `node` and its options.
+bool runs(const std::vector<std::string>& arguments, std::string_view program) {
+  const auto is_program = [](const std::string& word) {
+    return !word.starts_with('-') && !fs::path(word).filename().string().starts_with("node");
+  };
+  const auto word = std::ranges::find_if(arguments, is_program);
+  return word != arguments.end() &&
+         (fs::path(*word).stem() == program || util::contains(*word, fmt::format("/{}-cli/", program)));
+}
+
 }  // namespace
+
+fs::path folder_of_ancestor(std::string_view program) {
+  for (pid_t process = getppid(); process > 0; process = parent_of(process)) {
+    if (runs(arguments_of(process), program)) return folder_of(process);
+  }
+  return {};
+}
 
 std::vector<std::string> launcher_arguments() {
   const pid_t parent = getppid();

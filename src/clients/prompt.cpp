@@ -4,6 +4,7 @@
 #include <array>
 
 #include "clients/reply.hpp"
+#include "util/hash.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -122,6 +123,11 @@ Prompt read_prompt(std::string_view text) {
   const std::string_view trimmed = util::trim(words);
   words.erase(0, static_cast<size_t>(trimmed.data() - words.data())).resize(trimmed.size());
   return {std::move(words), false};
+}
+
+std::uint64_t key_of_prompt(std::string_view text) {
+  constexpr size_t compared_bytes = 900;  // Claude Code lists 1,000 characters
+  return util::hash(util::trim(util::head(text, compared_bytes)));
 }
 
 std::span<const std::string_view> client_tags() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,9 @@ struct Prompt {
 // Separates what a person typed or pasted from what a client put around it. The clients' wrappers
 // do not collide, and one client may drive another, so all are known whoever sent the text.
 Prompt read_prompt(std::string_view text);
+
+// Tells one prompt from another by its start, because a client lists only the start of a scheduled one.
+std::uint64_t key_of_prompt(std::string_view text);
 
 // How the names of the tags begin that a model takes for its client's own voice.
 std::span<const std::string_view> client_tags();

@@ -29,8 +29,12 @@ class Record::Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>,
   }
   bool Null() { return add(Type::null); }
   bool Bool(bool value) { return add(value ? Type::yes : Type::other); }
-  bool Int(int value) { return add(Type::integer, {}, value); }
-  bool Uint(unsigned value) { return std::in_range<int>(value) ? Int(static_cast<int>(value)) : Default(); }
+  bool Int(int value) { return Int64(value); }
+  bool Uint(unsigned value) { return Int64(value); }
+  bool Int64(std::int64_t value) { return add(Type::integer, {}, value); }
+  bool Uint64(std::uint64_t value) {
+    return std::in_range<std::int64_t>(value) ? Int64(static_cast<std::int64_t>(value)) : Default();
+  }
   bool Default() { return add(Type::other); }
   bool StartObject() { return open(Type::object); }
   bool StartArray() { return open(Type::array); }
@@ -44,7 +48,7 @@ class Record::Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>,
            (m_fields->size() >= k_item_limit && (*m_fields)[m_open.back()].type == Type::array);
   }
 
-  bool add(Type type, std::string_view text = {}, int integer = 0) {
+  bool add(Type type, std::string_view text = {}, std::int64_t integer = 0) {
     if (!is_passing_over()) m_fields->push_back({m_key, type, text, 1, integer});
     return true;
   }

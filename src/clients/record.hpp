@@ -21,7 +21,7 @@ class Record {
     Type type;
     std::string_view text;
     std::uint32_t size = 1;  // in fields, itself included
-    int integer = 0;
+    std::int64_t integer = 0;
   };
 
  public:
@@ -29,13 +29,19 @@ class Record {
   // empty. The record must outlive it.
   class Value {
    public:
+    Value() = default;
+
     Value operator[](std::string_view key) const;
     std::vector<Value> items() const;    // of an array
     std::vector<Value> members() const;  // of an object
     std::string key() const;             // of a member; valid UTF-8
     std::string text() const;            // valid UTF-8
-    int integer() const { return has_type(Type::integer) ? m_field->integer : 0; }
+    std::int64_t large_integer() const { return has_type(Type::integer) ? m_field->integer : 0; }
+    int integer() const {
+      return std::in_range<int>(large_integer()) ? static_cast<int>(large_integer()) : 0;
+    }
     bool exists() const { return m_field != nullptr && !has_type(Type::null); }
+    bool is_null() const { return has_type(Type::null); }
     bool is(std::string_view text) const { return has_type(Type::string) && m_field->text == text; }
     bool is_true() const { return has_type(Type::yes); }
 
@@ -45,7 +51,7 @@ class Record {
     bool has_type(Type type) const { return m_field != nullptr && m_field->type == type; }
     std::vector<Value> children(Type type) const;
 
-    const Field* m_field;  // null if absent
+    const Field* m_field = nullptr;  // null if absent
   };
 
   // Overwrites `json`, which must outlive the record. A failure's message never quotes it.

@@ -50,8 +50,8 @@ constexpr auto k_agent_commands = std::to_array<AgentCommand>({
     {"log", true},
 });
 
-// It cannot be undone, and the rule for `history` would cover it.
-constexpr std::string_view k_excepted_command = "history forget";
+// Release 0.1.0 had the client ask before this command. It now refuses an agent by itself.
+constexpr std::string_view k_formerly_asked = "history forget";
 
 // How settings name the binary.
 struct Naming {
@@ -80,9 +80,16 @@ Grants grants_for(std::set<std::string> programs, std::vector<std::string> skill
     for (const auto& [name, takes_arguments] : k_agent_commands) {
       grants.commands.push_back({words(name), takes_arguments});
     }
-    grants.exceptions.push_back({words(k_excepted_command), true});
   }
   return grants;
+}
+
+Grants formerly_asked(std::set<std::string> programs) {
+  Grants asked;
+  if (!programs.empty()) programs.emplace(k_program_name);
+  for (const std::string& program : programs)
+    asked.commands.push_back({fmt::format("{} {}", util::shell_quote(program), k_formerly_asked), true});
+  return asked;
 }
 
 // One run for one client in one scope.
@@ -174,8 +181,8 @@ class Installer {
     const Grants former = former_grants();
     if (const auto rules = m_dialect->allow_rules) {
       TRY(editor.set_rules({"permissions", "allow"}, rules(wanted), rules(former)));
-      TRY(editor.set_rules({"permissions", "ask"}, rules({.commands = wanted.exceptions}),
-                           rules({.commands = former.exceptions}), "ask before"));
+      TRY(editor.set_rules({"permissions", "ask"}, {}, rules(formerly_asked(m_former_programs)),
+                           "ask before"));
     }
     if (m_dialect->approved_servers.empty() || m_plan->options().scope != Scope::project) return {};
     const auto servers = [](const Grants& grants) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "clients/dialect.hpp"
-#include "clients/record_reader.hpp"
+#include "clients/rewinds.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -90,8 +90,12 @@ Result<TranscriptRead> read_agent_texts(const fs::path& file, TranscriptCursor f
   return TranscriptRead{collector.take(), cursor, !has_more};
 }
 
+fs::path folder_of_transcript(const Dialect& dialect, const fs::path& file) {
+  return read_origin(dialect, file).cwd;
+}
+
 fs::path TranscriptFile::folder() const {
-  return read_origin(client->dialect(), path).cwd;
+  return folder_of_transcript(client->dialect(), path);
 }
 
 std::vector<TranscriptFile> list_transcripts(std::span<const fs::path> roots) {
@@ -101,7 +105,17 @@ std::vector<TranscriptFile> list_transcripts(std::span<const fs::path> roots) {
       for (fs::path& file : json_lines_below(folder)) files.push_back({client, std::move(file)});
     }
   }
+  mark_replaced(files);
   return files;
+}
+
+fs::path find_transcript(const Dialect& dialect, std::string_view ending) {
+  for (const fs::path& folder : dialect.transcript_folders({})) {
+    for (fs::path& file : json_lines_below(folder)) {
+      if (file.native().ends_with(ending)) return std::move(file);
+    }
+  }
+  return {};
 }
 
 std::vector<fs::path> find_transcripts(const std::function<bool(const fs::path& cwd)>& belongs,

@@ -46,6 +46,7 @@ Result<TranscriptRead> read_agent_texts(const fs::path& file, TranscriptCursor f
 struct TranscriptFile {
   const Client* client;
   fs::path path;
+  bool is_replaced = false;  // its conversation was rewound, and another file stands for it
 
   // Where its conversation started. Empty if it does not say yet.
   fs::path folder() const;

@@ -34,7 +34,9 @@ Result<clients::Event> read_event(const clients::Client* client) {
 
 void respond(const store::Project& project, const clients::Client& client, const clients::Event& event,
              size_t part) {
-  const auto reply = app::handle_event(app::Workspace(project, true), client, event, part);
+  const fs::path start = clients::starting_folder(client);
+  const app::Access access({&client}, start.empty() ? project.root / event.cwd : start);
+  const auto reply = app::handle_event(app::Workspace(project, true, access), client, event, part);
   std::ignore =
       util::write_all(STDOUT_FILENO, "standard output", clients::format_reply(client, event, reply));
 }
@@ -42,7 +44,8 @@ void respond(const store::Project& project, const clients::Client& client, const
 bool has_work(const clients::Event& event, size_t part) {
   if (part != 1) return part > 1 && event.compacted;
   if (event.kind == clients::EventKind::before_tool)
-    return event.usurps_course || !event.files_to_edit.empty();
+    return !event.files_to_edit.empty() || event.changes_course || !event.scheduled.empty() ||
+           !event.own_tool_call.empty() || (event.runs_shell && !event.agent.empty());
   return event.kind != clients::EventKind::other;
 }
 

@@ -66,6 +66,8 @@ class Atlas {
   const Notes& notes() const { return m_notes; }
   // What could not be mapped, each with its cause.
   const std::vector<std::string>& skipped() const { return m_listing.skipped; }
+  // How many source files were left out because the caller may not be shown them.
+  size_t withheld() const { return m_listing.withheld; }
 
   // Calls visit(use, target) for each use in a file.
   template <typename Visit>

@@ -21,7 +21,7 @@ class DiffReader {
 
   void add(const Root& root, const std::string& commit, const git::FileChange& change) {
     const std::string path = util::join_path(root.prefix, change.path);
-    if (is_vendored(change.path)) return;
+    if (is_vendored(change.path) || root.is_withheld(change.path)) return;
     m_subject.paths.push_back(path);
     const Id file = m_atlas.find(path);
     const code::Language* language = code::language_of(path);

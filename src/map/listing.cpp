@@ -7,12 +7,12 @@
 #include "code/modules.hpp"
 #include "code/parse.hpp"
 #include "git/repository.hpp"
-#include "map/path_rules.hpp"
 #include "map/roles.hpp"
 #include "util/cache_file.hpp"
 #include "util/confinement.hpp"
 #include "util/hash.hpp"
 #include "util/parallel.hpp"
+#include "util/path_rules.hpp"
 #include "util/paths.hpp"
 #include "util/stamp.hpp"
 #include "util/text.hpp"
@@ -32,7 +32,7 @@ struct Remembered {
 };
 
 // Lists a folder as git would, passing over hidden folders, links and repositories.
-void walk(const fs::path& root, const std::string& folder, PathRules ignored,
+void walk(const fs::path& root, const std::string& folder, util::PathRules ignored,
           std::vector<git::ListedFile>& files) {
   std::error_code error;
   if (const fs::path rules = root / folder / ".gitignore"; !fs::is_symlink(rules, error))
@@ -85,6 +85,7 @@ class RootLister {
 
   void add_to(Listing& listing) {
     auto names = names_in(m_root, listing);
+    leave_out_withheld(names, listing);
     const auto folder = util::File::open(m_root.folder, O_RDONLY | O_DIRECTORY);
     m_folder = folder ? folder->descriptor() : -1;
     std::vector<Entry> entries(names.size());
@@ -109,6 +110,15 @@ class RootLister {
     std::uint64_t stamp = 0;
     std::string problem;
   };
+
+  void leave_out_withheld(std::vector<git::ListedFile>& names, Listing& listing) const {
+    std::erase_if(names, [&](const git::ListedFile& name) {
+      const bool is_withheld = m_root.is_withheld(name.path);
+      if (is_withheld && code::language_of(name.path) != nullptr && !is_vendored(name.path))
+        ++listing.withheld;
+      return is_withheld;
+    });
+  }
 
   Entry examine(const git::ListedFile& name) const {
     struct stat info{};
@@ -159,7 +169,9 @@ class RootLister {
     for (const auto name : code::k_compile_commands) {
       struct stat info{};
       const fs::path path = m_root.folder / name;
-      if (stat(path.c_str(), &info) != 0 || !util::target_inside(path, m_root.folder)) continue;
+      if (stat(path.c_str(), &info) != 0 || !util::target_inside(path, m_root.folder) ||
+          m_root.is_withheld(name))
+        continue;
       listing.files.push_back({.path = util::join_path(m_root.prefix, name),
                                .key = changing_key(info),
                                .root = m_number,
@@ -177,7 +189,7 @@ class RootLister {
 };
 
 void apply_attributes(const Scope& scope, std::vector<ListedFile>& files) {
-  PathRules not_ours;
+  util::PathRules not_ours;
   for (const ListedFile& file : files) {
     if (util::file_name_of(file.path) == ".gitattributes")
       not_ours.add_attributes_file(util::folder_of(file.path), read_source(scope, file));

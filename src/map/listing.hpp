@@ -24,6 +24,7 @@ struct ListedFile {
 struct Listing {
   std::vector<ListedFile> files;     // regular ones, by path; nothing ignored or vendored
   std::vector<std::string> skipped;  // what could not be mapped, each with its cause
+  size_t withheld = 0;               // source files that the caller may not be shown
 };
 
 // The files as they are now. A file is read only if its times, size or inode have changed.

@@ -106,10 +106,10 @@ Notes::Notes(const Scope& scope) {
   std::vector<fs::path> seen;
   for (const Root& root : scope.roots) {
     // In a repository of several projects, the nearest store is the one that counts.
-    const auto project =
-        store::find_project(util::is_within(scope.start, root.folder) ? scope.start : root.folder);
+    auto project = store::find_project(util::is_within(scope.start, root.folder) ? scope.start : root.folder);
     if (!project || std::ranges::count(seen, project->root) > 0) continue;
     seen.push_back(project->root);
+    project->withholds = root.withholds;
     // A linked worktree with no store has the main one's, whose paths are also its own.
     const bool is_main_worktree = root.git_dir == project->root / ".git";
     add_store(*project, is_main_worktree ? root.prefix : scope.shown(project->root, "."), root.cache);
@@ -119,10 +119,11 @@ Notes::Notes(const Scope& scope) {
 
 void Notes::add_store(const store::Project& project, const std::string& prefix, const fs::path& cache) {
   auto pages = store::list_pages(project, store::load_config(project)).pages;
-  std::erase_if(pages, [](const store::PageFile& page) {
-    return page.expired || (!store::is_truth(page.kind) && page.kind != store::Kind::decision);
+  std::erase_if(pages, [&](const store::PageFile& page) {
+    return page.expired || (!store::is_truth(page.kind) && page.kind != store::Kind::decision) ||
+           store::is_withheld(project, page);
   });
-  const Segments found = claims_of(project, pages, prefix, cache);
+  const Segments found = claims_of(project.whole(), pages, prefix, cache);
   for (size_t item = 0; item < pages.size(); ++item) {
     const auto page = static_cast<std::uint32_t>(m_pages.size());
     const std::string& path = pages[item].path;

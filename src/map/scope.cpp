@@ -41,6 +41,10 @@ fs::path Root::own_file(std::string_view name) const {
   return cache / fmt::format("{}-{}", name, util::hex(util::hash(folder.string())));
 }
 
+bool Root::is_withheld(std::string_view path) const {
+  return withholds && withholds(fmt::format("{}/{}", folder.native(), path));
+}
+
 bool Scope::includes(std::string_view path) const {
   return focus.empty() ||
          std::ranges::any_of(focus, [&](const std::string& folder) { return util::is_under(path, folder); });

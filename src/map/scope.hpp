@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "util/files.hpp"
+#include "store/project.hpp"
 
 namespace bellek::map {
 
@@ -14,7 +14,10 @@ struct Root {
   std::string prefix;  // of the paths that are shown for its files
   fs::path cache;
   std::optional<fs::path> git_dir;  // the one that its worktrees share
+  store::Withheld withholds;        // its files that the map leaves out
 
+  // `path` is relative to the folder.
+  bool is_withheld(std::string_view path) const;
   // A file in the cache that only this working tree uses.
   fs::path own_file(std::string_view name) const;
 };

@@ -7,7 +7,7 @@ namespace {
 using enum Parameter::Type;
 
 app::CodeRequest request_from(const Call& call) {
-  app::CodeRequest request{.folder = call.folder(), .paths = call.list("paths")};
+  app::CodeRequest request{.folder = call.folder(), .paths = call.list("paths"), .access = call.access()};
   request.budget = call.number("budget", request.budget);
   return request;
 }

@@ -1,25 +1,82 @@
 #include "mcp/server.hpp"
 
+#include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
+#include <array>
+#include <cerrno>
+#include <deque>
 
 #include "mcp/protocol.hpp"
 
 namespace bellek::mcp {
 namespace {
 
-// Nothing at the end of input. Of a line past the limit only the start is kept, which cannot parse.
-std::optional<std::string> read_line() {
-  std::string line;
-  int byte = 0;
-  while ((byte = getchar_unlocked()) != EOF && byte != '\n') {
-    if (line.size() < k_message_limit) line += static_cast<char>(byte);
+// The client's lines. The server can put a request of its own between them.
+class Channel {
+ public:
+  // Nothing at the end of input.
+  std::optional<std::string> next() {
+    if (m_waiting.empty()) return read_line(-1);
+    std::string line = std::move(m_waiting.front());
+    m_waiting.pop_front();
+    return line;
   }
-  return byte == EOF && line.empty() ? std::nullopt : std::optional(std::move(line));
-}
+
+  // Whatever else the client sends meanwhile waits its turn. A client that fails to answer is not asked
+  // again.
+  app::Json ask(std::string_view method) {
+    constexpr int patience_ms = 3000;
+    const app::Json id = fmt::format("bellek-{}", ++m_requests);
+    const app::Json request{{"jsonrpc", "2.0"}, {"id", id}, {"method", method}};
+    if (m_is_deaf || !util::write_all(STDOUT_FILENO, "the client", app::compact(request) + '\n'))
+      return nullptr;
+    while (auto line = read_line(patience_ms)) {
+      const auto message = parse_message(*line);
+      if (message && message->is_object() && message->value("id", app::Json()) == id &&
+          !message->contains("method"))
+        return message->value("result", app::Json());
+      m_waiting.push_back(std::move(*line));
+    }
+    m_is_deaf = true;
+    return nullptr;
+  }
+
+ private:
+  // Of a line past the limit only the start is kept, which cannot parse.
+  std::optional<std::string> read_line(int patience_ms) {
+    size_t searched = 0;
+    while (m_read.find('\n', searched) == std::string::npos && !m_has_ended) {
+      m_read.resize(std::min(m_read.size(), k_message_limit));
+      searched = m_read.size();
+      if (!read_more(patience_ms)) return std::nullopt;
+    }
+    if (m_read.empty()) return std::nullopt;
+    const size_t end = std::min(m_read.find('\n', searched), m_read.size());
+    std::string line = m_read.substr(0, std::min(end, k_message_limit));
+    m_read.erase(0, end + 1);
+    return line;
+  }
+
+  // False if nothing came in time.
+  bool read_more(int patience_ms) {
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    if (poll(&input, 1, patience_ms) == 0) return false;
+    std::array<char, 16384> bytes{};
+    const ssize_t count = read(STDIN_FILENO, bytes.data(), bytes.size());
+    if (count > 0) m_read.append(bytes.data(), static_cast<size_t>(count));
+    m_has_ended = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
+    return true;
+  }
+
+  std::string m_read;
+  std::deque<std::string> m_waiting;
+  size_t m_requests = 0;
+  bool m_has_ended = false;
+  bool m_is_deaf = false;
+};
 
 std::vector<Tool> all_tools() {
   std::vector<Tool> tools;
@@ -33,9 +90,10 @@ std::vector<Tool> all_tools() {
 Result<> serve(const fs::path& folder, std::string_view version, bool has_tools) {
   if (chdir(folder.c_str()) != 0) return util::fail_with_errno("enter", folder);
   const auto tools = has_tools ? all_tools() : std::vector<Tool>();
-  for (auto line = read_line(); line; line = read_line()) {
-    if (!util::write_all(STDOUT_FILENO, "the client", answer(std::move(*line), tools, version)))
-      break;  // it has gone
+  Channel channel;
+  Server server(version, tools, [&](std::string_view method) { return channel.ask(method); });
+  while (auto line = channel.next()) {
+    if (!util::write_all(STDOUT_FILENO, "the client", server.answer(std::move(*line)))) break;  // it has gone
     // Detached indexers are this process's children until someone waits for them.
     while (waitpid(-1, nullptr, WNOHANG) > 0) continue;
   }

@@ -39,7 +39,7 @@ std::string expectation(const Parameter& parameter) {
 }  // namespace
 
 fs::path Call::folder() const {
-  return has("cwd") ? text("cwd") : ".";
+  return has("cwd") ? m_caller.folder / text("cwd") : m_caller.folder;
 }
 
 std::string Call::text(const char* name) const {
@@ -76,7 +76,7 @@ Json Tool::listing() const {
   return {{"name", name}, {"description", description}, {"inputSchema", schema}, {"annotations", hints}};
 }
 
-Result<Call> Tool::check(Json arguments) const {
+Result<Call> Tool::check(Json arguments, Caller caller) const {
   if (!arguments.is_object() && !arguments.is_null())
     return fail(Fault::misuse, "the arguments must be an object");
   const auto all = with_folder(parameters);
@@ -92,7 +92,7 @@ Result<Call> Tool::check(Json arguments) const {
     if (parameter.required && !given.contains(parameter.name))
       return fail(Fault::misuse, "{} lacks {}", name, parameter.name);
   }
-  Call call(std::move(given));
+  Call call(std::move(given), std::move(caller));
   if (!util::is_directory(call.folder()))
     return fail(Fault::misuse, "cwd is not a folder: {}", call.folder().string());
   return call;

@@ -20,12 +20,19 @@ struct Parameter {
   std::vector<std::string> choices;
 };
 
+// Who calls, and from where.
+struct Caller {
+  app::Access access;
+  fs::path folder = ".";
+};
+
 // A call's arguments, already checked against the tool's parameters.
 class Call {
  public:
-  explicit Call(app::Json arguments) : m_arguments(std::move(arguments)) {}
+  Call(app::Json arguments, Caller caller) : m_arguments(std::move(arguments)), m_caller(std::move(caller)) {}
 
-  // The `cwd` argument, or else where the server started.
+  const app::Access& access() const { return m_caller.access; }
+  // The `cwd` argument, or else where the agent works.
   fs::path folder() const;
   bool has(const char* name) const { return m_arguments.contains(name); }
   std::string text(const char* name) const;
@@ -35,6 +42,7 @@ class Call {
 
  private:
   app::Json m_arguments;
+  Caller m_caller;
 };
 
 // Each parameter is defined here once; the schema and the checks both come from it.
@@ -47,7 +55,7 @@ struct Tool {
 
   app::Json listing() const;
   // Fault::misuse names an argument that is unknown, missing or of the wrong type.
-  Result<Call> check(app::Json arguments) const;
+  Result<Call> check(app::Json arguments, Caller caller) const;
 };
 
 // None of them is one of a person's commands.
@@ -61,7 +69,7 @@ std::vector<Tool> conversation_tools();
 template <typename Operation>
 auto in_project(Operation operation) {
   return [operation](const Call& call) -> Result<app::Output> {
-    const auto workspace = TRY(app::open_workspace(call.folder()));
+    const auto workspace = TRY(app::open_workspace(call.folder(), call.access()));
     return operation(workspace, call);
   };
 }

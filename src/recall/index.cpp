@@ -36,6 +36,16 @@ bool try_to_save(const Corpus& corpus, const Snapshot& snapshot) {
   return lock && snapshot.save(corpus.snapshot_path());
 }
 
+std::vector<std::string> withheld_paths(const Corpus& corpus, std::span<const store::PageFile> files) {
+  store::Project project = corpus.project;
+  project.withholds = corpus.withholds;
+  std::vector<std::string> paths;
+  for (const store::PageFile& file : files) {
+    if (store::is_withheld(project, file)) paths.push_back(file.path);
+  }
+  return paths;
+}
+
 }  // namespace
 
 fs::path Corpus::snapshot_path() const {
@@ -74,6 +84,7 @@ Index Index::open(const Corpus& corpus, size_t byte_limit) {
   Index index;
   auto [files, skipped] = store::list_pages(corpus.project, corpus.config);
   index.m_health.skipped = std::move(skipped);
+  const std::vector<std::string> withheld = withheld_paths(corpus, files);
   size_t gone = 0;
   if (auto saved = Snapshot::open(corpus.snapshot_path())) {
     auto recent = Snapshot::open(corpus.recent_path());
@@ -86,7 +97,12 @@ Index Index::open(const Corpus& corpus, size_t byte_limit) {
   // An edited page is both new and gone.
   index.m_health.changed_pages = std::max(files.size(), gone);
   if (!files.empty()) index.add_changed(corpus, std::move(files), byte_limit);
-  for (const auto& part : index.m_parts) index.count(part);
+  for (Part& part : index.m_parts) {
+    for (const std::string& path : withheld) {
+      if (const auto id = part.snapshot.paths.find(path)) part.is_current[*id] = false;
+    }
+    index.count(part);
+  }
   return index;
 }
 

@@ -14,6 +14,8 @@ struct Corpus {
   store::Project project;
   store::Config config;
   std::optional<encoder::Model> model;
+  // The index is shared, so it holds every page. An Index leaves out those that this withholds.
+  store::Withheld withholds;
 
   std::string_view model_id() const { return model ? std::string_view(model->id) : ""; }
   // Each worktree has its own, since its pages may differ.

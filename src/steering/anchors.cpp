@@ -151,7 +151,8 @@ void Anchors::read(util::CacheBytes block) {
   }
 }
 
-void Anchors::refresh(std::span<const store::PageFile> files) {
+void Anchors::refresh(std::vector<store::PageFile> files) {
+  std::erase_if(files, [&](const store::PageFile& file) { return store::is_withheld(m_project, file); });
   const bool is_same = std::ranges::equal(files, m_files, {}, identity_of);
   if (is_same && std::ranges::count(m_files, 0) == 0) return;
   const std::unordered_set known(m_files.begin(), m_files.end());
@@ -165,7 +166,7 @@ void Anchors::refresh(std::span<const store::PageFile> files) {
       for (auto [at, end] = saved.equal_range(identity); at != end; ++at) writer.add(*at->second);
       continue;
     }
-    const std::string text = store::read_page(m_project, file.path, file.kind).value_or("");
+    const std::string text = store::read_page(m_project.whole(), file.path, file.kind).value_or("");
     if (m_what == Of::rules) {
       add_rules(file, store::redact(text), writer);
     } else if (util::contains(util::ascii_lower(text), "paths:")) {

@@ -34,8 +34,8 @@ class Anchors {
 
   // As they were last saved, which is none if they never were.
   Anchors(store::Project project, Of what);
-  // Brings them in line with `files`, and saves them if it can.
-  void refresh(std::span<const store::PageFile> files);
+  // Brings them in line with those of `files` that are not withheld, and saves them if it can.
+  void refresh(std::vector<store::PageFile> files);
 
   // In the order of the files.
   const std::vector<Anchor>& all() const { return m_anchors; }

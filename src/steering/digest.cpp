@@ -169,7 +169,8 @@ void Digest::add(const Act& act) {
 
 Result<> Digest::catch_up(const fs::path& transcript) {
   if (reading.cursor.position.offset > 0 && !clients::is_continued(transcript, reading.cursor)) *this = {};
-  return read_on(transcript, reading, Wanted::everything, [this](const Act& act) { add(act); });
+  return read_on(
+      transcript, reading, Wanted::everything, [this](const Act& act) { add(act); }, [this] { *this = {}; });
 }
 
 std::string Digest::pack() {

@@ -32,7 +32,8 @@ std::string file_name(std::uint64_t part) {
 
 // A source that its task finds to be another project's, or forgotten, gains nothing.
 Result<std::vector<Stretch>> read_source(Source& source, const clients::TranscriptFile* file,
-                                         std::optional<Stretch> last, const HistoryScope& scope) {
+                                         std::optional<Stretch> last, std::uint32_t next_id,
+                                         const HistoryScope& scope) {
   if (source.standing == Standing::unknown) {
     const fs::path folder = file->folder();
     if (!folder.is_absolute()) return {};
@@ -41,7 +42,7 @@ Result<std::vector<Stretch>> read_source(Source& source, const clients::Transcri
     if (!scope.belongs(folder)) source.ignore();
   }
   if (source.standing == Standing::ignored) return {};
-  auto gained = source.read_more(std::move(last));
+  auto gained = source.read_more(std::move(last), next_id);
   if (!scope.forgotten.contains(source.reading.cursor.session)) return gained;
   source.ignore();
   return {};
@@ -135,12 +136,13 @@ std::vector<HistoryIndex::Task> HistoryIndex::find_changes(const std::vector<cli
   std::vector<Task> tasks;
   const std::int64_t now = util::now_ns();
   for (Source& source : m_sources) {
-    if (source.standing == Standing::held && scope.forgotten.contains(source.reading.cursor.session)) {
-      source.ignore();
-      m_has_changed = true;
-    }
     if (source.standing == Standing::ignored) continue;
     const clients::TranscriptFile* file = by_key[source.key];
+    if (scope.forgotten.contains(source.reading.cursor.session) || (file != nullptr && file->is_replaced)) {
+      source.ignore();
+      m_has_changed = true;
+      continue;
+    }
     struct stat info{};
     const bool exists = stat(file != nullptr ? file->path.c_str() : source.path.c_str(), &info) == 0;
     const std::uint64_t stamp = exists ? util::stamp_of(info, now) : 0;
@@ -149,7 +151,7 @@ std::vector<HistoryIndex::Task> HistoryIndex::find_changes(const std::vector<cli
       source = {.key = source.key, .id = ++m_last_id};
     source.stamp = stamp;
     m_has_changed = true;
-    if (file != nullptr || source.standing == Standing::held) tasks.push_back({&source, file});
+    if (file != nullptr || source.standing == Standing::held) tasks.push_back({&source, file, ++m_last_id});
   }
   return tasks;
 }
@@ -166,7 +168,8 @@ std::vector<Stretch> HistoryIndex::read_changes(const HistoryScope& scope) {
       task->second->last = segment.copy(record);
   });
   util::parallel_for(tasks.size(), util::core_count(), [&](size_t at) {
-    tasks[at].gained = read_source(*tasks[at].source, tasks[at].file, std::move(tasks[at].last), scope);
+    tasks[at].gained =
+        read_source(*tasks[at].source, tasks[at].file, std::move(tasks[at].last), tasks[at].next_id, scope);
   });
   std::vector<Stretch> gained;
   for (Task& task : tasks) {
@@ -174,7 +177,7 @@ std::vector<Stretch> HistoryIndex::read_changes(const HistoryScope& scope) {
       std::ranges::move(*task.gained, std::back_inserter(gained));
     } else {
       m_problems.push_back(task.gained.error().message);
-      *task.source = {.key = task.source->key, .id = ++m_last_id};
+      *task.source = {.key = task.source->key, .id = task.next_id};
     }
   }
   return gained;

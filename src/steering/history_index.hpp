@@ -37,6 +37,7 @@ class HistoryIndex {
   struct Task {
     Source* source;
     const clients::TranscriptFile* file;  // null if it is no longer listed
+    std::uint32_t next_id;                // for the source, if it has to be read from its start
     std::optional<Stretch> last;
     Result<std::vector<Stretch>> gained;
   };

@@ -10,19 +10,26 @@ constexpr size_t k_stretch_size = size_t{32} << 10U;
 
 }  // namespace
 
-Result<std::vector<Stretch>> Source::read_more(std::optional<Stretch> last) {
+Result<std::vector<Stretch>> Source::read_more(std::optional<Stretch> last, std::uint32_t next_id) {
   std::vector<Stretch> gained;
   const auto takes_more = [&](const Stretch& stretch) {
     return stretch.turn == reading.turn && stretch.entries.size() < k_stretch_size;
   };
-  TRY(read_on(path, reading, Wanted::no_code, [&](const Act& act) {
+  const auto add = [&](const Act& act) {
     const std::string entry = entry_of(act);
     if (entry.empty()) return;
     if (gained.empty() && last && takes_more(*last)) gained.push_back(std::move(*last));
     if (gained.empty() || !takes_more(gained.back()))
       gained.push_back({id, stretches++, reading.turn, act.time});
     gained.back().entries += entry;
-  }));
+  };
+  const auto start_over = [&] {
+    gained.clear();
+    last.reset();
+    id = next_id;
+    stretches = 0;
+  };
+  TRY(read_on(path, reading, Wanted::no_code, add, start_over));
   return gained;
 }
 

@@ -29,7 +29,8 @@ struct Source {
 
   void ignore() { *this = {.key = key, .standing = Standing::ignored}; }
   // The stretches that the file has gained. They begin with `last`, its last one so far, if that grew.
-  Result<std::vector<Stretch>> read_more(std::optional<Stretch> last);
+  // After a rewind they are all of its stretches, and the source takes `next_id`.
+  Result<std::vector<Stretch>> read_more(std::optional<Stretch> last, std::uint32_t next_id);
 };
 
 template <typename Archive>

@@ -97,6 +97,11 @@ void Plan::follow(const clients::TodoUpdate& update) {
   activate_one();
 }
 
+void Plan::remove_if(const std::function<bool(const Step&)>& is_gone) {
+  std::erase_if(m_steps, is_gone);
+  activate_one();
+}
+
 void Plan::forget_ids() {
   for (Step& step : m_steps) step.id.clear();
 }

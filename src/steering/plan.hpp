@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,7 @@ class Plan {
   Result<> close_current(Step::Status status);
   // Follows the agent's own list, which cannot be refused and so is cut to the limits.
   void follow(const clients::TodoUpdate& update);
+  void remove_if(const std::function<bool(const Step&)>& is_gone);
   // For a plan that moves to another conversation, whose todo tool will give out the same ids again.
   void forget_ids();
 

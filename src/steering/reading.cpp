@@ -34,10 +34,8 @@ bool is_repeat(const Act& act, Reading& reading) {
          !remember(reading.unanswered, words, k_remembered_messages);
 }
 
-}  // namespace
-
-Result<> read_on(const fs::path& transcript, Reading& reading, Wanted wanted,
-                 const std::function<void(const Act&)>& visit) {
+Result<> read_to_end(const fs::path& transcript, Reading& reading, Wanted wanted,
+                     const std::function<void(const Act&)>& visit) {
   TRY(clients::read_acts(transcript, reading.cursor, [&](Act act) {
     if (act.kind == Act::Kind::agent || act.kind == Act::Kind::code) reading.unanswered.clear();
     if (act.kind == Act::Kind::code) {
@@ -57,6 +55,20 @@ Result<> read_on(const fs::path& transcript, Reading& reading, Wanted wanted,
   for (clients::HeldAct& held : reading.cursor.held) {
     clean(held.act.text);
     clean(held.act.detail);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<> read_on(const fs::path& transcript, Reading& reading, Wanted wanted,
+                 const std::function<void(const Act&)>& visit, const std::function<void()>& start_over) {
+  TRY(read_to_end(transcript, reading, wanted, visit));
+  while (TRY(clients::restart_if_rewound(transcript, reading.cursor))) {
+    Reading fresh{std::move(reading.cursor)};
+    start_over();
+    reading = std::move(fresh);
+    TRY(read_to_end(transcript, reading, wanted, visit));
   }
   return {};
 }

@@ -8,7 +8,7 @@ namespace bellek::steering {
 using clients::Act;
 
 // Raise it when acts are read, cleaned or numbered differently: saved caps and the history depend on it.
-inline constexpr std::uint64_t k_reading_format = 2;
+inline constexpr std::uint64_t k_reading_format = 3;
 
 // A place in a conversation. It holds no secret, so it may be saved.
 //
@@ -24,8 +24,11 @@ enum class Wanted : std::uint8_t { everything, no_code };
 
 // Visits the acts that the transcript has gained, redacted and printable, with `reading.turn` set
 // for each. A message that the client recorded twice comes once.
+//
+// If the person has taken back turns that were visited, now or by an earlier call, it calls `start_over` and
+// then visits the conversation from its beginning without them.
 Result<> read_on(const fs::path& transcript, Reading& reading, Wanted wanted,
-                 const std::function<void(const Act&)>& visit);
+                 const std::function<void(const Act&)>& visit, const std::function<void()>& start_over);
 
 template <typename Archive>
 void transfer(Archive& archive, clients::HeldAct& held) {
@@ -34,10 +37,16 @@ void transfer(Archive& archive, clients::HeldAct& held) {
 }
 
 template <typename Archive>
+void transfer(Archive& archive, clients::ByteRange& range) {
+  archive(range.from, range.to);
+}
+
+template <typename Archive>
 void transfer(Archive& archive, Reading& reading) {
   clients::ActCursor& cursor = reading.cursor;
   archive(cursor.position.offset, cursor.position.fingerprint, cursor.client, cursor.session, cursor.folder,
           cursor.is_subagent, cursor.held, reading.turn, reading.unanswered, reading.recorded);
+  archive(cursor.rewinds.abandoned, cursor.rewinds.surveyed, cursor.rewinds.recent);
 }
 
 }  // namespace bellek::steering

@@ -80,9 +80,12 @@ std::vector<std::string_view> passages_of(std::string_view entries) {
 Result<std::string> read_turn(const fs::path& transcript, std::uint32_t turn) {
   Reading reading;
   std::string entries;
-  TRY(read_on(transcript, reading, Wanted::no_code, [&](const Act& act) {
-    if (reading.turn == turn) entries += entry_of(act);
-  }));
+  TRY(read_on(
+      transcript, reading, Wanted::no_code,
+      [&](const Act& act) {
+        if (reading.turn == turn) entries += entry_of(act);
+      },
+      [&] { entries.clear(); }));
   if (entries.empty())
     return fail(Fault::missing, "{} has {}", transcript.string(), util::counted(reading.turn, "turn"));
   return render_entries(entries);

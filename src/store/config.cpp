@@ -14,9 +14,9 @@
 namespace bellek::store {
 namespace {
 
-constexpr auto k_keys = std::to_array<std::string_view>({"model", "sources", "approval", "nudge",
-                                                         "stop_after_compaction", "goal_continuations",
-                                                         "goal_hours", "translation", "translation_command"});
+constexpr auto k_keys = std::to_array<std::string_view>(
+    {"model", "sources", "approval", "nudge", "stop_after_compaction", "goal_continuations", "goal_hours",
+     "translation", "translation_command", "agent_folders"});
 constexpr int k_largest_limit = 100'000;
 
 class ConfigReader {
@@ -60,6 +60,8 @@ class ConfigReader {
       if (is_allowed(name, value)) read_switch(name, value, m_config.translation);
     } else if (name == "translation_command") {
       if (is_allowed(name, value)) read_command(value);
+    } else if (name == "agent_folders") {
+      if (is_allowed(name, value)) read_agent_folders(value);
     } else {
       report(value.source(),
              fmt::format("unknown key '{}'; the nearest is {}", key, util::nearest(key, k_keys)));
@@ -99,6 +101,22 @@ class ConfigReader {
       return;
     }
     for (const auto& word : *words) m_config.translation_command.push_back(word.value_or(std::string()));
+  }
+
+  void read_agent_folders(const toml::node& value) {
+    const auto read_folder = [&](const toml::node& name) {
+      const fs::path folder = util::expand_home(name.value_or(std::string()));
+      if (folder.is_absolute()) {
+        m_config.agent_folders.push_back(folder);
+      } else {
+        report(name.source(), R"(agent_folders must be a list of whole paths, such as ["~/src/shared-lib"])");
+      }
+    };
+    if (const auto* names = value.as_array()) {
+      for (const auto& name : *names) read_folder(name);
+    } else {
+      read_folder(value);
+    }
   }
 
   void read_model(const toml::node& value) {

@@ -24,6 +24,9 @@ struct Config {
   bool translation = false;
   std::vector<std::string> translation_command;  // a program and its arguments; empty for the default
 
+  // Where an agent's calls may go beside its own repository. Only the user can name them.
+  std::vector<fs::path> agent_folders;
+
   // What was wrong in the files, each as `file:line: message`. Everything else still applies.
   std::vector<std::string> problems;
 };

@@ -183,6 +183,7 @@ void PageWalker::add_page(const Folder& folder, std::string_view name, const Fac
     m_listing.skipped.push_back(util::one_line(page.path) +
                                 " has control characters or bytes that are not UTF-8 in its name");
   } else if (is_link || folder.behind_link) {
+    page.is_linked = true;
     m_links.push_back({std::move(page), identity});
     ++m_count;
   } else if (is_new_file(identity)) {

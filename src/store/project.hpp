@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -7,12 +8,18 @@
 
 namespace bellek::store {
 
+// Tells whether the caller may not be shown a file, by its absolute path. It is empty for a person.
+using Withheld = std::function<bool(std::string_view path)>;
+
 // A project that has a store. All paths are absolute and free of symbolic links.
 struct Project {
   fs::path root;
   std::string store_name;  // ".bellek", or ".atl" where that is used in place
   fs::path state_dir;      // private, and shared by all worktrees; it may not exist yet
+  Withheld withholds;      // read_page refuses such a file
 
+  // With nothing withheld, for making what all callers share: a cache, or a generated block.
+  Project whole() const { return {root, store_name, state_dir}; }
   fs::path store() const { return root / store_name; }
   fs::path cache_dir() const { return state_dir / "cache"; }
   // Text that would otherwise be lost, such as a refused proposal.

@@ -146,7 +146,15 @@ std::vector<std::string> unsearched_sources(const Project& project, const Config
   return causes;
 }
 
+bool is_withheld(const Project& project, const PageFile& page) {
+  if (!project.withholds) return false;
+  const std::string path = page.path.starts_with('/') ? page.path : project.root.native() + '/' + page.path;
+  return project.withholds(path) || (page.is_linked && project.withholds(util::resolved(path).native()));
+}
+
 Result<std::string> read_page(const Project& project, std::string_view path, Kind kind) {
+  if (is_withheld(project, {.path = std::string(path), .is_linked = true}))
+    return fail(Fault::invalid, "the client's settings deny reading {}", path);
   auto text = util::read_text(project.root / path, is_history(kind) ? k_history_limit : k_page_limit);
   if (!text) text.error().message = util::replace_all(text.error().message, (project.root / "").string(), "");
   return text;

@@ -23,6 +23,7 @@ struct PageFile {
   std::uint64_t stamp;
   std::int64_t changed_ns;
   size_t size;
+  bool is_linked = false;  // its path leads through a symbolic link
 };
 
 struct Listing {
@@ -43,7 +44,10 @@ std::vector<PageFile> list_rule_files(const Project& project);
 // format other than Markdown, and `sources` that match no page.
 std::vector<std::string> unsearched_sources(const Project& project, const Config& config);
 
-// A page's text; errors name the page as it is shown.
+// Whether the caller may not be shown a page, under its own name or that of the file it links to.
+bool is_withheld(const Project& project, const PageFile& page);
+
+// A page's text; errors name the page as it is shown. One that is withheld is Fault::invalid.
 Result<std::string> read_page(const Project& project, std::string_view path, Kind kind);
 
 }  // namespace bellek::store

@@ -41,12 +41,22 @@ class Claude(Transcript):
 
     def begin(self):
         self.write(type="mode", sessionId=self.session)
+        self.parent, self.places = None, []
+
+    def link(self, **record):
+        common = {"uuid": self.new_id(), "cwd": str(self.folder), "sessionId": self.session}
+        self.write(**{"parentUuid": self.parent, **common, **record})
+        self.parent = common["uuid"]
 
     def record(self, role, content, **fields):
-        common = {"uuid": self.new_id(), "cwd": str(self.folder), "sessionId": self.session}
-        self.write(type=role, message={"role": role, "content": content}, **common, **fields)
+        self.link(type=role, message={"role": role, "content": content}, **fields)
+
+    def rewind(self, turns):
+        self.parent = self.places[-turns]
+        del self.places[-turns:]
 
     def person(self, text):
+        self.places.append(self.parent)
         self.record("user", text, origin={"kind": "human"})
 
     def agent(self, text):
@@ -79,8 +89,9 @@ class Claude(Transcript):
     def go_on(self, reason):
         self.record("user", f"Stop hook feedback:\n{reason}", isMeta=True)
 
-    def compact(self, summary):
-        self.write(type="system", subtype="compact_boundary")
+    def compact(self, summary, trigger="auto"):
+        boundary = {"logicalParentUuid": self.parent, "compactMetadata": {"trigger": trigger}}
+        self.link(type="system", subtype="compact_boundary", parentUuid=None, **boundary)
         self.record("user", summary, isCompactSummary=True)
 
 
@@ -111,6 +122,9 @@ class Codex(Transcript):
     def person(self, text):
         self.to_model(text)
         self.item("UserMessage", content=[{"type": "text", "text": text}])
+
+    def rewind(self, turns):
+        self.write(type="event_msg", payload={"type": "thread_rolled_back", "num_turns": turns})
 
     def agent(self, text):
         self.item("AgentMessage", content=[{"type": "Text", "text": text}])
@@ -152,15 +166,20 @@ class Gemini(Transcript):
     def begin(self):
         (self.path.parents[1] / ".project_root").write_text(str(self.folder))
         self.write(sessionId=self.session, projectHash="0", kind="main")
-        self.said = []
+        self.said, self.ids = [], []
 
     def update(self, **fields):
         self.write(**{"$set": fields})
 
     def person(self, text):
         self.said.append(text)
-        self.write(id=self.new_id(), type="user", content=[{"text": text}])
+        self.ids.append(self.new_id())
+        self.write(id=self.ids[-1], type="user", content=[{"text": text}])
         self.update(lastUpdated="now")
+
+    def rewind(self, turns):
+        self.write(**{"$rewindTo": self.ids[-turns]})
+        del self.ids[-turns:], self.said[-turns:]
 
     go_on = person
 
@@ -196,8 +215,9 @@ class Gemini(Transcript):
         self.write(id=self.new_id(), type="user", content=[{"text": summary}])
         made_up = "Got it. Thanks for the additional context!"
         self.write(id=self.new_id(), type="gemini", content=[{"text": made_up}])
-        for text in self.said[-2:]:
-            self.write(id=self.new_id(), type="user", content=[{"text": text}])
+        for at in range(len(self.said))[-2:]:
+            self.ids[at] = self.new_id()
+            self.write(id=self.ids[at], type="user", content=[{"text": self.said[at]}])
         self.write(**{"$patch": {"removeIds": []}})
 
 

@@ -123,6 +123,9 @@ class Claude(Client):
     def create(self, path, text):
         return Reply(tool="Write", arguments={"file_path": str(self.project / path), "content": text})
 
+    def deny_reading(self, folder):
+        write(self.project / ".claude/settings.json", {"permissions": {"deny": [f"Read(./{folder}/**)"]}})
+
     def allow_todos(self):
         self.environment["CLAUDE_CODE_ENABLE_TODO_TOOLS"] = "1"
 
@@ -199,6 +202,13 @@ trust_level = "trusted"
     def create(self, path, text):
         return self.call("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\n")
 
+    def deny_reading(self, folder):
+        profile = (
+            f'[permissions.mine]\nextends = ":workspace"\nfilesystem.":workspace_roots"."{folder}" = "deny"\n'
+        )
+        settings = self.config.read_text().replace("sandbox_workspace_write", "# sandbox_workspace_write")
+        write(self.config, f'default_permissions = "mine"\n{settings}\n{profile}')
+
     def allow_todos(self):
         self.options = ["--config", "tools.update_plan.enabled=true"]
 
@@ -247,6 +257,9 @@ class Gemini(Client):
 
     def create(self, path, text):
         return Reply(tool="write_file", arguments={"file_path": path, "content": text})
+
+    def deny_reading(self, folder):
+        write(self.project / ".geminiignore", f"{folder}/\n")
 
     def allow_todos(self):
         policy = '[[rule]]\ntoolName = "write_todos"\ndecision = "allow"\npriority = 1\n'

@@ -42,7 +42,7 @@ void mcp_line(std::string_view bytes) {
          return app::Output{fmt::format("{} {} {} {}", call.text("text"), fmt::join(call.list("list"), " "),
                                         call.number("n", 0), call.flag("flag"))};
        }}};
-  const std::string reply = mcp::answer(std::string(bytes), tools, "0");
+  const std::string reply = mcp::Server("0", tools).answer(std::string(bytes));
   require(reply.empty() || (reply.find('\n') == reply.size() - 1 && app::Json::accept(reply)),
           "one line of JSON");
 }

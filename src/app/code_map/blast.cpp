@@ -47,6 +47,7 @@ class BlastWriter {
 
   Output write(const CodeRequest& request, const std::string& title) {
     Output out = request.as_data ? Output{.data = data()} : Output{.text = text(title, request.budget)};
+    warn_of_withheld(m_view.atlas(), out);
     for (const auto& skipped : m_view.atlas().skipped()) {
       if (std::ranges::any_of(m_subject.paths,
                               [&](const auto& path) { return skipped.starts_with(path + ": "); }))
@@ -138,7 +139,7 @@ std::string diff_title(const CodeView& view, const map::Subject& subject, std::s
 }  // namespace
 
 Result<Output> blast(const CodeRequest& request, std::string_view target) {
-  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), map::Atlas::Detail::history);
+  const map::Atlas atlas(TRY(scope_of(request)), map::Atlas::Detail::history);
   CodeView view(atlas);
   Output out;
   const auto files = files_named(atlas, request.folder, target);
@@ -157,13 +158,14 @@ Result<Output> blast(const CodeRequest& request, std::string_view target) {
 }
 
 Result<Output> blast_diff(const CodeRequest& request, std::string_view revision) {
-  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), map::Atlas::Detail::history);
+  const map::Atlas atlas(TRY(scope_of(request)), map::Atlas::Detail::history);
   CodeView view(atlas);
   const map::Subject subject = TRY(map::subject_of_diff(atlas, revision));
   const std::string title = diff_title(view, subject, revision);
-  if (subject.paths.empty() && !request.as_data)
-    return Output{.text = fit({{.heading = title, .is_shown_empty = true}}, request.budget)};
-  return BlastWriter(view, subject).write(request, title);
+  if (!subject.paths.empty() || request.as_data) return BlastWriter(view, subject).write(request, title);
+  Output out{.text = fit({{.heading = title, .is_shown_empty = true}}, request.budget)};
+  warn_of_withheld(atlas, out);
+  return out;
 }
 
 }  // namespace bellek::app

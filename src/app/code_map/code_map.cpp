@@ -24,7 +24,7 @@ constexpr size_t k_least_file_bytes = 20;
 constexpr size_t k_folders_percent = 12;
 
 constexpr size_t k_summary_files = 12;
-constexpr std::uint64_t k_summary_format = 1;
+constexpr std::uint64_t k_summary_format = 2;
 constexpr auto k_summary_life = std::chrono::minutes(10);
 
 fs::path summary_path(const map::Scope& scope) {
@@ -80,9 +80,16 @@ class MapWriter {
     return fmt::format("{}{}{}", fmt::join(entries, ""), folders, last_lines);
   }
 
+  // A line for each file: the paths that its heading draws on, each ended by a null byte, and the heading.
   std::string summary() const {
     std::string text;
-    for (const auto& file : m_ranked) text += heading_of(file.file);
+    for (const auto& file : m_ranked) {
+      std::vector<Id> named = importers_of(file.file);
+      named.resize(std::min(named.size(), k_importers_named));
+      named.push_back(file.file);
+      for (const Id id : named) text += shown_path((m_atlas.scope().base / m_atlas.path(id)).native()) + '\0';
+      text += heading_of(file.file);
+    }
     return text;
   }
 
@@ -174,9 +181,21 @@ void save_summary(const map::Atlas& atlas, std::span<const map::RankedFile> rank
 
 }  // namespace
 
+Result<map::Scope> scope_of(const CodeRequest& request) {
+  // The paths come first, so that nothing is learned or made where the caller may not go.
+  TRY(request.access.check(request.folder));
+  for (const std::string& path : request.paths) TRY(request.access.check(request.folder / path));
+  map::Scope scope = TRY(map::find_scope(request.folder, request.paths));
+  for (map::Root& root : scope.roots) {
+    TRY(request.access.check(root.folder));
+    root.withholds = request.access.withheld_in(root.folder);
+  }
+  return scope;
+}
+
 Result<Output> code_map(const CodeRequest& request, std::string_view task) {
   const bool has_task = !util::trim(task).empty();
-  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)),
+  const map::Atlas atlas(TRY(scope_of(request)),
                          has_task ? map::Atlas::Detail::history : map::Atlas::Detail::activity);
   const size_t limit =
       request.as_data ? request.limit : std::min(request.limit, request.budget / k_least_file_bytes + 1);
@@ -187,7 +206,8 @@ Result<Output> code_map(const CodeRequest& request, std::string_view task) {
   if (ranked.empty() && atlas.skipped().empty())
     out.warn("no source file here is in a language that bellek reads, or all are ignored");
   MapWriter writer(atlas, ranked);
-  if (!has_task && request.paths.empty())
+  warn_of_withheld(atlas, out);
+  if (!has_task && request.paths.empty() && atlas.withheld() == 0)
     save_summary(atlas, limit < k_summary_files ? map::rank_for_orientation(atlas, k_summary_files) : ranked);
   if (request.as_data) {
     out.data = writer.data();
@@ -202,7 +222,13 @@ Result<Output> code_map(const CodeRequest& request, std::string_view task) {
 
 std::vector<std::string> map_summary(const store::Project& project) {
   const auto saved = util::load_cache(summary_path(project), k_summary_format);
-  return lines_of(saved ? saved->bytes : "");
+  std::string text;
+  for (const auto line : util::lines(saved ? saved->bytes : "")) {
+    const auto fields = util::split(line, '\0');
+    if (!project.withholds || std::none_of(fields.begin(), fields.end() - 1, project.withholds))
+      text.append(fields.back()) += '\n';
+  }
+  return lines_of(text);
 }
 
 Result<> renew_map_summary(const Workspace& workspace) {

@@ -4,6 +4,7 @@
 
 #include "app/output.hpp"
 #include "app/workspace.hpp"
+#include "map/scope.hpp"
 
 // The code map's operations. They need no store and no git, and write nothing but their cache.
 namespace bellek::app {
@@ -14,7 +15,11 @@ struct CodeRequest {
   size_t budget = 6000;            // for the text
   size_t limit = SIZE_MAX;         // on the files or definitions listed
   bool as_data = false;            // fill in the data and not the text, which only the budget bounds
+  Access access;
 };
+
+// What a request covers. It is refused if any repository of it is out of the caller's reach.
+Result<map::Scope> scope_of(const CodeRequest& request);
 
 // Ranked for the task, or for orientation if that is empty.
 Result<Output> code_map(const CodeRequest& request, std::string_view task);

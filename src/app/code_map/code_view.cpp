@@ -21,6 +21,11 @@ std::string brief(std::string_view redacted) {
   return util::shorten(util::printable(util::one_line(redacted)), k_line_bytes);
 }
 
+std::string withheld_note(const map::Atlas& atlas) {
+  return fmt::format("left out {} that the client's settings deny reading",
+                     util::counted(atlas.withheld(), "source file"));
+}
+
 }  // namespace
 
 std::string shown_path(std::string_view path) {
@@ -85,6 +90,10 @@ Json CodeView::data(const map::Site& site) {
           {"proven", site.target.proof == code::Target::Proof::proven}};
 }
 
+void warn_of_withheld(const map::Atlas& atlas, Output& out) {
+  if (atlas.withheld() > 0) out.warn(withheld_note(atlas));
+}
+
 map::CallCounts total_calls(const map::Atlas& atlas) {
   map::CallCounts total;
   for (map::Id id = 0; id < atlas.size(); ++id) {
@@ -120,6 +129,9 @@ Section callers_section(CodeView& view, const std::vector<map::Site>& callers,
 Result<std::vector<map::Symbol>> choose_symbol(CodeView& view, const CodeRequest& request,
                                                std::string_view name, Output& out) {
   auto groups = map::meanings(view.atlas(), map::find_definitions(view.atlas(), name));
+  warn_of_withheld(view.atlas(), out);
+  if (groups.empty() && view.atlas().withheld() > 0)
+    return fail(Fault::missing, "nothing that was read is called {}; {}", name, withheld_note(view.atlas()));
   if (groups.empty() && code::language_of(name.substr(0, name.find_first_of("#:"))) != nullptr)
     return fail(Fault::missing, "no definition is at {}; name one as PATH#NAME or PATH:LINE", name);
   if (groups.empty())

@@ -46,6 +46,9 @@ class CodeView {
 // A name on one line, and no longer than it will be when it is printed.
 std::string shown_path(std::string_view path);
 
+// Says that the answer does not cover the files that were withheld, if there are any.
+void warn_of_withheld(const map::Atlas& atlas, Output& out);
+
 // Of the files in scope.
 map::CallCounts total_calls(const map::Atlas& atlas);
 std::string describe(const map::CallCounts& calls);

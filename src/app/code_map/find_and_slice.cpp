@@ -10,7 +10,7 @@ using map::Site;
 using map::Symbol;
 
 Result<Output> find_symbol(const CodeRequest& request, std::string_view name) {
-  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), map::Atlas::Detail::links);
+  const map::Atlas atlas(TRY(scope_of(request)), map::Atlas::Detail::links);
   CodeView view(atlas);
   auto found = map::find_definitions(atlas, name);
   const auto is_generated = [&](Symbol symbol) { return !atlas.is_mapped(symbol.file); };
@@ -18,16 +18,22 @@ Result<Output> find_symbol(const CodeRequest& request, std::string_view name) {
   const bool is_exact = !found.empty();
   if (!is_exact) found = map::find_similar(atlas, name);
   found.resize(std::min(found.size(), request.limit));
-  if (request.as_data) return Output{.data = {{"definitions", view.list(found)}, {"exact", is_exact}}};
+  Output out;
+  warn_of_withheld(atlas, out);
+  if (request.as_data) {
+    out.data = {{"definitions", view.list(found)}, {"exact", is_exact}};
+    return out;
+  }
   const std::string heading =
       fmt::format("Nothing is called {}{}", name, found.empty() ? "" : "; these names hold it:");
-  return Output{.text = fit({{is_exact ? "" : heading, found.size(),
-                              [&](size_t at) { return view.text(found[at]); }, 1, true}},
-                            request.budget)};
+  out.text =
+      fit({{is_exact ? "" : heading, found.size(), [&](size_t at) { return view.text(found[at]); }, 1, true}},
+          request.budget);
+  return out;
 }
 
 Result<Output> slice_symbol(const CodeRequest& request, std::string_view name) {
-  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), map::Atlas::Detail::links);
+  const map::Atlas atlas(TRY(scope_of(request)), map::Atlas::Detail::links);
   CodeView view(atlas);
   Output out;
   const auto symbols = TRY(choose_symbol(view, request, name, out));

@@ -105,11 +105,18 @@ std::string as_drawing(const CodeView& view, bool is_dot, size_t budget) {
 }  // namespace
 
 Result<Output> code_graph(const CodeRequest& request, std::string_view format) {
-  const map::Atlas atlas(TRY(map::find_scope(request.folder, request.paths)), map::Atlas::Detail::links);
-  if (request.as_data) return Output{.data = data_of(atlas)};
+  const map::Atlas atlas(TRY(scope_of(request)), map::Atlas::Detail::links);
   const CodeView view(atlas);
-  if (format != "dot" && format != "mermaid") return Output{.text = as_text(view, request.budget)};
-  return Output{.text = as_drawing(view, format == "dot", request.budget)};
+  Output out;
+  warn_of_withheld(atlas, out);
+  if (request.as_data) {
+    out.data = data_of(atlas);
+  } else if (format == "dot" || format == "mermaid") {
+    out.text = as_drawing(view, format == "dot", request.budget);
+  } else {
+    out.text = as_text(view, request.budget);
+  }
+  return out;
 }
 
 }  // namespace bellek::app

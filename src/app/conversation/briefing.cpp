@@ -189,7 +189,10 @@ Result<Output> dump(const Workspace& workspace, std::string_view session, size_t
   sheet.add("Latest activity:", lines_of(activity.text), sheet.room() / 3);
   constexpr std::string_view map_title = "The code, by weight:";
   const size_t map_bytes = sheet.room() - std::min(sheet.room(), map_title.size() + 1);
-  const std::string map = code_map({.folder = project.root, .budget = map_bytes}, "").value_or(Output()).text;
+  const std::string map =
+      code_map({.folder = project.root, .budget = map_bytes, .access = workspace.access()}, "")
+          .value_or(Output())
+          .text;
   sheet.add(map_title, lines_of(map));
   return Output{sheet.text(),
                 {{"memory", invariants(project)},

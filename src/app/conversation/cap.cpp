@@ -79,9 +79,12 @@ steering::Digest load(const Workspace& workspace, const fs::path& transcript) {
 Result<steering::Digest> current_digest(const Workspace* workspace, const fs::path& transcript) {
   steering::Digest digest = workspace != nullptr ? load(*workspace, transcript) : steering::Digest();
   const std::uint64_t before = digest.reading.cursor.position.offset;
+  const std::uint64_t surveyed = digest.reading.cursor.rewinds.surveyed;
   TRY(digest.catch_up(transcript));
   const std::uint64_t after = digest.reading.cursor.position.offset;
-  if (workspace != nullptr && (after < before || after - before >= k_worth_saving))
+  // After a survey for rewinds, all of the transcript was read.
+  const std::uint64_t read_from = surveyed == digest.reading.cursor.rewinds.surveyed ? before : 0;
+  if (workspace != nullptr && (after < before || after - read_from >= k_worth_saving))
     save(*workspace, transcript, digest);
   return digest;
 }
@@ -128,6 +131,21 @@ Result<std::vector<std::string>> cap_for_hook(const Workspace& workspace, const 
   const fs::path path = util::resolved(transcript);
   const steering::Digest digest = TRY(current_digest(&workspace, path));
   return framed_cap(digest, path, budgets, !clients::keeps_messages(digest.reading.cursor), 0).parts;
+}
+
+Result<clients::ActCursor> current_cursor(const Workspace& workspace, const fs::path& transcript) {
+  return TRY(current_digest(&workspace, util::resolved(transcript))).reading.cursor;
+}
+
+Result<> check_transcript(const Access& access, const fs::path& transcript) {
+  if (!access.is_agent()) return {};
+  const fs::path path = util::resolved(transcript);
+  auto reached = access.check(path);
+  for (const clients::Client* client : clients::all_clients()) {
+    const fs::path folder = reached ? "" : clients::TranscriptFile{client, path}.folder();
+    if (folder.is_absolute()) reached = access.check(folder);
+  }
+  return reached.and_then([&] { return access.check_not_denied(transcript); });
 }
 
 Result<Output> cap(const fs::path& folder, const fs::path& transcript, size_t budget) {

@@ -5,6 +5,7 @@
 
 #include "app/output.hpp"
 #include "app/workspace.hpp"
+#include "clients/acts.hpp"
 
 namespace bellek::app {
 
@@ -22,6 +23,12 @@ void follow_in_background(const Workspace& workspace, const fs::path& transcript
 // this at once get the same texts. The person's messages are left out where the client keeps them.
 Result<std::vector<std::string>> cap_for_hook(const Workspace& workspace, const fs::path& transcript,
                                               std::span<const size_t> budgets);
+
+// The cursor at the end of a transcript, by way of the cap's saved state.
+Result<clients::ActCursor> current_cursor(const Workspace& workspace, const fs::path& transcript);
+
+// Refuses a transcript that the client denies, or whose file and conversation both lie out of reach.
+Result<> check_transcript(const Access& access, const fs::path& transcript);
 
 // `bellek cap`. It needs no project, but uses the saved state of one that holds `folder`.
 Result<Output> cap(const fs::path& folder, const fs::path& transcript, size_t budget);

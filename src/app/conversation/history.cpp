@@ -59,6 +59,10 @@ Result<std::string> find_session(const Sessions& sessions, std::string_view name
   return std::string(found[0]);
 }
 
+bool is_withheld(const Workspace& workspace, const steering::Source& source) {
+  return workspace.project().withholds && workspace.project().withholds(source.path);
+}
+
 Output listing(const steering::HistoryIndex& index, const std::vector<steering::PastTurn>& turns,
                const char* key) {
   Output out;
@@ -88,6 +92,7 @@ Result<Output> search_history(const Workspace& workspace, std::string_view query
   const steering::HistoryIndex index = TRY(updated_index(workspace));
   const bool lists = util::trim(query).empty();
   auto turns = lists ? steering::list_conversations(index) : steering::search_history(index, query, limit);
+  std::erase_if(turns, [&](const steering::PastTurn& turn) { return is_withheld(workspace, *turn.source); });
   turns.resize(std::min(turns.size(), limit));
   Output out = listing(index, turns, lists ? "conversations" : "hits");
   if (turns.empty())
@@ -99,6 +104,10 @@ Result<Output> show_history(const Workspace& workspace, std::string_view name) {
   const steering::HistoryIndex index = TRY(updated_index(workspace));
   const size_t colon = name.rfind(':');
   const std::string session = TRY(find_session(sessions_in(index), name.substr(0, colon)));
+  for (const steering::Source& source : index.sources()) {
+    if (source.reading.cursor.session == session && is_withheld(workspace, source))
+      return fail(Fault::invalid, "the client's settings deny reading {}", source.path);
+  }
   if (colon == std::string_view::npos) return listing(index, steering::list_turns(index, session), "turns");
   const auto number = util::whole_number<std::uint32_t>(name.substr(colon + 1));
   const std::string text = number ? steering::turn_in_full(index, session, *number) : "";
@@ -112,6 +121,12 @@ Result<Output> show_history(const Workspace& workspace, std::string_view name) {
 }
 
 Result<Output> forget_conversation(const Workspace& workspace, std::string_view name) {
+  if (workspace.access().is_agent()) {
+    return fail(
+        Fault::invalid,
+        "only a person can forget a conversation: at a terminal, or by typing the command as the whole "
+        "of a prompt. An agent should ask them to");
+  }
   // One whose transcript is gone may still have a plan, and forgetting twice is no error.
   Sessions known = sessions_in(TRY(updated_index(workspace)));
   known.merge(TRY(forgotten_sessions(workspace)));

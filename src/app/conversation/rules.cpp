@@ -95,7 +95,7 @@ steering::Anchors refresh_pages_with_paths(const Workspace& workspace) {
     return page.expired || !store::is_truth(page.kind) || page.kind == store::Kind::agent;
   });
   steering::Anchors anchors(workspace.project(), steering::Anchors::Of::pages);
-  anchors.refresh(pages);
+  anchors.refresh(std::move(pages));
   return anchors;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/marks.hpp"
 #include "clients/client.hpp"
 #include "state/conversations.hpp"
 #include "util/text.hpp"
@@ -20,6 +21,17 @@ Result<std::string> session_named(std::string_view given) {
   if (session.size() > k_session_id_bytes || session != util::one_line(util::printable(session)))
     return fail(Fault::misuse, "that is not a conversation's id");
   return session;
+}
+
+Result<> check_not_subagent(std::string_view session) {
+  if (!clients::inside_agent_shell() ||
+      !may_be_subagent(clients::session_of_shell().value_or(std::string(session))))
+    return {};
+  return fail(
+      Fault::invalid,
+      "{} If you are the main agent, a subagent is using the shell too: run this command alone and in "
+      "plain words, or use bellek's MCP tool",
+      k_not_for_subagents);
 }
 
 Result<> check_not_abbreviated(const Workspace& workspace, std::string_view session) {

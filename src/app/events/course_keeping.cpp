@@ -2,6 +2,7 @@
 
 #include "app/conversation/rules.hpp"
 #include "app/events/progress_mark.hpp"
+#include "app/events/rewound_course.hpp"
 #include "app/frame.hpp"
 #include "steering/goal.hpp"
 #include "steering/orders.hpp"
@@ -121,6 +122,8 @@ clients::Reply drive_goal(HookCall& hook) {
   Course course = course_of(hook);
   const auto is_open = [&] { return course.goal && course.goal->status == open; };
   if (!is_open() || clients::has_own_goal(hook.client, hook.event)) return {};
+  course = course_after_rewinds(hook);
+  if (!is_open()) return {.notice = "bellek: the goal has ended, because you rewound past it."};
   if (hook.event.has_background_tasks) {
     const bool is_news = hook.is_first(fmt::format("waits at {}", course.goal->continuations));
     return {.notice = is_news ? "bellek: the goal waits until the agent's background tasks end." : ""};

@@ -6,10 +6,13 @@
 #include "app/events/presence.hpp"
 #include "app/events/prompt.hpp"
 #include "app/events/reentry.hpp"
+#include "app/events/scheduled_prompts.hpp"
 #include "app/events/session_start.hpp"
 #include "app/events/tools.hpp"
 #include "app/intake/capture.hpp"
+#include "app/marks.hpp"
 #include "app/review/store_writer.hpp"
+#include "util/text.hpp"
 
 namespace bellek::app {
 namespace {
@@ -71,12 +74,27 @@ clients::Reply dispatch(HookCall& hook) {
   }
 }
 
+// The person may have typed the same words, so a command among them is not passed over in silence.
+clients::Reply on_scheduled_prompt(const Workspace& workspace, const clients::Client& client,
+                                   clients::Event event) {
+  event.from_machine = true;
+  clients::Reply reply = handle_event(workspace, client, event, 1);
+  if (util::contains(util::ascii_lower(util::head(event.prompt, 16)), "bellek "))
+    add_paragraph(reply.notice,
+                  "bellek: the agent scheduled a prompt with these words, so they were not carried out. If "
+                  "the command is your own, run it at a terminal.");
+  return reply;
+}
+
 }  // namespace
 
 clients::Reply handle_event(const Workspace& workspace, const clients::Client& client,
                             const clients::Event& event, size_t part) {
+  if (take_scheduled_prompt(workspace, event)) return on_scheduled_prompt(workspace, client, event);
   HookCall hook(workspace, client, event);
   if (part > 1) return {reentry_part(hook, part)};
+  hook.succeeded(note_scheduled_prompts(workspace, event), FailureKind::state);
+  hook.succeeded(leave_marks(client, event), FailureKind::state);
   hook.succeeded(complete_interrupted_change(workspace), FailureKind::state);
   clients::Reply reply = dispatch(hook);
   if (hook.is_main_agent() && event.kind != EventKind::session_start && event.kind != EventKind::before_tool)

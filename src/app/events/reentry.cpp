@@ -8,6 +8,7 @@
 #include "app/conversation/rules.hpp"
 #include "app/events/course_keeping.hpp"
 #include "app/events/presence.hpp"
+#include "app/events/rewound_course.hpp"
 #include "clients/compaction.hpp"
 #include "state/open_rules.hpp"
 #include "steering/goal.hpp"
@@ -40,7 +41,7 @@ class Reentry {
   // `arriving` is how many of the parts will reach the model.
   Reentry(HookCall& hook, std::string_view lead, size_t arriving = clients::k_reply_parts)
       : m_hook(hook), m_book(hook.rules()), m_arriving(arriving) {
-    Course course = course_of(hook);
+    Course course = course_after_rewinds(hook);
     // The first entry may halt the goal meanwhile, and the model reads this only once it goes on.
     if (course.goal && course.goal->status == state::Goal::Status::halted)
       course.goal->status = state::Goal::Status::open;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/conversation/rules.hpp"
+#include "app/conversation/session_ids.hpp"
 #include "app/events/course_keeping.hpp"
 #include "app/events/edit_guard.hpp"
 #include "app/events/presence.hpp"
@@ -120,9 +121,9 @@ void note_opened_pages(HookCall& hook) {
 }  // namespace
 
 clients::Reply before_tool(HookCall& hook) {
-  if (hook.event.usurps_course && hook.event.files_to_edit.empty())
-    return {.deny =
-                "The plan and the goal belong to the agent that started you. Tell it what you did instead."};
+  if (hook.event.changes_course && !hook.event.agent.empty())
+    return {.deny = std::string(k_not_for_subagents)};
+  if (hook.event.files_to_edit.empty()) return {};
   const auto files = places_of(hook, hook.event.files_to_edit);
   // Both at once, so that one edit is not denied twice.
   clients::Reply reply{.deny = denial_by_rule(hook, rules_for(hook, files))};

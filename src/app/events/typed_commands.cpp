@@ -4,6 +4,7 @@
 #include <map>
 
 #include "app/conversation/goals.hpp"
+#include "app/conversation/history.hpp"
 #include "app/events/course_keeping.hpp"
 #include "app/frame.hpp"
 #include "app/review/approval.hpp"
@@ -51,7 +52,7 @@ std::optional<Typed> parse(std::string_view as_typed) {
       value = &typed.options[std::string(text.substr(0, text.find('=')))];
     } else if (value != nullptr) {
       value->append(value->empty() ? "" : " ").append(text);
-    } else if (typed.command.empty() || typed.command == "journal") {
+    } else if (typed.command.empty() || typed.command == "journal" || typed.command == "history") {
       typed.command.append(typed.command.empty() ? "" : " ").append(util::ascii_lower(text));
     } else {
       typed.operands.emplace_back(text);
@@ -65,13 +66,15 @@ bool is_id(const std::string& word) {
 }
 
 // Nothing if the words only resemble a command, as in `bellek approve is broken`.
-std::optional<Result<Output>> run(const Workspace& workspace, Typed typed) {
+std::optional<Result<Output>> run(const Workspace& agents_workspace, Typed typed) {
   const auto& [command, operands, options] = typed;
   const auto takes_only = [&given = typed.options](std::initializer_list<std::string_view> allowed) {
     return std::ranges::all_of(
         given, [&](const auto& option) { return std::ranges::count(allowed, option.first) > 0; });
   };
-  if (command == "review" && operands.empty() && takes_only({})) return review_list(workspace);
+  if (command == "review" && operands.empty() && takes_only({})) return review_list(agents_workspace);
+  // The person decides about every page, also one that the agent may not read.
+  const Workspace workspace(agents_workspace.project(), true);
   if (command == "approve" && !operands.empty() && std::ranges::all_of(operands, is_id) && takes_only({}))
     return approve_all(workspace, operands);
   if ((command == "approve" || command == "reject") &&
@@ -88,6 +91,7 @@ std::optional<Result<Output>> run(const Workspace& workspace, Typed typed) {
   if (command == "confirm" && takes_only({"--expires-when"}))
     return confirm(workspace, subject, typed.options["--expires-when"]);
   if (command == "journal redact" && takes_only({})) return redact_entry(workspace, subject);
+  if (command == "history forget" && takes_only({})) return forget_conversation(workspace, subject);
   return std::nullopt;
 }
 
@@ -108,7 +112,10 @@ std::optional<GoalRequest> parse_goal(std::string_view prompt) {
       R"((?i)^bellek\s+goal\s+\K(?:set(?=\s|$)|pause(?=\s+(?:--|—)reason\b)|(?:done|clear|stop|cancel|pause|resume|show)(?=\.?$)))");
   prompt = unquoted(prompt);
   const auto action = util::ascii_lower(prompt.substr(0, 6)) == "bellek" ? start.find(prompt) : std::nullopt;
-  if (!action) return std::nullopt;
+  // As in `bellek goal set is broken`, the command is then the subject of a sentence.
+  static const util::Pattern remark(
+      R"((?i)^\s+(?:is|isn't|was|does|doesn't|did|didn't|fails|failed|seems|should|means|komutu\w*|nedir|neden|nasıl|çalışmıyor)(?:[\s?.,]|$))");
+  if (!action || remark.find({action->end(), prompt.end()})) return std::nullopt;
   GoalRequest request{.action = util::ascii_lower(*action)};
   if (request.action == "stop" || request.action == "cancel") request.action = "clear";
   std::string_view rest(action->end(), prompt.end());

@@ -281,7 +281,7 @@ class Checker {
   }
 
   void check_transcripts() {
-    for (const auto& [client, path] :
+    for (const auto& [client, path, is_replaced] :
          clients::unreadable_transcripts(std::span(&m_workspace.project().root, 1))) {
       add("format", problem,
           fmt::format("{} writes transcripts in a format that this bellek does not understand, such as {}",

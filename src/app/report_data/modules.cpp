@@ -187,7 +187,9 @@ class Modules {
 }  // namespace
 
 Result<Json> module_data(const store::Project& project, const steering::Rulebook& rules) {
-  const map::Atlas atlas(TRY(map::find_scope(project.root, {"."})), map::Atlas::Detail::history);
+  map::Scope scope = TRY(map::find_scope(project.root, {"."}));
+  for (map::Root& root : scope.roots) root.withholds = project.withholds;
+  const map::Atlas atlas(std::move(scope), map::Atlas::Detail::history);
   Modules modules(atlas);
   modules.count_imports();
   modules.count_commits();

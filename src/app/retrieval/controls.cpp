@@ -19,13 +19,23 @@ Json to_json(const std::optional<state::PromptRecord>& prompt) {
           {"text", prompt->text}};
 }
 
+// It may have been for another client, or from before a page was denied.
+Result<std::optional<state::PromptRecord>> last_prompt(const Workspace& workspace, bool that_got_text) {
+  auto prompt =
+      TRY(workspace.read_state<state::RecallLog>([&](auto& log) { return log.last_prompt(that_got_text); }));
+  if (!prompt || !workspace.project().withholds) return prompt;
+  for (const auto& page : workspace.list_pages().pages) {
+    if (store::is_withheld(workspace.project(), page) && util::contains(prompt->text, page.path))
+      prompt->text = fmt::format("(withheld: the client's settings deny reading {})", page.path);
+  }
+  return prompt;
+}
+
 }  // namespace
 
 Result<Output> last_injection(const Workspace& workspace) {
-  const auto spoken =
-      TRY(workspace.read_state<state::RecallLog>([](auto& log) { return log.last_prompt(true); }));
-  const auto latest =
-      TRY(workspace.read_state<state::RecallLog>([](auto& log) { return log.last_prompt(false); }));
+  const auto spoken = TRY(last_prompt(workspace, true));
+  const auto latest = TRY(last_prompt(workspace, false));
   Output out{.data = {{"injection", to_json(spoken)}, {"latest_prompt", to_json(latest)}}};
   if (spoken) {
     out.line("Injected {} in {}:\n\n{}\n\nWhy: {}", util::ago(spoken->at), spoken->client, spoken->text,

@@ -140,7 +140,7 @@ class BlockReviewer {
 
 BlockReview review_blocks(const store::Project& project, const store::Listing& listing,
                           std::span<const fs::path> touched) {
-  return BlockReviewer(project, listing, touched).run();
+  return BlockReviewer(project.whole(), listing, touched).run();
 }
 
 Result<> write_block(const BlockChange& change) {

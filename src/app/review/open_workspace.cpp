@@ -5,7 +5,7 @@
 
 namespace bellek::app {
 
-Result<Workspace> open_workspace(const fs::path& folder) {
+Result<Workspace> open_workspace(const fs::path& folder, const Access& access) {
   const auto project = store::find_project(folder);
   if (!project) {
     const auto unmade = store::project_to_create(folder);
@@ -14,7 +14,8 @@ Result<Workspace> open_workspace(const fs::path& folder) {
     return fail(Fault::missing, "{} is in no project with a store; run `bellek init` there",
                 util::resolved(folder).string());
   }
-  Workspace workspace(*project);
+  TRY(access.check(project->root));
+  Workspace workspace(*project, false, access);
   if (const auto completed = complete_interrupted_change(workspace); !completed)
     workspace.count_failure(state::FailureKind::state, completed.error());
   return workspace;

@@ -66,7 +66,7 @@ TEST_F(Installer, PrefersTheNameOnPathAndAllowsOnlyTheAgentsCommands) {
     wanted.push_back(fmt::format("Bash(bellek {}:*)", command));
   }
   EXPECT_EQ(rules, wanted);
-  EXPECT_EQ(settings()["permissions"]["ask"], json::array({"Bash(bellek history forget:*)"}));
+  EXPECT_FALSE(settings()["permissions"].contains("ask"));
 }
 
 TEST_F(Installer, InstallsEverySkillOfTheRepository) {

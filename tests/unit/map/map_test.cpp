@@ -3,10 +3,10 @@
 #include <atomic>
 #include <random>
 
-#include "map/path_rules.hpp"
 #include "map/segments.hpp"
 #include "map/task.hpp"
 #include "support/scratch.hpp"
+#include "util/path_rules.hpp"
 #include "util/paths.hpp"
 
 namespace bellek::map {
@@ -60,7 +60,7 @@ TEST(Segments, StayFewThroughAnySeriesOfEdits) {
 }
 
 TEST(PathRules, FollowGitignore) {
-  PathRules rules;
+  util::PathRules rules;
   rules.add_ignore_file("", "# why\n*.log\n!keep.log\n/top\nout/\n");
   rules.add_ignore_file("sub", "a/**/z\n");
   for (const auto* path : {"x/y.log", "top", "sub/a/z", "sub/a/b/c/z"})
