@@ -93,11 +93,12 @@ std::string_view without_leading(std::string_view words, std::string_view list) 
 // suffixes, which a few English words end in too.
 bool is_conditional(std::string_view words) {
   static const util::Pattern cue(R"((?x) \b(?:
-      if|unless|when|whenever|once|until|till|after|afterwards|before|otherwise|else|or|should|suppose|assuming
+      if|unless|when|whenever|once|until|till|after|afterwards|before|otherwise|or|suppose|assuming|first
+    | ^else|should\ (?:i|we|you|it|the|they|this|that|anything)
     | provided|providing|in\ (?:that\ |which\ |this\ )?case|as\ (?:soon|long)\ as|on\ (?:failure|success|error|my)
     | upon|wait|hold|later|tomorrow|tonight|yet|maybe|perhaps|might|whether|failing|in\ \w+\ (?:minutes?|hours?)
     | eger|sayet|ise|yoksa|varsa|aksi|sonra|kadar|bekle\w*|yarin|henuz|belki|veya|ya\ da|zaman|durum\w*|halinde
-    | takdirde|sartiyla|(?!course|parse|reverse|false|sparse|since)
+    | takdirde|sartiyla|(?!else|course|parse|reverse|false|sparse|since)
       (?: \w+(?:[rzl]|[dt][iu]y|m[iu]s|[ae]c[ae]k)s[ae](?:[mnk]|n[iu]z|l[ae]r)? | \w{2,}[iu]nc[ae]
         | \w+[dt][iu]g[iu]\w*d[ae] | \w+[ry]ken | \w+m[ae]d[ae]n | \w+[dt][iu]kc[ae] ) )\b)");
   return cue.find(words).has_value();
@@ -119,6 +120,13 @@ bool is_denial(std::string_view words) {
   return cue.find(words).has_value();
 }
 
+// Whether a clause beside an order denies it or sets a time for it: "but not now", "on Monday".
+bool is_reservation(std::string_view clause) {
+  clause = without_leading(clause, "but ama");
+  return is_denial(first_word(clause)) || clause.ends_with(" degil") ||
+         util::is_listed(first_word(clause), "only on at in by from next given sadece yalnizca");
+}
+
 bool is_filler(std::string_view words) {
   return without_leading(words, k_fillers).empty();
 }
@@ -132,8 +140,10 @@ bool qualifies_previous(const Sentence& sentence) {
   if (util::is_listed(first_word(words),
                       "no not or unless only wait hayir yok yoksa veya sadece yalnizca bekle"))
     return true;
-  const bool is_fragment =
-      sentence.clauses.size() == 1 || util::is_listed(first_word(words), "but ama ancak fakat");
+  const bool objects = util::is_listed(first_word(words), "but ama ancak fakat");
+  if (objects && is_reservation(words)) return true;
+  const bool is_fragment = objects || sentence.clauses.size() == 1 || sentence.clauses.back() == "that is" ||
+                           sentence.clauses.back() == "i mean";
   static const util::Pattern bare_denial(
       R"(^(?:(?:do not|don|dont)(?: do (?:it|that))?|never ?mind|kidding|scratch that|stop|dur|saka\w*|etme)$)");
   return (is_fragment && is_conditional(words)) ||
@@ -175,7 +185,7 @@ bool is_verdict(std::string_view words) {
   words = without_leading(words, k_fillers);
   // In "We do not, ever, drop the plan" the denial reaches past the comma.
   if (words.ends_with(" not") || words.ends_with("never") || words.ends_with(" don")) return false;
-  return words.empty() ||
+  return words.empty() || words.starts_with("the plan ") || words.starts_with("the approach ") ||
          util::is_listed(
              first_word(words),
              "no nope nah hmm sorry stop enough wrong this that it i we things requirements change "
@@ -200,11 +210,13 @@ bool is_cancellation(std::string_view clause, const Place& place) {
   clause = without_leading(clause, k_fillers);
   const auto found = order.find(clause);
   if (!found || place.rest.size() > 1) return false;
-  if (!place.after.empty() && is_outcome(place.after.front().words())) return false;
+  if (!place.after.empty() && is_outcome(place.after.front().words()) &&
+      !is_verdict(place.after.front().words()))
+    return false;
   const auto opens_with_verdict = [](const Sentence& sentence) { return is_verdict(sentence.words()); };
   const bool has_outcome = is_outcome(util::trim(clause.substr(found->size()))) ||
                            std::ranges::any_of(place.rest, [](const std::string& words) {
-                             return is_outcome(words) || is_denial(first_word(words));
+                             return is_outcome(words) || is_reservation(words);
                            });
   return !has_outcome && std::ranges::all_of(place.lead, is_verdict) &&
          std::ranges::all_of(place.before, opens_with_verdict);
@@ -218,7 +230,7 @@ bool is_resumption(std::string_view clause, const Place& place) {
       (?:\ lutfen|\ hadi)? )$)");
   clause = without_leading(clause, k_fillers);
   if (!order.find(clause) || util::contains(clause, " nothing")) return false;
-  if (std::ranges::any_of(place.rest, [](const std::string& words) { return is_denial(first_word(words)); }))
+  if (std::ranges::any_of(place.rest, is_reservation) || std::ranges::any_of(place.lead, is_reservation))
     return false;
   const auto is_all_filler = [](const Sentence& sentence) { return is_filler(sentence.words()); };
   const bool is_first_clause = std::ranges::all_of(place.lead, is_filler);

@@ -6,28 +6,52 @@ namespace bellek::steering {
 namespace {
 
 TEST(Orders, APlainOrderCancelsThePlan) {
-  for (const char* message :
-       {"cancel the plan", "Cancel the plan.", "CANCEL THE PLAN!", "Please drop the whole plan for now.",
-        "ok, scrap that plan and fix CI", "No, forget the plan, let's fix the build first.",
-        "Actually, abandon the plan.", "This isn't working. Scrap the plan.", "Never mind, cancel the plan",
-        "Let's drop the plan.", "Cancel the plan. If the tests fail, tell me.",
-        "Drop the plan. Do not touch the tests.", "Forget about the plan.\nHere is what I want:\n- a\n- b",
-        "planı iptal et", "PLANI İPTAL ET", "plani iptal et lutfen", "Tamam, planı iptal edelim.",
-        "Olmadı. Bu planı iptal et ve testleri düzelt.", "Plandan vazgeçtim."})
+  for (const char* message : {"cancel the plan",
+                              "Cancel the plan.",
+                              "CANCEL THE PLAN!",
+                              "Please drop the whole plan for now.",
+                              "ok, scrap that plan and fix CI",
+                              "No, forget the plan, let's fix the build first.",
+                              "Actually, abandon the plan.",
+                              "This isn't working. Scrap the plan.",
+                              "Never mind, cancel the plan",
+                              "Let's drop the plan.",
+                              "Cancel the plan. If the tests fail, tell me.",
+                              "Drop the plan. Do not touch the tests.",
+                              "Forget about the plan.\nHere is what I want:\n- a\n- b",
+                              "planı iptal et",
+                              "PLANI İPTAL ET",
+                              "plani iptal et lutfen",
+                              "Tamam, planı iptal edelim.",
+                              "Olmadı. Bu planı iptal et ve testleri düzelt.",
+                              "Plandan vazgeçtim.",
+                              "Scrap the plan, we'll do something else.",
+                              "Cancel the plan. The approach is wrong."})
     EXPECT_TRUE(cancels_plan(message)) << message;
 }
 
 TEST(Orders, AConditionCancelsNothing) {
-  for (const char* message :
-       {"If the tests still fail, abandon the plan", "Abandon the plan if the tests still fail.",
-        "Go ahead. If it breaks after step two, drop the plan and ask me.",
-        "Cancel the plan, unless it is nearly done.", "Cancel the plan. But only if CI is red.",
-        "Cancel the plan; only when I say so.", "Once CI is green, scrap the plan.",
-        "It may fail. In that case, drop the plan.", "Try it. Otherwise, cancel the plan.",
-        "Run the tests, then cancel the plan.", "Should the build break, cancel the plan.",
-        "If this fails:\ncancel the plan", "Worst case, drop the plan.", "Testler geçmezse planı iptal et",
-        "Eğer olmazsa, planı iptal et.", "Olmuyorsa, planı iptal et", "İş bitince planı iptal et.",
-        "Planı iptal et, ama ben söyleyince.", "Planı iptal et. Tabii testler geçmezse."})
+  for (const char* message : {"If the tests still fail, abandon the plan",
+                              "Abandon the plan if the tests still fail.",
+                              "Go ahead. If it breaks after step two, drop the plan and ask me.",
+                              "Cancel the plan, unless it is nearly done.",
+                              "Cancel the plan. But only if CI is red.",
+                              "Cancel the plan; only when I say so.",
+                              "Once CI is green, scrap the plan.",
+                              "It may fail. In that case, drop the plan.",
+                              "Try it. Otherwise, cancel the plan.",
+                              "Run the tests, then cancel the plan.",
+                              "Should the build break, cancel the plan.",
+                              "If this fails:\ncancel the plan",
+                              "Worst case, drop the plan.",
+                              "Cancel the plan, but not now.",
+                              "Drop the plan. If it fails, that is.",
+                              "Testler geçmezse planı iptal et",
+                              "Eğer olmazsa, planı iptal et.",
+                              "Olmuyorsa, planı iptal et",
+                              "İş bitince planı iptal et.",
+                              "Planı iptal et, ama ben söyleyince.",
+                              "Planı iptal et. Tabii testler geçmezse."})
     EXPECT_FALSE(cancels_plan(message)) << message;
 }
 
@@ -68,12 +92,26 @@ TEST(Orders, AStepOfAListCancelsNothing) {
 }
 
 TEST(Orders, APlainWordResumes) {
-  for (const char* message :
-       {"continue", "Continue.", "ok, go ahead", "Yes please, keep going!", "You can continue now",
-        "Use Postgres. Go on.", "Postgres, go ahead", "Use `pg`. Carry on. Thanks.", "Continue with option B",
-        "Go ahead, use the second one.", "Go ahead. If it fails, ask me.", "Go on. Do not touch the tests.",
-        "Don't worry about it. Continue.", "resume the goal", "Devam!", "DEVAM ET lütfen",
-        "postgres olsun, devam", "Kaldığın yerden devam et.", "Tamam, devam edebilirsin."})
+  for (const char* message : {"continue",
+                              "Continue.",
+                              "ok, go ahead",
+                              "Yes please, keep going!",
+                              "You can continue now",
+                              "Use Postgres. Go on.",
+                              "Postgres, go ahead",
+                              "Use `pg`. Carry on. Thanks.",
+                              "Continue with option B",
+                              "Go ahead, use the second one.",
+                              "Go ahead. If it fails, ask me.",
+                              "Go on. Do not touch the tests.",
+                              "Don't worry about it. Continue.",
+                              "resume the goal",
+                              "It should be Postgres. Go on.",
+                              "Devam!",
+                              "DEVAM ET lütfen",
+                              "postgres olsun, devam",
+                              "Kaldığın yerden devam et.",
+                              "Tamam, devam edebilirsin."})
     EXPECT_TRUE(asks_to_resume(message)) << message;
 }
 
@@ -86,6 +124,9 @@ TEST(Orders, AnythingLessLeavesAGoalPaused) {
                               "Continue with the deploy after I approve.",
                               "Wait until noon. Then continue.",
                               "Tomorrow, carry on.",
+                              "On Monday, go ahead.",
+                              "Go ahead, at noon.",
+                              "Back it up first, and go ahead.",
                               "When I am back:\ncontinue",
                               "should I continue?",
                               "Continue?",
