@@ -28,7 +28,8 @@ constexpr std::array k_settings = {
 
 Result<std::string> Repository::ask(const Words& arguments, Overrides overrides) const {
   // Before 2.38, git cannot be told not to take a folder's own files for a bare repository and its settings.
-  if (!util::exists(m_root / ".git"))
+  // `git config` runs nothing, and outside a repository it still has the person's own settings to give.
+  if (arguments.front() != "config" && !util::exists(m_root / ".git"))
     return fail(Fault::system, "{} is not a git repository", m_root.string());
   auto& [settings, variables] = overrides;
   for (const char* name : k_unwanted_variables) variables.emplace(name, std::nullopt);

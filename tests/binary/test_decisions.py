@@ -59,6 +59,14 @@ def test_the_approver_is_named_by_gits_variables(project, variable):
     assert project.json("why", project.promote(FACT))["approved_by"] == "Ayşe Work"
 
 
+@pytest.mark.parametrize("folder", ["project/packages/shop", "plain"])
+def test_the_approver_is_named_in_a_nested_store_and_outside_git(bare, folder):
+    bare.root = bare.scratch / folder
+    (bare.root / ".bellek").mkdir(parents=True)
+    bare.run("init", "--no-hooks", "--no-model")
+    assert bare.json("why", bare.promote(FACT))["approved_by"] == "dev"
+
+
 @pytest.fixture
 def agent(project):
     project.without_model()
