@@ -93,7 +93,7 @@ std::string_view without_leading(std::string_view words, std::string_view list) 
 // suffixes, which a few English words end in too.
 bool is_conditional(std::string_view words) {
   static const util::Pattern cue(R"((?x) \b(?:
-      if|unless|when|whenever|once|until|till|after|afterwards|before|otherwise|or|suppose|assuming|first
+      if|unless|when|whenever|once|until|till|after|afterwards|before|otherwise|or|suppose|assuming
     | ^else|should\ (?:i|we|you|it|the|they|this|that|anything)
     | provided|providing|in\ (?:that\ |which\ |this\ )?case|as\ (?:soon|long)\ as|on\ (?:failure|success|error|my)
     | upon|wait|hold|later|tomorrow|tonight|yet|maybe|perhaps|might|whether|failing|in\ \w+\ (?:minutes?|hours?)
@@ -231,6 +231,13 @@ bool is_resumption(std::string_view clause, const Place& place) {
   clause = without_leading(clause, k_fillers);
   if (!order.find(clause) || util::contains(clause, " nothing")) return false;
   if (std::ranges::any_of(place.rest, is_reservation) || std::ranges::any_of(place.lead, is_reservation))
+    return false;
+  // "Back it up first" is a condition too.
+  const auto comes_first = [](const std::string& words) {
+    return first_word(words) == "first" || words.ends_with(" first");
+  };
+  if (std::ranges::any_of(place.lead, comes_first) ||
+      std::ranges::any_of(place.before, comes_first, &Sentence::words))
     return false;
   const auto is_all_filler = [](const Sentence& sentence) { return is_filler(sentence.words()); };
   const bool is_first_clause = std::ranges::all_of(place.lead, is_filler);
