@@ -259,7 +259,7 @@ bool is_issued_secret(std::string_view value, const Words& words, ValuePlace pla
   return value.size() >= k_shortest_secret && !util::contains(value, " ") && !is_number(value) &&
          is_mixed(value, words) && (place == ValuePlace::literal || std::ranges::any_of(value, is_digit)) &&
          !resource.find(value) &&
-         !(place != ValuePlace::literal && identifier.find(value) && names_a_credential(words));
+         (place == ValuePlace::literal || !identifier.find(value) || !names_a_credential(words));
 }
 
 bool is_token(std::string_view value) {
