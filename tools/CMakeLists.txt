@@ -1,3 +1,10 @@
-add_executable(find_secrets find_secrets.cpp)
-target_link_libraries(find_secrets PRIVATE bellek_store)
-set_target_properties(find_secrets PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# tool(NAME LIBRARY...) builds NAME.cpp as build/NAME.
+function(tool name)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+tool(find_secrets bellek_store)
+tool(count_everyday_words bellek_search dep::json)
+tool(cap_with_shares bellek_steering dep::json)

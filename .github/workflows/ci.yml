@@ -21,6 +21,8 @@ jobs:
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the evaluation's tasks are on an earlier tree
       - uses: actions/cache@v4
         with:
           path: ~/.cache

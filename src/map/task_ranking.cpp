@@ -71,7 +71,7 @@ class TaskRanker {
 
   std::vector<RankedFile> rank(size_t limit) {
     Values contents = score_contents();
-    // docs/code-map.md says how the weights were chosen.
+    // `./dev eval fit-tasks` refits the weights.
     std::vector<Signal> signals{{"contents", 0.5F, std::move(contents)},
                                 {"chunk", 0.5F, best_chunks(m_chunks)},
                                 {"path", 0.45F, bm25(m_index.paths, m_atlas.size())},

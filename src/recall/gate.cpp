@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "encoder/calibration.hpp"
 #include "util/text.hpp"
 
 namespace bellek::recall {
@@ -27,25 +28,6 @@ constexpr float k_second_try_margin = 1.5F;
 
 // In a few notes every word seems rare, so a small store needs nearly as much as one of this many more.
 constexpr float k_assumed_notes = 30;
-
-// On the scale of log odds, so that the three are comparable. Fitted by logistic regression over
-// stores of 1 to 200 pages, then set to be silent on about 96% of prompts that call for silence.
-struct Weights {
-  float meaning;
-  float words;
-  float topicality;
-  float unknown_name;
-  float store_size;  // more notes give more chances of a false match
-  float needed;
-};
-constexpr Weights k_granite{47, 8.25F, 9.1F, 1.3F, 0.45F, 36.005F};
-constexpr Weights k_minilm{12, 7.2F, 7.2F, 0.4F, 0.24F, 12.215F};
-constexpr Weights k_words_only{0, 11.3F, 4.9F, 0.8F, 0.08F, 9.99F};
-
-const Weights& weights_for(const Ranking& ranking, const Hit& hit) {
-  if (!hit.nearness) return k_words_only;
-  return ranking.family == encoder::Family::granite ? k_granite : k_minilm;
-}
 
 // A few lines share words with a prompt by chance less often than a long page does.
 float allowance_for_brevity(const Hit& hit) {
@@ -88,23 +70,30 @@ float best_margin(const Ranking& ranking) {
 
 }  // namespace
 
-Verdict judge(const Ranking& ranking, const Hit& hit) {
-  const Weights& weights = weights_for(ranking, hit);
+GateInputs gate_inputs(const Ranking& ranking, const Hit& hit) {
   const search::QueryFacts& query = ranking.query;
-  Verdict verdict{.meaning = hit.nearness ? weights.meaning * hit.nearness->net() : 0,
-                  .needed = weights.needed + weights.store_size * std::log(static_cast<float>(ranking.notes) +
-                                                                           k_assumed_notes)};
-  if (!hit.nearness) verdict.needed -= allowance_for_brevity(hit);
-  if (query.words.empty()) return verdict;
+  GateInputs inputs{.nearness = hit.nearness ? hit.nearness->net() : 0,
+                    .store_size = std::log(static_cast<float>(ranking.notes) + k_assumed_notes),
+                    .brevity = hit.nearness ? 0 : allowance_for_brevity(hit)};
+  if (query.words.empty()) return inputs;
   const auto count = static_cast<float>(query.words.size());
   const float expected =
       query.highest_idf * std::sqrt((count + 3) * std::max(1.0F, count / k_long_query_words));
-  verdict.words = weights.words *
-                  (hit.evidence.direct.topical + query.unknown_share * hit.evidence.expanded.topical) /
-                  expected;
-  verdict.subject = weights.topicality * query.idf.topical / query.idf.all -
-                    (query.names_the_unknown ? weights.unknown_name : 0);
-  return verdict;
+  inputs.words =
+      (hit.evidence.direct.topical + query.unknown_share * hit.evidence.expanded.topical) / expected;
+  inputs.topicality = query.idf.topical / query.idf.all;
+  inputs.unknown_name = query.names_the_unknown ? 1 : 0;
+  return inputs;
+}
+
+Verdict judge(const Ranking& ranking, const Hit& hit) {
+  const encoder::GateWeights& weights =
+      hit.nearness ? encoder::calibration_of(*ranking.family).gate : encoder::k_gate_without_model;
+  const GateInputs inputs = gate_inputs(ranking, hit);
+  return {.meaning = weights.meaning * inputs.nearness,
+          .words = weights.words * inputs.words,
+          .subject = weights.topicality * inputs.topicality - weights.unknown_name * inputs.unknown_name,
+          .needed = weights.needed + weights.store_size * inputs.store_size - inputs.brevity};
 }
 
 Ranking rank_prompt(const Index& index, std::string_view prompt, const Embed& embed,

@@ -6,6 +6,18 @@
 
 namespace bellek::recall {
 
+// What the gate knows of a hit. encoder::GateWeights weighs each part but the last.
+struct GateInputs {
+  float nearness = 0;
+  float words = 0;
+  float topicality = 0;
+  float unknown_name = 0;  // 1 if the prompt has a proper name that no note mentions
+  float store_size = 0;
+  float brevity = 0;  // what a short note with no vectors is let off
+};
+
+GateInputs gate_inputs(const Ranking& ranking, const Hit& hit);
+
 // Whether a hit is worth speaking of unasked. Each part is a term of one sum; docs/recall.md gives
 // the formula.
 struct Verdict {

@@ -4,12 +4,13 @@
 #include <cmath>
 #include <set>
 
+#include "encoder/calibration.hpp"
 #include "util/parallel.hpp"
 
 namespace bellek::recall {
 namespace {
 
-// These bring BM25 to the scale of the cosine's standard deviation.
+// These bring BM25 to the scale of the cosine's standard deviation. `./dev eval fit-ranking` refits them.
 constexpr float k_direct_weight = 9;
 constexpr float k_expanded_weight = 16;
 constexpr float k_usual_query_words = 8;
@@ -24,15 +25,6 @@ constexpr float k_highest_guess = 3;
 constexpr size_t k_shortlist = 30;
 // From here on each arm takes longer than starting a thread does.
 constexpr size_t k_parallel_chunks = 10'000;
-
-struct Scale {
-  float usual_deviation;  // of one query's cosines across notes
-  float same_subject;     // chunks this near are about one thing
-};
-
-Scale scale_of(encoder::Family family) {
-  return family == encoder::Family::granite ? Scale{0.027F, 0.85F} : Scale{0.09F, 0.55F};
-}
 
 StoredVector vector_of(const Hit& hit) {
   const Snapshot& snapshot = hit.part->snapshot;
@@ -64,7 +56,10 @@ class Ranker {
       if (arm == 1) measure_nearness();
     });
     std::vector<Hit> hits = shortlist();
-    for (Hit& hit : hits) rank_chunks(hit);
+    for (Hit& hit : hits) {
+      hit.from_stand_ins = word_score({.expanded = hit.evidence.expanded});
+      rank_chunks(hit);
+    }
     put_truth_before_history(hits);
     hits.resize(std::min(hits.size(), m_options.limit));
     const bool is_hybrid = m_deviation > 0;
@@ -138,7 +133,7 @@ class Ranker {
       squares += x * x;
     }
     if (count == 0) return;
-    const double usual = scale_of(m_meaning->family).usual_deviation;
+    const double usual = encoder::calibration_of(m_meaning->family).usual_deviation;
     m_mean = static_cast<float>(sum / count);
     m_deviation = static_cast<float>(
         std::sqrt((squares - sum * sum / count + k_prior_notes * usual * usual) / (count + k_prior_notes)));
@@ -209,7 +204,7 @@ class Ranker {
         has_vector(truth, truth.chunks.front().id) && has_vector(history, history.chunks.front().id);
     if (!comparable) return truth.from_words >= 0.5F * history.from_words && truth.from_words > 0;
     return vector_of(truth).cosine(vector_of(history).restore()) >=
-               scale_of(m_meaning->family).same_subject &&
+               encoder::calibration_of(m_meaning->family).same_subject &&
            truth.from_words >= 0.3F * history.from_words;
   }
 

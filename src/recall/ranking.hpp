@@ -41,6 +41,7 @@ struct Hit {
   float from_meaning = 0;
   float from_words = 0;
   float from_kind = 0;               // what truth gains, or history and intent lose
+  float from_stand_ins = 0;          // the part of from_words that is owed to stand-ins
   std::optional<Nearness> nearness;  // absent while the note has no vectors
   search::Evidence evidence;
   std::vector<RankedChunk> chunks;  // those that can be shown, best first; never empty

@@ -23,7 +23,7 @@ std::string closing(size_t clipped, size_t left_out, std::string_view turn_comma
 }  // namespace
 
 Cap make_cap(const Digest& digest, const CapRequest& request) {
-  Selection selection(digest, request.plain_messages);
+  Selection selection(digest, request.plain_messages, request.shares);
   const size_t most = digest.messages.size() + digest.lost_messages;
   const size_t closing_size = closing(most, most, request.turn_command).size();
   const auto has_closing = [&](size_t budget) { return budget >= 2 * closing_size; };

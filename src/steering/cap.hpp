@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "steering/cap_shares.hpp"
 #include "steering/digest.hpp"
 
 namespace bellek::steering {
@@ -10,6 +11,7 @@ struct CapRequest {
   std::span<const size_t> budgets;  // in bytes, one for each part
   std::string turn_command;         // prints a turn in full, given its number after this
   bool plain_messages = true;       // false where the client keeps them itself
+  CapShares shares;
 };
 
 struct Cap {

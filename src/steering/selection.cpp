@@ -50,8 +50,9 @@ size_t percent(size_t share, size_t bytes) {
 
 }  // namespace
 
-Selection::Selection(const Digest& digest, bool plain_messages)
+Selection::Selection(const Digest& digest, bool plain_messages, const CapShares& shares)
     : m_digest(digest),
+      m_shares(shares),
       m_plain_messages(plain_messages),
       m_shown(digest.messages.size()),
       m_names(digest.names.ranked()) {
@@ -164,30 +165,31 @@ void Selection::put_names(CapSheet& sheet, size_t bytes) {
 
 void Selection::put_essentials(CapSheet& sheet, size_t budget) {
   for (size_t place = 0; place < std::min<size_t>(2, m_order.size()); ++place) {
-    sheet.ration(std::max(percent(8, budget), k_least_clip + k_label_size));
+    sheet.ration(std::max(percent(m_shares.newest_message, budget), k_least_clip + k_label_size));
     put_longest(sheet, m_order[place]);
   }
-  put_queue(sheet, m_todos, percent(25, budget));
+  put_queue(sheet, m_todos, percent(m_shares.todos, budget));
   if (!m_failures.entries.empty())
-    put_queue(sheet, m_failures, std::min(percent(25, budget), m_failures.entries[0].size() + k_label_size));
-  put_queue(sheet, m_edited, percent(15, budget));
-  sheet.ration(percent(80, sheet.room()));
+    put_queue(sheet, m_failures,
+              std::min(percent(m_shares.last_failure, budget), m_failures.entries[0].size() + k_label_size));
+  put_queue(sheet, m_edited, percent(m_shares.edited, budget));
+  sheet.ration(percent(m_shares.message_starts, sheet.room()));
   if (m_plan) put_message(sheet, *m_plan, k_least_clip);
   put_messages(sheet, k_least_clip);
   sheet.ration(k_all);
   if (!m_order.empty()) put_message(sheet, m_order[0], k_all);
   // Where some are left out, what the short ones answered is worth more than the middles of long ones.
-  sheet.ration(m_is_crowded ? 0 : percent(90, sheet.room()));
-  put_whole_messages(sheet, percent(15, budget));
+  sheet.ration(m_is_crowded ? 0 : percent(m_shares.whole_messages, sheet.room()));
+  put_whole_messages(sheet, percent(m_shares.whole_message, budget));
 }
 
 void Selection::put_samples(CapSheet& sheet, size_t budget) {
-  sheet.ration(percent(70, sheet.room()));
+  sheet.ration(percent(m_shares.answers, sheet.room()));
   put_last_said(sheet, 200);
   put_answered(sheet, 64, k_short_reply);
-  put_queue(sheet, m_commands, std::min(percent(3, budget), sheet.room() / 3));
-  put_queue(sheet, m_read, std::min(percent(3, budget), sheet.room() / 2));
-  put_names(sheet, percent(4, budget));
+  put_queue(sheet, m_commands, std::min(percent(m_shares.first_commands, budget), sheet.room() / 3));
+  put_queue(sheet, m_read, std::min(percent(m_shares.first_reads, budget), sheet.room() / 2));
+  put_names(sheet, percent(m_shares.first_names, budget));
 }
 
 // What the person wrote comes before a plan whose todos are done, and after one that is open.
@@ -196,21 +198,21 @@ void Selection::put_long_texts(CapSheet& sheet) {
   if (m_plan && m_digest.messages[*m_plan].kind == Message::Kind::plan) put_message(sheet, *m_plan, k_all);
   put_whole_messages(sheet, k_all);
   if (m_plan) put_message(sheet, *m_plan, k_all);
-  sheet.ration(percent(40, sheet.room()));
+  sheet.ration(percent(m_shares.longer_clips, sheet.room()));
   put_messages(sheet, k_fair_clip);
   if (m_plan) put_longest(sheet, *m_plan);
 }
 
 void Selection::put_the_rest(CapSheet& sheet) {
-  put_names(sheet, percent(35, sheet.room()));
-  put_queue(sheet, m_read, percent(30, sheet.room()));
-  put_queue(sheet, m_commands, percent(35, sheet.room()));
-  put_queue(sheet, m_decisions, percent(30, sheet.room()));
-  put_queue(sheet, m_failures, percent(30, sheet.room()));
-  sheet.ration(percent(50, sheet.room()));
+  put_names(sheet, percent(m_shares.names, sheet.room()));
+  put_queue(sheet, m_read, percent(m_shares.reads, sheet.room()));
+  put_queue(sheet, m_commands, percent(m_shares.commands, sheet.room()));
+  put_queue(sheet, m_decisions, percent(m_shares.decisions, sheet.room()));
+  put_queue(sheet, m_failures, percent(m_shares.failures, sheet.room()));
+  sheet.ration(percent(m_shares.longer_answers, sheet.room()));
   put_last_said(sheet, 600);
   put_answered(sheet, 300, k_short_reply);
-  put_names(sheet, percent(50, sheet.room()));
+  put_names(sheet, percent(m_shares.more_names, sheet.room()));
   for (Queue* queue : {&m_todos, &m_edited, &m_read, &m_decisions}) put_queue(sheet, *queue, k_all);
   put_answered(sheet, 200, k_all);
   if (m_plan) put_longest(sheet, *m_plan);
@@ -247,7 +249,7 @@ void Selection::put_plan(CapSheet& sheet) {
 void Selection::fill_next(CapSheet& sheet) {
   if (m_plan && !is_whole(*m_plan)) put_plan(sheet);
   put_queue(sheet, m_todos, k_all);
-  put_queue(sheet, m_edited, percent(15, sheet.room()));
+  put_queue(sheet, m_edited, percent(m_shares.edited, sheet.room()));
   sheet.ration(k_all);
   for (const size_t at : m_order) {
     const Message& message = m_digest.messages[at];

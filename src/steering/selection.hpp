@@ -1,5 +1,6 @@
 #pragma once
 
+#include "steering/cap_shares.hpp"
 #include "steering/cap_sheet.hpp"
 #include "steering/digest.hpp"
 
@@ -9,7 +10,7 @@ namespace bellek::steering {
 class Selection {
  public:
   // Without `plain_messages` it keeps only what they answered.
-  Selection(const Digest& digest, bool plain_messages);
+  Selection(const Digest& digest, bool plain_messages, const CapShares& shares);
 
   // The best of everything.
   void fill_first(CapSheet& sheet);
@@ -51,6 +52,7 @@ class Selection {
   void put_the_rest(CapSheet& sheet);
 
   const Digest& m_digest;
+  CapShares m_shares;
   bool m_plain_messages;
   // The messages to show: the last, the first, the recent ones, those that set rules, and then the others.
   std::vector<size_t> m_order;

@@ -79,7 +79,7 @@ def test_a_private_page_stays_private_through_its_whole_life(project, page, igno
 
 
 def test_private_rules_and_agent_pages_are_in_no_list(project):
-    rules = "## [#a:zanzibar] · proven · high · when travelling\nPack.\n\n## [#a:b] · x · low · when idle\nRest.\n"
+    rules = "## [#a:zanzibar] · x · high · when away\nPack.\n\n## [#a:b] · x · low · when idle\nRest.\n"
     project.write(".bellek/rules/mine.local.md", rules)
     project.write(".gitignore", "*.local.md\n")
     project.write(".claude/agents/tester/agent.md", "Test.\n")

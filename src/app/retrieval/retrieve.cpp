@@ -53,8 +53,10 @@ void explain_hit(Output& out, const recall::Hit& hit) {
   out.data["hits"].back()["explain"] = {
       {"meaning", rounded(hit.from_meaning)},
       {"words", rounded(hit.from_words)},
+      {"stand_ins", rounded(hit.from_stand_ins)},
       {"kind", rounded(hit.from_kind)},
       {"cosine", hit.nearness ? Json(rounded(hit.nearness->cosine)) : Json()},
+      {"baseline", hit.nearness ? Json(rounded(hit.nearness->baseline)) : Json()},
       {"bm25", rounded(direct.all)},
       {"bm25_expanded", rounded(expanded.all)}};
   out.line("  score {:.2f} = meaning {:.2f} ({}) + words {:.2f} (BM25 {:.1f}, expanded {:.1f}) + kind {:.2f}",
@@ -75,6 +77,20 @@ std::string describe_words(const search::QueryFacts& query) {
   return fmt::to_string(fmt::join(words, ", "));
 }
 
+// What the gate is fitted on.
+Json gate_data(const recall::Ranking& ranking) {
+  const auto [nearness, words, topicality, unknown_name, store_size, brevity] =
+      recall::gate_inputs(ranking, ranking.hits.front());
+  return {{"margin", recall::judge(ranking, ranking.hits.front()).margin()},
+          {"inputs",
+           {{"nearness", nearness},
+            {"words", words},
+            {"topicality", topicality},
+            {"unknown_name", unknown_name},
+            {"store_size", store_size},
+            {"brevity", brevity}}}};
+}
+
 void explain_query(Output& out, const recall::Ranking& ranking) {
   const bool open = !recall::worth_offering(ranking).empty();
   const std::string why = ranking.hits.empty()
@@ -83,6 +99,7 @@ void explain_query(Output& out, const recall::Ranking& ranking) {
   const char* arms = ranking.family ? "words and meaning" : "words only";
   out.data["explain"] = {
       {"arms", arms}, {"words", describe_words(ranking.query)}, {"gate", {{"open", open}, {"reason", why}}}};
+  if (!ranking.hits.empty()) out.data["explain"]["gate"].update(gate_data(ranking));
   out.line("\nsearched {} by {}: {}", util::counted(ranking.notes, "note"), arms,
            describe_words(ranking.query));
   out.line("{}; a prompt would get {}", why, open ? "the best of these" : "nothing");

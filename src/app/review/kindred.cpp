@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "encoder/calibration.hpp"
 #include "learning/likeness.hpp"
 
 namespace bellek::app {
@@ -20,9 +21,8 @@ constexpr float k_resembling_margin = 5;
 // How far above the cosine of a restatement a hit lies, in units that suit either model.
 float closeness(const recall::Ranking& ranking, const recall::Hit& hit, size_t claim_bytes) {
   if (!hit.nearness) return -INFINITY;
-  const bool is_granite = ranking.family == encoder::Family::granite;
-  const float above =
-      is_granite ? (hit.nearness->cosine - 0.9F) / 0.045F : (hit.nearness->cosine - 0.75F) / 0.15F;
+  const encoder::Calibration& model = encoder::calibration_of(*ranking.family);
+  const float above = (hit.nearness->cosine - model.restatement) / model.restatement_step;
   return claim_bytes > k_long_claim_bytes ? above - 1 : above;
 }
 
