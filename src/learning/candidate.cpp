@@ -86,6 +86,13 @@ std::string Candidate::claim() const {
   return std::string(util::trim(store::body_of(text)));
 }
 
+void Candidate::rewrite_texts(const std::function<std::string(std::string_view)>& rewrite) {
+  for (std::string* field : {&text, &summary, &source}) *field = rewrite(*field);
+  for (auto* list : {&evidence, &asks}) {
+    for (std::string& field : *list) field = rewrite(field);
+  }
+}
+
 std::string Candidate::serialise() const {
   nlohmann::json json(*this);
   if (!watched.empty()) json["watched"] = watched;

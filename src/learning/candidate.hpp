@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,9 @@ struct Candidate : Proposal {
   std::string id() const;
   // Its text without front matter, for comparing.
   std::string claim() const;
+
+  // Passes the text, and each field of free words, through `rewrite`.
+  void rewrite_texts(const std::function<std::string(std::string_view)>& rewrite);
 
   std::string serialise() const;
   static Result<Candidate> parse(std::string_view json);

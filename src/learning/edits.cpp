@@ -36,6 +36,12 @@ Result<> check_front_matter(std::string_view path, std::string_view page) {
               matter.problem);
 }
 
+// It may have been stored before the detector knew one of its secrets.
+Candidate redacted_again(Candidate candidate) {
+  candidate.rewrite_texts(store::redact);
+  return candidate;
+}
+
 // Writing it again would change its layout, or redact what the page had.
 bool is_set_already(const store::FrontMatter& matter, const store::Field& field) {
   const auto plain = [](const std::string& value) { return store::redact(util::one_line(value)); };
@@ -182,7 +188,8 @@ Result<std::string> with_fields(std::string_view path, std::string_view page,
   return result;
 }
 
-Result<Edit> plan_edit(const store::Project& project, const Candidate& candidate, const Approval& approval) {
+Result<Edit> plan_edit(const store::Project& project, const Candidate& stored, const Approval& approval) {
+  const Candidate candidate = redacted_again(stored);
   if (candidate.kind == Type::decision) return edit_decisions(candidate, approval);
   auto text = store::read_page(project, candidate.path, store::Kind::wiki);
   if (!text && text.error().fault != Fault::missing) return tl::unexpected(text.error());

@@ -26,7 +26,7 @@ struct Edit {
 };
 
 // Against the file as it is now. A page whose front matter is broken is refused, naming the line.
-Result<Edit> plan_edit(const store::Project& project, const Candidate& candidate, const Approval& approval);
+Result<Edit> plan_edit(const store::Project& project, const Candidate& stored, const Approval& approval);
 
 // A proposed text is redacted, and so are the lines that it took over from the page. This gives those back as
 // the page has them: approval changes only what the proposer changed.

@@ -42,11 +42,7 @@ Result<> purge_candidates(util::Database& database, const std::string& origin, c
     TRY(log.remove_candidate(record.id));
     if (is_copy || record.status != state::k_pending) continue;
     // It says more than the entry did, so it waits on, under the id of its new text.
-    for (std::string* field : {&candidate.text, &candidate.summary, &candidate.source})
-      *field = traces.masked(*field);
-    for (auto* list : {&candidate.evidence, &candidate.asks}) {
-      for (std::string& field : *list) field = traces.masked(field);
-    }
+    candidate.rewrite_texts([&](std::string_view text) { return traces.masked(text); });
     TRY(log.add_candidate(candidate.id(), candidate.serialise()));
   }
   return {};
