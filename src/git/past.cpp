@@ -45,7 +45,7 @@ Result<std::string> Repository::contents_of(const FileVersion& version) const {
 }
 
 Result<std::string> Repository::last_change(const std::string& path) const {
-  const std::string id(util::trim(TRY(ask({"rev-list", "--max-count=1", "HEAD", "--", path}))));
+  std::string id(util::trim(TRY(ask({"rev-list", "--max-count=1", "HEAD", "--", path}))));
   if (id.empty()) return fail(Fault::missing, "no commit holds {}", path);
   return id;
 }

@@ -6,6 +6,7 @@
 
 #include "app/events/dispatch.hpp"
 #include "app/events/event_project.hpp"
+#include "app/events/scheduled_prompts.hpp"
 #include "app/retrieval/translation.hpp"
 #include "clients/plugin.hpp"
 #include "util/environment.hpp"
@@ -62,8 +63,12 @@ void run(std::span<const std::string_view> arguments) {
     if (std::ranges::count(arguments, "--plugin") > 0 && clients::is_set_up_beside_plugin()) return;
     const fs::path folder = option(arguments, "-C", ".");
     project = event ? app::project_for(*client, *event, folder / event->cwd) : store::find_project(folder);
-    if (!project || state::is_off(project->state_dir)) return;
-    if (event) {
+    if (!project) return;
+    if (state::is_off(project->state_dir)) {
+      // A prompt that is scheduled now may arrive when the hooks are on again.
+      if (event && !event->scheduled.empty())
+        std::ignore = app::note_scheduled_prompts(app::Workspace(*project, true), *event);
+    } else if (event) {
       respond(*project, *client, *event, part);
     } else {
       state::FailureLog(project->state_dir).count(state::FailureKind::payload, event.error().message);

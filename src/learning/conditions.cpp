@@ -149,7 +149,9 @@ std::string ConditionChecker::doubt_about(const store::Expiry& expiry) {
   if (condition.type == prose) {
     static const util::Pattern file = pattern_of(R"((?<![\w./@:-]) (?!`) FILE)");
     const bool names_file = file.find(util::valid_utf8(expiry.when)).has_value();
-    if (!names_file && !find_date(expiry.when)) return {};
+    static const util::Pattern year(
+        R"((?i)\b(?:after|until|end of|Q[1-4]) (?:19|20)\d\d\W*$|^(?:19|20)\d\d\S* (?:sonra|sonunda|kadar))");
+    if (!names_file && !find_date(expiry.when) && !year.find(expiry.when)) return {};
     return fmt::format(
         "this is read as prose, which never comes true by itself; to have it checked, write `{}`",
         names_file ? "changed PATH" : "after YYYY-MM-DD");

@@ -1,6 +1,7 @@
 #include "learning/edits.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/ranges.h>
 
@@ -34,6 +35,24 @@ Result<> check_front_matter(std::string_view path, std::string_view page) {
   if (matter.problem.empty()) return {};
   return fail(Fault::invalid, "{}:{}: {}; the file was left as it is", path, matter.problem_line,
               matter.problem);
+}
+
+// Lines with different secrets may look alike once redacted. Such a line is told from its twins in `page` by
+// its heading and the line above it, so that moving sections does not swap their secrets.
+std::vector<std::string> telling_keys(const std::vector<std::string_view>& rows,
+                                      const std::vector<std::string_view>& page) {
+  std::map<std::string_view, size_t> counts;
+  for (const auto row : page) ++counts[row];
+  std::vector<std::string> keys;
+  std::string_view heading;
+  std::string_view above;
+  for (const auto row : rows) {
+    if (row.starts_with('#')) heading = row;
+    const bool has_twin = util::contains(row, store::k_redacted) && counts[row] > 1;
+    keys.push_back(has_twin ? fmt::format("{}\n{}\n{}", heading, above, row) : std::string(row));
+    if (!util::trim(row).empty()) above = row;
+  }
+  return keys;
 }
 
 // It may have been stored before the detector knew one of its secrets.
@@ -99,10 +118,14 @@ Result<Edit> edit_invariants(std::string before, const Candidate& candidate, con
     return !util::contains(util::composed(util::one_line(store::without_comments(invariant.in(before)))),
                            util::composed(candidate.replaces));
   });
+  if (matches.size() == 2 && matches[1].end <= matches[0].end)
+    matches.erase(matches.begin());  // it only introduces the other
   if (matches.size() != 1)
     return fail(Fault::invalid, "{} of {} hold '{}'; one must", util::counted(matches.size(), "line"),
                 candidate.path, candidate.replaces);
   const store::Invariant& old = matches.front();
+  if (before[old.begin] == '|')
+    return fail(Fault::invalid, "{}:{} is a row of a table; edit it by hand", candidate.path, old.first_line);
   const size_t start = before.find_first_not_of(" \t", old.begin);
   const std::string indent = before.substr(old.begin, start - old.begin);
   // Markdown would join a plain line below to the new item.
@@ -121,9 +144,10 @@ Edit edit_rules(std::string before, const Candidate& candidate, const Approval& 
   const auto rules = store::parse_rules(before);
   const auto old = std::ranges::find(rules, rule.key, &store::Rule::key);
   if (old == rules.end()) return {before, appended(before, "\n", text)};
-  const std::string kept =
-      with_kept_lines(before.substr(old->begin, old->end - old->begin), util::trim(text));
-  return replacing(std::move(before), old->begin, old->end, kept);
+  // What follows a horizontal rule is the file's footer.
+  const size_t end = std::min<size_t>(old->end, before.find("\n\n---\n", old->begin));
+  const std::string kept = with_kept_lines(before.substr(old->begin, end - old->begin), util::trim(text));
+  return replacing(std::move(before), old->begin, end, kept);
 }
 
 // The title is the text's own first heading, or else the summary or the target.
@@ -160,7 +184,10 @@ std::string with_kept_lines(std::string_view before, std::string_view proposed) 
   auto cleaned_rows = util::lines(cleaned);
   cleaned_rows.resize(old_rows.size());
   auto rows = util::lines(proposed);
-  const auto origins = util::line_origins(cleaned_rows, rows);
+  const auto old_keys = telling_keys(cleaned_rows, cleaned_rows);
+  const auto new_keys = telling_keys(rows, cleaned_rows);
+  const auto origins = util::line_origins(std::vector<std::string_view>(old_keys.begin(), old_keys.end()),
+                                          std::vector<std::string_view>(new_keys.begin(), new_keys.end()));
   for (size_t at = 0; at < rows.size(); ++at) {
     if (origins[at]) rows[at] = old_rows[*origins[at]];
   }

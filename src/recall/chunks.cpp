@@ -174,8 +174,11 @@ std::vector<std::string> marks_of(const store::Page& page, std::string_view text
     for (const auto& entry : store::entries_of(page, text)) marks.push_back(entry.marks.serialise());
   } else if (kind == store::Kind::decision) {
     for (const auto& note : page.notes) add_status(store::closed_status(note, text));
-  } else if (store::is_truth(kind) && kind != store::Kind::rule && kind != store::Kind::memory) {
-    add_status(store::closed_status(page, text));
+  } else if (kind == store::Kind::rule) {
+    add_status(store::closed_status(page.front_matter));
+    marks.resize(page.notes.size(), std::string(marks.front()));
+  } else if (store::is_truth(kind) && kind != store::Kind::memory) {
+    add_status(store::closed_status(page, text, kind));
   }
   return marks;
 }

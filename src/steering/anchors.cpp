@@ -85,7 +85,9 @@ std::string as_shown(std::string_view text) {
 
 // `paths` in a file's front matter stand for those rules that have none of their own.
 void add_rules(const store::PageFile& file, const std::string& text, Writer& writer) {
-  const auto shared_paths = store::parse_front_matter(text).list("paths");
+  const auto matter = store::parse_front_matter(text);
+  if (!store::closed_status(matter).empty()) return;
+  const auto shared_paths = matter.list("paths");
   const auto expiries = store::expiries(text);
   for (const auto& rule : store::parse_rules(text)) {
     const auto whole = std::string_view(text).substr(rule.begin, rule.end - rule.begin);
@@ -105,7 +107,7 @@ void add_page(const store::PageFile& file, const std::string& text, Writer& writ
   const auto page = store::parse_page(file.path, text, file.kind);
   const auto& matter = page.front_matter;
   const std::string globs = glob_lines(matter.list("paths"));
-  if (!globs.empty() && !store::closed_status(page, text).empty()) return;
+  if (!globs.empty() && !store::closed_status(page, text, file.kind).empty()) return;
   if (globs.empty() || (file.kind == store::Kind::rule && !store::parse_rules(text).empty())) return;
   const std::string body = as_shown(text.substr(0, matter.begin) + text.substr(matter.end));
   writer.add({.when = util::printable(page.summary),

@@ -57,11 +57,11 @@ std::string with_empty_block(std::string_view text) {
            util::with_line_ends_of(text, fmt::format("{}\n## {}\n", last_eol, k_heading)) + markers;
 
   const size_t end = at + 1 == headings.end() ? text.size() : size_t{(at + 1)->begin};
-  std::string result(text.substr(0, end));
-  result.erase(result.find_last_not_of("\r\n") + 1);
-  const auto rest = text.substr(end);
   const std::string eol = util::line_end_of(text);
-  return result + eol + markers + (rest.empty() ? "" : eol) + std::string(rest);
+  const size_t line_end = text.find('\n', text.find_last_not_of("\r\n", end - 1));
+  if (line_end == std::string_view::npos) return std::string(text) + eol + markers;
+  const bool needs_gap = line_end + 1 == end && end < text.size();
+  return std::string(text).insert(line_end + 1, markers + (needs_gap ? eol : ""));
 }
 
 }  // namespace

@@ -158,7 +158,10 @@ class BodyEditor {
           follows_removal && is_blank(line.text) && (kept.empty() || is_blank(kept.back().text));
       follows_removal = line.role != Role::by_hand && wanted.empty();
       if (follows_removal || is_spare) continue;
-      if (!wanted.empty() && without_layout(wanted) != without_layout(line.text)) line.text = wanted;
+      // The introduction has always had the same words, so any others are a person's.
+      if (!wanted.empty() && line.role != Role::introduction &&
+          without_layout(wanted) != without_layout(line.text))
+        line.text = wanted;
       kept.push_back(std::move(line));
     }
     m_lines = std::move(kept);

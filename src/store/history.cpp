@@ -91,7 +91,7 @@ Entry entry_of(const Note& note, std::string_view text) {
   const Section& first = note.sections.front();
   Entry entry{.begin = first.begin, .end = note.sections.back().blocks.back().end, .line = first.line};
   const auto whole = entry.in(text);
-  if (const size_t start = whole.rfind(k_entry_end); start != std::string_view::npos) {
+  if (const size_t start = whole.find(k_entry_end); start != std::string_view::npos) {
     const auto rest = whole.substr(start + k_entry_end.size());
     entry.marks = EntryMarks::parse(rest.substr(0, rest.find("-->")));
     return entry;

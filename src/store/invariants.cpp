@@ -28,8 +28,10 @@ std::vector<Invariant> parse_invariants(std::string_view memory) {
   const auto is_fenced = fenced_rows(memory);
   std::vector<Invariant> found;
   for (const Block& block : parse_blocks(memory)) {
-    if (block.type == Block::Type::comment || (block.begin >= matter.begin && block.begin < matter.end))
+    if (block.type == Block::Type::comment || memory[block.begin] == '#' ||
+        (block.begin >= matter.begin && block.begin < matter.end))
       continue;
+    const size_t first = found.size();
     std::string_view previous;
     std::uint32_t number = block.line - 1;
     for (const auto line : util::lines(block.in(memory))) {
@@ -42,6 +44,11 @@ std::vector<Invariant> parse_invariants(std::string_view memory) {
       found.back().end = begin + static_cast<std::uint32_t>(line.size());
       found.back().last_line = number;
       previous = line;
+    }
+    // The items under "Never commit these:" mean nothing without it.
+    if (block.type == Block::Type::item && found.size() > first && found[first].in(memory).ends_with(':')) {
+      found[first].end = found.back().end;
+      found[first].last_line = found.back().last_line;
     }
   }
   return found;

@@ -90,7 +90,15 @@ fs::path state_dir_in_git(const fs::path& store, const git::Checkout& checkout) 
   fs::path usual = usual_state_dir(store.parent_path(), checkout);
   if (util::exists(usual)) return usual;
   if (is_sealed(store / "local")) return take_into_git(store / "local", usual, checkout);
-  return util::exists(store) ? follow_rename(store, usual, checkout) : usual;
+  if (!util::exists(store)) return usual;
+  // A package has become a repository of its own.
+  if (const auto outer = git::find_checkout(checkout.root.parent_path());
+      outer && outer->root != checkout.root) {
+    const fs::path earlier = usual_state_dir(store.parent_path(), *outer);
+    if (util::read_file(earlier / k_owner) == identity_of(store))
+      return take_into_git(earlier, usual, checkout);
+  }
+  return follow_rename(store, usual, checkout);
 }
 
 std::vector<fs::path> all_state_dirs(const git::Checkout& checkout) {
@@ -104,7 +112,7 @@ std::vector<fs::path> all_state_dirs(const git::Checkout& checkout) {
 
 Result<> claim_state_dir(const fs::path& folder, const fs::path& store) {
   TRY(util::make_directories(folder, 0700));
-  if (util::is_within(folder, store)) {
+  if (folder.parent_path() == store) {
     if (!util::exists(folder / k_seal))
       TRY(util::write_file(folder / k_seal, seal_of(folder), {.mode = 0600}));
     TRY(util::write_file(folder / ".gitignore", "*\n", {.mode = 0600, .durable = false}));

@@ -21,16 +21,18 @@ bool is_ignored(const Project& project, std::string_view path) {
 }
 
 bool is_private(const Project& project, std::string_view path) {
-  return path.starts_with('/') || is_named_local(path) || is_ignored(project, path);
+  if (path.starts_with('/') || is_named_local(path) || is_ignored(project, path)) return true;
+  const std::string target = project.display(util::resolved(project.root / path));
+  return target != path && is_private(project, target);
 }
 
 Result<> check_stays_private(const Project& project, std::string_view path) {
   const auto checkout = git::find_checkout(project.root);
   if (!checkout || git::Repository(checkout->root).ignores(project.root / path).value_or(true)) return {};
   return fail(Fault::invalid,
-              "{} is for private text, but git tracks it or does not ignore it; untrack it, and see that "
-              "`*.local.md` is the last word on it in {}/.gitignore",
-              path, project.store_name);
+              "{} is for private text, but git tracks it or does not ignore it; add `*.local.md` to a "
+              ".gitignore above it",
+              path);
 }
 
 Listing without_private_pages(const Project& project, Listing listing) {
@@ -42,7 +44,8 @@ Listing without_private_pages(const Project& project, Listing listing) {
       ignored.insert(project.display(checkout->root / file));
   }
   std::erase_if(listing.pages, [&](const PageFile& page) {
-    return page.path.starts_with('/') || is_named_local(page.path) || ignored.contains(page.path);
+    return page.path.starts_with('/') || is_named_local(page.path) || ignored.contains(page.path) ||
+           (page.is_linked && is_private(project, page.path));
   });
   return listing;
 }

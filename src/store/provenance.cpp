@@ -46,7 +46,8 @@ std::vector<Expiry> expiries(const Provenance& claim) {
   std::vector<Expiry> found;
   if (auto when = fields.text("expires_when"); !when.empty())
     found.push_back({std::move(when), fields.text("fingerprint"), first_line, last_line, page_hash});
-  if (const auto successor = fields.text("superseded_by"); !successor.empty()) {
+  if (const auto successor = fields.text("superseded_by");
+      !successor.empty() && !util::is_listed(util::ascii_lower(successor), "none n/a - — null false yok")) {
     found.push_back({std::string(k_superseded) + successor, "", first_line, last_line});
   }
   return found;

@@ -5,6 +5,7 @@
 
 #include "store/markdown.hpp"
 #include "store/secrets.hpp"
+#include "store/status.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -61,6 +62,7 @@ Rule parse_heading(std::string_view heading) {
 
 std::vector<std::string> index_lines(std::string_view page) {
   std::vector<std::string> lines;
+  if (!closed_status(parse_front_matter(page)).empty()) return lines;
   for (const auto& rule : parse_rules(redact(page))) {
     if (rule.problem.empty())
       lines.push_back(inert(fmt::format("- [#{}] — {}", rule.key, util::shorten(rule.when, k_when_limit))));

@@ -10,8 +10,12 @@
 namespace bellek::store {
 
 // "superseded", "deprecated" or "rejected"; empty for any other status, and for none. `text` is what the page
-// was parsed from.
-std::string closed_status(const Page& page, std::string_view text);
+// was parsed from. In a decision record a remark in the title counts too; elsewhere "Old API (deprecated)" is
+// a true page about something deprecated.
+std::string closed_status(const Page& page, std::string_view text, Kind kind);
+
+// By the front matter alone.
+std::string closed_status(const FrontMatter& matter);
 
 // The same for one entry of a file of decisions.
 std::string closed_status(const Note& note, std::string_view text);

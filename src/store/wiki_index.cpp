@@ -51,7 +51,7 @@ std::string summary_line(const std::string& path, const std::string& text) {
 }
 
 std::string listed_summary(const std::string& path, const std::string& text) {
-  const std::string status = closed_status(parse_page(path, text, Kind::wiki), text);
+  const std::string status = closed_status(parse_page(path, text, Kind::wiki), text, Kind::wiki);
   const std::string summary = summary_line(path, text);
   return status.empty() ? summary
                         : util::shorten(fmt::format("({}) {}", status, summary), k_summary_limits.front());

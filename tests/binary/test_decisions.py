@@ -165,3 +165,14 @@ def test_a_scheduled_prompt_is_not_among_the_persons_words(project):
 def test_a_remark_about_the_goal_command_sets_no_goal(agent, prompt):
     agent.prompt(prompt)
     assert agent.json("goal", "show")["status"] == "none"
+
+
+def test_a_prompt_that_was_scheduled_while_the_hooks_were_off_is_no_command(project):
+    command = f"bellek approve {project.propose('A fact.')['id']}"
+    project.run("off")
+    project.hook(
+        "PreToolUse", session="s", tool_name="CronCreate", tool_input={"cron": "* * * * *", "prompt": command}
+    )
+    project.run("on")
+    project.prompt(command, session="s")
+    assert len(project.json("candidates")) == 1

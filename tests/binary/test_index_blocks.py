@@ -142,3 +142,21 @@ def test_an_agents_own_entries_stay_whole_and_get_no_second_line(project):
         "## After",
     ]
     assert f"knowledge-base-summary: {summary}\n" in child.read_text()
+
+
+def test_words_added_to_the_introduction_stay(project):
+    project.write(
+        "AGENTS.md", project.read("AGENTS.md").replace("this list.", "this list. Önce faturalamayı oku.")
+    )
+    project.promote("Text.", target="a")
+    assert project.read("AGENTS.md").count("> bellek:") == 1 and "Önce faturalamayı oku." in project.read(
+        "AGENTS.md"
+    )
+
+
+def test_a_new_block_changes_no_line_end_of_an_agents_file(project):
+    before = "Title\r\n\n## Knowledge Base\n\nMine.\n\n## After\n"
+    project.write(".claude/agents/tester.md", before)
+    project.promote("Text.", type="agent", target="tester/a")
+    after = project.read(".claude/agents/tester.md")
+    assert after.startswith(before.removesuffix("\n## After\n")) and after.endswith("\n\n## After\n")

@@ -7,9 +7,10 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from conftest import BELLEK, TODAYS_JOURNAL, TOKEN, Project
+from conftest import BELLEK, TODAYS_JOURNAL, TOKEN, Project, proposal_flags
 
 PAGE = ".bellek/wiki/quokka.md"
+OTHER_TOKEN = TOKEN[:4] + TOKEN[:3:-1]
 KEY = "-----BEGIN RSA " + "PRIVATE KEY-----\n" + "MIIEow" * 8 + "\n-----END RSA " + "PRIVATE KEY-----"
 
 
@@ -18,9 +19,8 @@ def diff_of(project, candidate):
 
 
 def test_approval_leaves_the_lines_that_a_page_had_and_hides_their_secrets(project):
-    other = TOKEN[:4] + TOKEN[:3:-1]
     matter = f"---\nsummary: 'Use {TOKEN}'\ntags:\n  - ops\n---\n"
-    old = f"    indented\n\nfirst: {TOKEN}\n\n{KEY}\n\nform\x0cfeed\nfirst: {other}\n"
+    old = f"    indented\n\nfirst: {TOKEN}\n\n{KEY}\n\nform\x0cfeed\nfirst: {OTHER_TOKEN}\n"
     project.write(PAGE, matter + old)
     candidate = project.propose(matter + old + f"\nnew: {TOKEN}\n")
     diff = diff_of(project, candidate)
@@ -242,3 +242,70 @@ def test_doctor_names_an_entry_that_outlived_the_revert_of_its_commit(project):
     )
     project.git("revert", "--no-edit", "HEAD")
     assert "kept its entry" not in project.check("journal")
+
+
+def test_moving_sections_leaves_each_its_own_secret(project):
+    live, trial = f"## Live\nkey {TOKEN}\n", f"## Trial\nkey {OTHER_TOKEN}\n"
+    project.write(PAGE, f"{live}\n{trial}")
+    candidate = project.propose(f"{trial}\n{live}")
+    assert any("approval leaves as it is" in finding for finding in candidate["findings"])
+    project.type(f"approve {candidate['id']}")
+    assert project.read(PAGE).endswith(f"{trial}\n{live}")
+
+
+def test_a_new_value_in_place_of_a_secret_is_refused_and_not_dropped(project):
+    project.write(PAGE, f"Keys:\n\nkey {TOKEN}\n")
+    done = project.run("propose", *proposal_flags(), stdin=f"Keys:\n\nkey {OTHER_TOKEN}\n", code=1)
+    assert "line 3 changes a value that looks like a secret" in done.stderr
+
+
+def test_an_invariant_that_introduces_others_goes_with_them_and_a_heading_is_none(project):
+    project.write(
+        ".bellek/memory.md", "## Money\n- Never commit these:\n  - dumps\n  - logs\n- Money: cents\n"
+    )
+    project.promote("Money: kuruş", type="invariant", target=None, replaces="Money")
+    project.type("expire memory.md:3 --reason old")
+    assert "## Money\n- Never commit these:\n  - logs\n" in project.read(".bellek/memory.md")
+    project.type("expire memory.md:2 --reason old")
+    assert project.read(".bellek/memory.md").startswith("## Money\n- Money: kuruş")
+
+
+def test_replacing_the_last_rule_keeps_the_footer(project):
+    heading = "## [#a:b] · proven · high · when it rains\n"
+    project.write(".bellek/rules/a.md", f"{heading}Wait.\n\n---\n\nKept by the platform team.\n")
+    project.promote(f"{heading}Run.", type="rule", target="a")
+    assert project.read(".bellek/rules/a.md").endswith("-->\n\n---\n\nKept by the platform team.\n")
+    assert "Wait." not in project.read(".bellek/rules/a.md")
+
+
+def test_the_state_follows_a_package_that_becomes_a_repository(bare):
+    (bare.root / "pay/.bellek").mkdir(parents=True)
+    fill(bare, bare.root / "pay")
+    bare.git("init", "-q", "pay")
+    assert waiting(bare, bare.root / "pay") == (1, 1)
+
+
+def test_doctor_names_a_deleted_entry_that_a_merge_brought_back(project):
+    project.run("journal", "add", "first")
+    before = project.read(TODAYS_JOURNAL)
+    entry = project.json("journal", "add", "second")["id"]
+    project.commit()
+    project.git("checkout", "-qb", "feature")
+    project.run("journal", "add", "third")
+    project.commit()
+    project.git("checkout", "-q", "main")
+    project.write(TODAYS_JOURNAL, before)
+    project.commit()
+    assert project.check("journal") == ""
+    project.git("merge", "-qm", "merge", "feature")
+    assert f"kept its entry {entry} in" in project.check("journal")
+
+
+def test_an_entry_whose_last_line_was_left_behind_is_not_taken_for_dropped(project):
+    for text in "first", "second":
+        project.run("journal", "add", text)
+    project.commit()
+    rows = project.read(TODAYS_JOURNAL).splitlines(True)
+    project.write(TODAYS_JOURNAL, "".join(row for row in rows if "second" not in row))
+    project.commit()
+    assert project.check("journal") == ""

@@ -194,3 +194,56 @@ def test_an_entry_that_git_or_a_person_may_have_removed_comes_back_once_and_priv
     (project.root / LOCAL_JOURNAL).unlink()
     project.run("doctor", "--fix")
     assert "Zanzibar" not in project.journal()
+
+
+def test_a_reworded_line_goes_when_its_page_becomes_private(project):
+    project.write(".bellek/wiki/trip.md", PRIVATE)
+    project.run("doctor", "--fix")
+    project.write("AGENTS.md", project.read("AGENTS.md").replace(PRIVATE, "Zanzibar (important)"))
+    project.write(".gitignore", "trip.md\n")
+    assert "Zanzibar (important)" in project.run("doctor", "--fix").stderr
+    assert published(project, "zanzibar") == []
+
+
+def test_a_link_to_an_ignored_page_does_not_list_it(project):
+    project.write(".gitignore", "/mine/\n")
+    project.write("mine/trip.md", PRIVATE)
+    (project.root / ".bellek/wiki/folder").symlink_to("../../mine")
+    project.run("doctor", "--fix")
+    assert project.paths("zanzibar") == [".bellek/wiki/folder/trip.md"]
+    assert published(project, "zanzibar") == []
+
+
+def test_a_local_page_is_not_written_where_git_would_take_it(project):
+    project.write(".claude/agents/tester/agent.md", "Test.\n")
+    candidate = project.propose(PRIVATE, type="agent", target="tester/mine.local")["id"]
+    assert "does not ignore it" in project.type(f"approve {candidate}")
+    assert published(project, "zanzibar") == []
+
+
+def test_an_entry_that_repeats_an_imported_personal_note_is_local(project):
+    note = project.home / f".claude/projects/{claude_slug(project.root)}/memory/user_trip.md"
+    project.write(note, PRIVATE)
+    project.run("import")
+    assert add(project, PRIVATE)["path"] == LOCAL_JOURNAL
+
+
+def test_an_entry_cut_out_before_its_worktree_was_committed_is_not_published(project):
+    project.commit()
+    linked = project.scratch / "linked"
+    project.git("worktree", "add", "-q", linked)
+    add(project, "keep this", cwd=linked)
+    kept = project.read(linked / TODAYS_JOURNAL)
+    add(project, PRIVATE, cwd=linked)
+    project.write(linked / TODAYS_JOURNAL, kept)
+    project.commit(cwd=linked)
+    project.git("worktree", "remove", linked)
+    project.run("doctor", code=1)
+    project.run("doctor", "--fix")
+    assert published(project, "zanzibar") == []
+
+
+def test_redaction_finds_an_entry_in_an_answer_of_another_language(project):
+    project.answer("Noted that Ayşe Yılmaz has pancreatic cancer. Done.")
+    project.type(f"journal redact {add(project, 'Ayşe Yılmaz has pancreatic cancer')['id']}")
+    assert "cancer" not in project.run("log").stdout

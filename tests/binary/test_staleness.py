@@ -90,6 +90,7 @@ def test_a_condition_in_plain_words_comes_true(project, key):
     [
         ("when someone rewrites src/orders.py in Go", "write `changed PATH`"),
         ("some weeks after 14 March 2027", "write `after YYYY-MM-DD`"),
+        ("2020 sonunda", "write `after YYYY-MM-DD`"),
         ("changed src", "src is a folder"),
     ],
 )
@@ -129,3 +130,37 @@ def test_a_superseded_entry_of_decisions_is_not_briefed(project):
     entries = "## [2020-01-01] Use a\nWhy.\n\n## [2020-01-02] Use b\n- **Status**: superseded by c\n"
     project.write(".bellek/decisions.md", entries)
     assert decided(project) == ["a"]
+
+
+def test_decisions_dated_by_month_are_briefed_latest_first(project):
+    project.write(
+        ".bellek/decisions.md",
+        "## 2020-05 Use c\nA.\n\n## Nisan 2020: Use b\nA.\n\n## March 2020 Use a\nA.\n",
+    )
+    assert decided(project) == ["c", "b", "a"]
+
+
+def test_a_stale_decision_is_marked_in_the_briefing(project):
+    project.write("a.py", "1\n")
+    project.promote("# Use a\n\nWhy.", type="decision", target=None, expires_when="changed a.py")
+    project.write("a.py", "2\n")
+    assert "Decided (stale): " in project.run("session-start").stdout
+
+
+def test_a_deprecated_file_of_rules_opens_none(project):
+    rule = "## [#a:b] · proven · high · when it rains\npaths: a.py\nWait.\n"
+    project.write(".bellek/rules/a.md", f"---\nstatus: deprecated\n---\n{rule}")
+    project.run("doctor", "--fix")
+    assert "Wait." not in project.run("rule", "--for", "a.py", code=None).stdout
+    assert "a:b" not in project.read("AGENTS.md")
+
+
+def test_no_successor_is_no_reason_to_be_stale(project):
+    write_page(project, "N/A", "superseded_by")
+    assert stale(project) is None
+
+
+def test_an_update_that_leaves_a_contrary_summary_is_named(project):
+    project.write(PAGE, f"---\nsummary: Failed label requests are retried 3 times\n---\n{FACT}\n")
+    findings = project.propose("Failed label requests are retried 5 times.", target="retries")["findings"]
+    assert any("summary still says" in finding for finding in findings)

@@ -49,6 +49,10 @@ std::string order_key(std::string_view entry) {
   static const util::Pattern number(R"((?i)\A\W*(?:adr|d|decision|karar)?\W*\K\d{1,6}\b)");
   for (const auto line : dated_line.find_all(entry, 2)) {
     if (auto day = learning::find_date(line)) return *day;
+    static const util::Pattern month(R"(\b\d{4}-\d\d\b|[^\s\d#\[(]{3,9} \d{4}\b)");
+    const std::string named(month.find(line).value_or(""));
+    if (auto day = learning::find_date(util::contains(named, " ") ? "1 " + named : named + "-01"))
+      return *day;
   }
   const auto found = number.find(entry);
   return found ? fmt::format("{:0>8}", *found) : "";
@@ -136,6 +140,7 @@ Lines recent_decisions(const store::Project& project, size_t count, size_t bytes
   const std::string text = ends_of(own_page(project, "decisions.md", store::Kind::decision), true);
   const auto page = store::parse_page("decisions.md", text, store::Kind::decision);
   const auto entries = store::entries_of(page, text);
+  auto conditions = condition_checker(project);
   Lines lines;
   for (const size_t at : latest_first(entries, text)) {
     if (lines.size() == count) break;
@@ -144,7 +149,11 @@ Lines recent_decisions(const store::Project& project, size_t count, size_t bytes
     if (headings.empty() || store::is_redaction_stub(gist) ||
         !store::closed_status(page.notes[at], text).empty())
       continue;
-    lines.push_back("Decided: " + (bytes > headings.back().size() ? gist : util::printable(headings.back())));
+    const bool is_stale =
+        std::ranges::any_of(store::provenances(entries[at].in(text)),
+                            [&](const auto& claim) { return !conditions.staleness(claim).empty(); });
+    lines.push_back((is_stale ? "Decided (stale): " : "Decided: ") +
+                    (bytes > headings.back().size() ? gist : util::printable(headings.back())));
   }
   return lines;
 }

@@ -224,8 +224,9 @@ class Checker {
   void check_reverted(const std::vector<RevertedEntry>& reverted) {
     for (const auto& [id, file, commit] : reverted) {
       add("journal", note,
-          fmt::format("commit {} was reverted, but git's union merge kept its entry {} in {}",
-                      commit.substr(0, 10), id, file),
+          fmt::format(
+              "commit {} was reverted or removed an entry, but git's union merge kept its entry {} in {}",
+              commit.substr(0, 10), id, file),
           "if it should go too: bellek journal redact " + id);
     }
   }

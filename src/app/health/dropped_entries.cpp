@@ -19,6 +19,7 @@ struct Mention {
   std::string_view id;
   std::string_view commit;
   std::string file;  // relative to the store
+  bool is_removal = false;
 };
 
 // The id in an entry's first or last line, or nothing.
@@ -40,6 +41,7 @@ std::vector<Mention> latest_mentions(std::string_view patches) {
       const std::string name(util::file_name_of(line.substr(0, line.find_last_not_of("\"\t") + 1)));
       place.file = name == "decisions.md" ? name : "journal/" + name;
     } else if (place.id = id_in(line); !place.id.empty() && seen.insert(place.id).second) {
+      place.is_removal = line.starts_with('-');
       mentions.push_back(place);
     }
   }
@@ -77,18 +79,34 @@ class Versions {
   std::map<std::string, Entries> m_read;
 };
 
+std::string recent_patches(const Workspace& workspace, const char* history) {
+  const std::array<std::string, 3> commits{"--format=commit %H", "--no-merges", "HEAD"};
+  return workspace.repository()
+      .patches(commits, (workspace.project().store() / history).string(), util::now() - k_searched_seconds)
+      .value_or("");
+}
+
+// Those that a commit removed, and a merge with a branch that added to the same file brought back.
+std::vector<RevertedEntry> removed_entries(const Workspace& workspace, Versions& versions) {
+  std::vector<RevertedEntry> back;
+  for (const char* history : {"journal", "decisions.md"}) {
+    const std::string patches = recent_patches(workspace, history);
+    for (const auto& [id, commit, file, is_removal] : latest_mentions(patches)) {
+      if (is_removal && versions.at("", file).contains(id) && !versions.at(commit, file).contains(id))
+        back.push_back({std::string(id), file, std::string(commit)});
+    }
+  }
+  return back;
+}
+
 }  // namespace
 
 std::vector<store::NewEntry> dropped_entries(const Workspace& workspace) {
   Versions versions(workspace);
   std::vector<store::NewEntry> dropped;
-  const std::array<std::string, 3> commits{"--format=commit %H", "--no-merges", "HEAD"};
   for (const char* history : {"journal", "decisions.md"}) {
-    const std::string patches = workspace.repository()
-                                    .patches(commits, (workspace.project().store() / history).string(),
-                                             util::now() - k_searched_seconds)
-                                    .value_or("");
-    for (const auto& [id, commit, file] : latest_mentions(patches)) {
+    const std::string patches = recent_patches(workspace, history);
+    for (const auto& [id, commit, file, is_removal] : latest_mentions(patches)) {
       const auto& now = versions.at("", file);
       if (now.empty() || now.contains(id) || versions.at("HEAD", file).contains(id)) continue;
       const auto& then = versions.at(commit, file);
@@ -105,7 +123,7 @@ std::vector<RevertedEntry> reverted_entries(const Workspace& workspace) {
   if (!reverts) return {};
   Versions versions(workspace);
   std::set<std::string> undone;
-  std::vector<RevertedEntry> left;
+  std::vector<RevertedEntry> left = removed_entries(workspace, versions);
   for (const auto& [revert, named] : *reverts) {
     const auto commit =
         undone.contains(revert) ? fail(Fault::missing, "reverted in turn") : repository.resolve(named);
@@ -115,7 +133,7 @@ std::vector<RevertedEntry> reverted_entries(const Workspace& workspace) {
     for (const char* history : {"journal", "decisions.md"}) {
       const std::string patch =
           repository.patches(only_it, (workspace.project().store() / history).string(), 1).value_or("");
-      for (const auto& [id, no_commit, file] : latest_mentions(patch)) {
+      for (const auto& [id, no_commit, file, is_removal] : latest_mentions(patch)) {
         const auto& now = versions.at("", file);
         const auto entry = now.find(id);
         if (entry != now.end() && !store::is_redaction_stub(entry->second) &&

@@ -12,11 +12,11 @@ std::vector<store::NewEntry> dropped_entries(const Workspace& workspace);
 struct RevertedEntry {
   std::string id;
   std::string file;    // relative to the store
-  std::string commit;  // the one that added it, and was reverted
+  std::string commit;  // the one that was meant to take it out, or that was reverted
 };
 
-// Entries that are still there though their commit was reverted in the last 90 days. `git revert` is a merge
-// too, and the union keeps an entry that has later ones below it.
+// Entries that are there though a commit of the last 90 days removed them or reverted theirs. `git revert` is
+// a merge too, and the union keeps an entry that has later ones below it.
 std::vector<RevertedEntry> reverted_entries(const Workspace& workspace);
 
 }  // namespace bellek::app

@@ -1,6 +1,7 @@
 #include "app/health/lost_entries.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -48,6 +49,18 @@ bool is_emptied(std::string_view text) {
   return text.starts_with("# ") && util::lines(util::trim(text)).size() == 1;
 }
 
+// Whether its file was committed after it was written, as an entry beside it shows. A person had cut it out
+// by then.
+bool was_left_out_of_a_commit(const Workspace& workspace, const EntryRecord& lost,
+                              const std::vector<EntryRecord>& kept) {
+  const std::array<std::string, 1> refs{"--all"};
+  const std::string later =
+      workspace.repository().patches(refs, workspace.project().store() / lost.file, lost.at).value_or("");
+  return std::ranges::any_of(kept, [&](const EntryRecord& other) {
+    return other.root == lost.root && store::holds_entry(later, other.id);
+  });
+}
+
 }  // namespace
 
 Result<std::vector<EntryRecord>> lost_entries(const Workspace& workspace) {
@@ -85,16 +98,21 @@ Result<std::vector<EntryRecord>> lost_entries(const Workspace& workspace) {
       lost.push_back(std::move(entry));
     }
   }
+  // While an entry is lost, the copies of its neighbours are evidence of how.
+  std::erase_if(settled,
+                [&](const std::string& id) { return !lost.empty() && store::holds_entry(on_branches, id); });
   std::ignore = release(workspace, settled);
   return lost;
 }
 
 Result<std::vector<store::NewEntry>> restore_lost_entries(const Workspace& workspace) {
   StoreChange change{.entries = dropped_entries(workspace)};
+  const auto kept = TRY(workspace.read_state<state::ReviewLog>([](auto& log) { return log.kept_entries(); }));
   std::vector<std::string> doubtful;
   for (const auto& [id, root, file, text, at] : TRY(lost_entries(workspace))) {
     change.entries.push_back({id, file, text});
-    if (!util::exists(root)) continue;
+    if (!util::exists(root) && !was_left_out_of_a_commit(workspace, {id, root, file, text, at}, kept))
+      continue;
     doubtful.push_back(id);
     if (file.starts_with("journal/") && !store::is_named_local(file))
       change.entries.back().file = fs::path(file).replace_extension(".local.md");

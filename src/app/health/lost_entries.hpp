@@ -12,12 +12,13 @@
 // | Its file | Cause | `doctor --fix` |
 // |---|---|---|
 // | Went with its worktree | An accident | Restores it |
+// | Went with its worktree, after a commit that lacks it | A person, most likely | As the last |
 // | Still has what git would have taken too | A person cut it out | Leaves it deleted |
 // | Is gone, or as it was committed | `git clean`, a reset, or a person | Restores it to the local journal,
 // once |
 namespace bellek::app {
 
-// The first and the last kind. On the way it drops the copies of the others, and of those that a branch now
+// Those that may be restored. On the way it drops the copies of the others, and of those that a branch now
 // holds.
 Result<std::vector<state::EntryRecord>> lost_entries(const Workspace& workspace);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/intake/capture.hpp"
+#include "learning/candidate.hpp"
 #include "learning/likeness.hpp"
 #include "learning/markers.hpp"
 #include "state/review_log.hpp"
@@ -101,6 +102,13 @@ state::Learning make_learning(std::string_view text, std::string_view source) {
 
 bool is_from_private_memory(const Workspace& workspace, std::string_view learning, std::string_view text) {
   constexpr float same_words = 0.6F;
+  const auto records = workspace.read_state<state::ReviewLog>([](auto& log) { return log.candidates(); });
+  for (const auto& record : records.value_or(std::vector<state::CandidateRecord>())) {
+    const auto candidate = learning::Candidate::parse(record.body);
+    if (!candidate || !util::contains(candidate->source, " memory/")) continue;
+    const bool is_published = record.status == "approved" && !candidate->user;
+    if (!is_published && learning::says_the_same(candidate->claim(), text, 0.8F)) return true;
+  }
   const auto imported = workspace.read_state<state::Queue>([](auto& queue) { return queue.imported(); });
   return imported && std::ranges::any_of(*imported, [&](const state::Learning& one) {
            return one.id == learning || learning::containment(one.payload, text) >= same_words;

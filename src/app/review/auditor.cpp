@@ -39,6 +39,18 @@ void check_wording(const Candidate& candidate, std::vector<std::string>& found) 
     found.push_back(fmt::format("style: line {} is {}", line, message));
 }
 
+// What an update keeps of the old page, though its proposer may think otherwise.
+void check_what_stays(const Candidate& candidate, const learning::Edit& edit,
+                      std::vector<std::string>& found) {
+  if (util::contains(candidate.text, store::k_redacted) && !store::find_secrets(edit.after).empty())
+    found.emplace_back(
+        "secret: the page has one on a line that approval leaves as it is; remove that by hand");
+  const std::string summary = store::parse_front_matter(edit.after).text("summary");
+  if (candidate.summary.empty() && !learning::contradicted_sentence(candidate.claim(), summary).empty())
+    found.push_back(fmt::format("may contradict: the page's summary still says \"{}\"; give a new one",
+                                store::redact(summary)));
+}
+
 std::string finding_about(const Kindred& note) {
   const std::string place = fmt::format("{}:{}", note.passage.path, note.passage.line);
   if (note.expired)
@@ -97,6 +109,7 @@ void Auditor::check_target(const Candidate& candidate, Findings& found) const {
     found.push_back(fmt::format("too long: memory.md would pass the {} bytes of a subagent's briefing",
                                 learning::k_memory_limit));
   }
+  if (edit && !edit->replaced.empty()) check_what_stays(candidate, *edit, found);
   if (candidate.kind != Type::agent) return;
   const fs::path page = m_workspace.project().root / candidate.path;
   const auto owns_page = [&](const store::Agent& agent) { return util::is_within(page, agent.children); };

@@ -58,7 +58,9 @@ struct Part {
 
 Result<Part> invariant_at(const store::Project& project, std::string_view memory,
                           std::optional<std::uint32_t> line) {
-  for (const auto& [begin, end, first_line, last_line] : store::parse_invariants(memory)) {
+  auto invariants = store::parse_invariants(memory);
+  std::ranges::reverse(invariants);  // an item comes before the one that introduces it
+  for (const auto& [begin, end, first_line, last_line] : invariants) {
     if (line >= first_line && line <= last_line)
       return Part{"an invariant", begin, end, retired_invariants(project) + util::today() + ".md"};
   }

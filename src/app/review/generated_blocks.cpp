@@ -61,8 +61,16 @@ class BlockReviewer {
                                                                                               : m_shared;
   }
 
-  store::GeneratedBlock of_pages(store::GeneratedBlock block) const {
-    block.is_gone = [this](const std::string& page) { return !util::exists(m_project.root / page); };
+  // Whether a file's list must not have a line for a page, whoever wrote it.
+  bool is_out_of_bounds(const std::string& page, const store::Listing& listed) const {
+    const auto has_page = [&](const store::Listing& listing) {
+      return std::ranges::binary_search(listing.pages, page, {}, &store::PageFile::path);
+    };
+    return !util::exists(m_project.root / page) || (has_page(m_all) && !has_page(listed));
+  }
+
+  store::GeneratedBlock of_pages(store::GeneratedBlock block, const store::Listing& listed) const {
+    block.is_gone = [this, &listed](const std::string& page) { return is_out_of_bounds(page, listed); };
     return block;
   }
 
@@ -79,7 +87,7 @@ class BlockReviewer {
       if (!store::check_not_left_out(m_project, m_project.display(file))) continue;
       if (const store::Listing* wanted = &listing_for(file); std::exchange(listed, wanted) != wanted) {
         rules = store::rules_index(m_project, *listed);
-        wiki = of_pages(store::wiki_index(m_project, *listed, rules));
+        wiki = of_pages(store::wiki_index(m_project, *listed, rules), *listed);
       }
       compare(file, [&](const std::string& text) -> Result<store::Spliced> {
         store::Spliced spliced = TRY(store::splice_block(text, wiki, authors_of(wiki)));
@@ -98,7 +106,8 @@ class BlockReviewer {
       if ((base != m_project.root && !is_touched) || is_incomplete(agent.children)) continue;
       compare(agent.file, [&](const std::string& text) -> Result<store::Spliced> {
         if (!is_touched && !store::has_knowledge_block(text)) return store::Spliced{text};
-        const auto block = of_pages(store::knowledge_index(m_project, agent, listing_for(agent.file)));
+        const store::Listing& listed = listing_for(agent.file);
+        const auto block = of_pages(store::knowledge_index(m_project, agent, listed), listed);
         return store::with_knowledge_base(text, block, authors_of(block));
       });
     }
@@ -114,17 +123,19 @@ class BlockReviewer {
     }
     std::vector<std::string> notices;
     for (const auto& line : after->removed)
-      notices.push_back(fmt::format("{}: removed, as its page is gone or has changed: {}",
+      notices.push_back(fmt::format("{}: removed, as its page is gone, private or changed: {}",
                                     m_project.display(file), store::redact(line)));
     if (after->document != *before)
       m_review.changes.push_back({file, after->document, util::hash(*before), notices});
+    const store::Listing& listed = after->by_hand.empty() ? m_shared : listing_for(file);
     for (const auto& [page, line] : after->by_hand) {
-      const bool is_gone = !util::exists(m_project.root / page);
+      const bool is_gone = is_out_of_bounds(page, listed);
       if (!is_gone && std::ranges::count(m_touched, m_project.root / page) == 0) continue;
       m_review.lines_to_revise.push_back(
           {file, util::line_number(after->document, after->document.find(line)),
            fmt::format("this line was written by hand, and {} {}", page,
-                       is_gone ? "is gone; remove the line" : "has changed; see that the line still holds")});
+                       is_gone ? "is gone or private; remove the line"
+                               : "has changed; see that the line still holds")});
     }
   }
 

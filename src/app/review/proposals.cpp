@@ -1,5 +1,7 @@
 #include "app/review/proposals.hpp"
 
+#include <set>
+
 #include "app/intake/queue.hpp"
 #include "app/retrieval/staleness.hpp"
 #include "app/review/approval.hpp"
@@ -43,6 +45,31 @@ Error keeping_text(const Workspace& workspace, Error error, std::string_view tex
   return error;
 }
 
+// Redacted, a line with a new value looks like the old line, which approval would then keep as if nothing had
+// changed.
+Result<> check_no_secret_changes(std::string_view old_text, std::string_view given) {
+  const std::string old_redacted = store::redact(old_text);
+  if (old_redacted == old_text) return {};
+  const std::string redacted = store::redact(given);
+  const auto set_of = [](std::string_view text) {
+    const auto rows = util::lines(text);
+    return std::set<std::string_view>(rows.begin(), rows.end());
+  };
+  const auto old_rows = set_of(old_text);
+  const auto old_redacted_rows = set_of(old_redacted);
+  const auto rows = util::lines(given);
+  const auto redacted_rows = util::lines(redacted);
+  for (size_t at = 0; at < std::min(rows.size(), redacted_rows.size()); ++at) {
+    if (rows[at] != redacted_rows[at] && !old_rows.contains(rows[at]) &&
+        old_redacted_rows.contains(redacted_rows[at]))
+      return fail(Fault::invalid,
+                  "line {} changes a value that looks like a secret, which a candidate cannot hold; leave "
+                  "that line as it is, for a person to edit",
+                  at + 1);
+  }
+  return {};
+}
+
 bool may_skip_approval(const Workspace& workspace, const Candidate& candidate) {
   const bool is_mild =
       candidate.kind == Type::knowledge || candidate.kind == Type::decision || candidate.kind == Type::agent;
@@ -54,10 +81,13 @@ bool may_skip_approval(const Workspace& workspace, const Candidate& candidate) {
 
 Result<Candidate> prepare_candidate(const Workspace& workspace, const store::Listing& listing,
                                     learning::Proposal proposal) {
+  const std::string given = util::with_plain_line_ends(proposal.text);
   Candidate candidate = TRY(learning::complete(std::move(proposal)));
   candidate.learning = TRY(resolve_learning_id(workspace, candidate.learning));
   candidate.path = TRY(learning::target_path(workspace.project(), listing, candidate));
-  candidate.base = TRY(learning::plan_edit(workspace.project(), candidate, {})).base();
+  const learning::Edit edit = TRY(learning::plan_edit(workspace.project(), candidate, {}));
+  TRY(check_no_secret_changes(edit.replaced, given));
+  candidate.base = edit.base();
   if (candidate.kind != Type::expiry)
     candidate.watched =
         condition_checker(workspace.project()).fingerprint(candidate.expires_when).value_or("");

@@ -1,11 +1,14 @@
 #include "app/review/purge.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "app/intake/queue.hpp"
 #include "app/places.hpp"
 #include "learning/candidate.hpp"
 #include "learning/likeness.hpp"
+#include "search/word_lists.hpp"
+#include "search/words.hpp"
 #include "state/quotations.hpp"
 #include "state/recall_log.hpp"
 #include "state/review_log.hpp"
@@ -20,6 +23,24 @@ namespace {
 constexpr float k_copy_share = 0.8F;
 // A line of the log is cheap to lose, and is cut short.
 constexpr float k_log_share = 0.5F;
+
+// How much of `part` stands in `whole`. Terms are stemmed by a guess at each text's language, which may
+// differ, so the plain words count too.
+float share_of_words(std::string_view part, std::string_view whole) {
+  const auto words_of = [](std::string_view text) {
+    std::set<std::string> words;
+    search::for_each_word(text, [&](const search::Word& word) {
+      if (search::stop_word(word.text) == search::StopWord::no) words.emplace(word.text);
+    });
+    return words;
+  };
+  const auto wanted = words_of(part);
+  const auto present = words_of(whole);
+  const auto shared =
+      std::ranges::count_if(wanted, [&](const std::string& word) { return present.contains(word); });
+  return std::max(learning::containment(part, whole),
+                  static_cast<float>(shared) / std::max(1.0F, static_cast<float>(wanted.size())));
+}
 
 Result<> purge_learnings(util::Database& database, const std::string& origin, const Traces& traces) {
   state::Queue queue(database);
@@ -61,15 +82,15 @@ Traces::Traces(std::string words) : m_words(std::move(words)) {
 }
 
 bool Traces::is_repeated_in(std::string_view text) const {
-  return learning::containment(m_words, text) >= k_copy_share;
+  return share_of_words(m_words, text) >= k_copy_share;
 }
 
 bool Traces::is_copy(std::string_view text) const {
-  return is_repeated_in(text) || learning::containment(text, m_words) >= k_copy_share;
+  return is_repeated_in(text) || share_of_words(text, m_words) >= k_copy_share;
 }
 
 bool Traces::resembles(std::string_view text) const {
-  return std::max(learning::containment(m_words, text), learning::containment(text, m_words)) >= k_log_share;
+  return std::max(share_of_words(m_words, text), share_of_words(text, m_words)) >= k_log_share;
 }
 
 std::string Traces::masked(std::string_view text) const {

@@ -199,14 +199,14 @@ Result<> complete_saved(const Workspace& workspace) {
 }
 
 Result<> check_targets(const store::Project& project, const StoreChange& change) {
-  for (const auto& write : change.writes) TRY(store::check_not_left_out(project, write.path));
-  for (const auto& entry : change.entries) {
-    const std::string path = project.store_name + "/" + entry.file;
+  const auto check = [&](const std::string& path, bool gets_private_text) -> Result<> {
     TRY(store::check_not_left_out(project, path));
-    if (!store::is_named_local(path)) continue;
+    if (!gets_private_text || !store::is_named_local(path) || path.starts_with('/')) return {};
     TRY(store::add_git_settings(project));
-    TRY(store::check_stays_private(project, path));
-  }
+    return store::check_stays_private(project, path);
+  };
+  for (const auto& write : change.writes) TRY(check(write.path, !util::exists(project.root / write.path)));
+  for (const auto& entry : change.entries) TRY(check(project.store_name + "/" + entry.file, true));
   return {};
 }
 

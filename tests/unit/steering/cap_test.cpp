@@ -104,6 +104,8 @@ void expect_same_in_pieces(const std::string& transcript, Inventor& inventor, si
   Digest whole;
   must(whole.catch_up(scratch / "t"));
   EXPECT_EQ(parts_of(stepwise, {9500, 9900}), parts_of(whole, {9500, 9900}));
+  // A search for rewinds notes how long the file was at that moment.
+  stepwise.reading.cursor.rewinds.surveyed = whole.reading.cursor.rewinds.surveyed;
   EXPECT_TRUE(stepwise.pack() == whole.pack());
 }
 

@@ -34,7 +34,7 @@ TEST(Comments, StayInCode) {
 }
 
 std::string status_of(std::string_view text) {
-  return closed_status(parse_page("a.md", text, Kind::adr), text);
+  return closed_status(parse_page("a.md", text, Kind::adr), text, Kind::adr);
 }
 
 TEST(Status, IsReadFromEachTemplate) {
@@ -51,6 +51,21 @@ TEST(Status, IsReadFromEachTemplate) {
     EXPECT_EQ(status_of(text), "rejected") << text;
 }
 
+TEST(Status, IsReadFromTitlesTablesAndChecklists) {
+  for (const char* text :
+       {"# [SUPERSEDED] T\n\nA.\n", "# T (superseded by 9)\n\nA.\n", "# ~~T~~\n\nA.\n",
+        "# T\n\n| Date | Status |\n|-|-|\n| 2020 | Superseded |\n",
+        "# T\n\nDate: 2020-01-01 | Status: Superseded\n", "+++\nstatus = \"superseded\"\n+++\n",
+        "# T\n\n## Karar Durumu\n\nYerini ADR-7 aldı\n",
+        "# T\n\n> **Note:** this decision was superseded by 9.\n",
+        "# T\n\n## Status\n\n- [ ] Deprecated\n- [x] Superseded\n"})
+    EXPECT_EQ(status_of(text), "superseded") << text;
+  for (const char* text : {"# T\n\n## Status\n\n- [x] Accepted\n- [ ] Deprecated\n",
+                           "# T (supersedes 3)\n\nA.\n", "# Remove deprecated calls\n\nA.\n",
+                           "# T\n\n| Option | Status |\n|-|-|\n| A | Rejected |\n| B | Chosen |\n"})
+    EXPECT_EQ(status_of(text), "") << text;
+}
+
 TEST(Status, OfADecisionThatHoldsIsNone) {
   for (const char* text :
        {"# T\n\n## Status\n\nAccepted. Supersedes [1](1.md).\n", "# T\n\nStatus: partially superseded by 5\n",
@@ -64,9 +79,10 @@ TEST(Status, OfADecisionThatHoldsIsNone) {
 
 // A page about orders may list their statuses.
 TEST(Status, InProseOfAPageThatIsNoDecisionIsNone) {
-  for (const char* text : {"# Orders\n\n## Status\n\n- Pending: waits\n- Rejected: by the bank\n",
-                           "# Orders\n\nStatus: cancelled means refunded\n"})
-    EXPECT_EQ(closed_status(parse_page("a.md", text, Kind::wiki), text), "") << text;
+  for (const char* text :
+       {"# Orders\n\n## Status\n\n- Pending: waits\n- Rejected: by the bank\n",
+        "# Old API (deprecated)\n\nText.\n", "# Orders\n\nStatus: cancelled means refunded\n"})
+    EXPECT_EQ(closed_status(parse_page("a.md", text, Kind::wiki), text, Kind::wiki), "") << text;
 }
 
 }  // namespace
