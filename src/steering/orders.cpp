@@ -21,13 +21,26 @@ constexpr size_t k_read_bytes = 2000;
 constexpr size_t k_answer_bytes = 300;
 
 // All word lists and patterns here are folded as search folds words: "önce" is "once", and "don't" is "don".
+// Words of one letter, such as "I", are dropped.
 constexpr std::string_view k_fillers =
     "please pls ok okay yes yeah yep sure right alright fine good great thanks now just and so actually let "
-    "lutfen tamam evet peki olur hadi haydi simdi artik ve";
+    "thank cool perfect lutfen tamam evet peki olur hadi haydi simdi artik ve tesekkurler sagol guzel harika";
+
+// Verbs that ask for work on the project. Those that ask for work on the message, such as "translate" and
+// "explain", are left out on purpose.
+constexpr std::string_view k_work_verbs =
+    "add apply build change check clean commit create debug delete deploy do finish fix focus follow get go "
+    "ignore implement install investigate keep leave look make merge migrate modify move pick push put "
+    "rebase "
+    "refactor release remove rename replace revert run send set ship skip start switch take test touch try "
+    "update upgrade use work worry write";
+constexpr std::string_view k_turkish_work_verbs =
+    "ac atla bak basla bitir calistir coz degistir dene dokun duzelt ekle gec gonder guncelle incele kaldir "
+    "kullan kur odaklan sec sil tamamla tasi uygula yap yaz yukle";
 
 struct Sentence {
   std::vector<std::string> clauses;  // each as its folded words, with spaces between them
-  bool is_plain = true;              // no question, heading, quotation or item of a list
+  bool is_plain = true;              // no question, heading, quotation, code or item of a list
   size_t start = 0;
 
   std::string words() const { return fmt::to_string(fmt::join(clauses, " ")); }
@@ -65,7 +78,8 @@ std::vector<std::string> clauses_of(std::string_view sentence) {
 std::vector<Sentence> sentences_of(std::string_view message) {
   static const util::Pattern sentence(R"((?:[^.!?;\n]|\.(?=\w))+[.!?;]*)");
   static const util::Pattern marked_line(R"(^(?:\t|\ {2}|\ ?(?:[-*+>#|/$\[(]|•|\d+[.)]\s|[a-zA-Z][.)]\s)))");
-  static const util::Pattern odd_mark(R"(\?|:(?!\S)|[=>{}~]|→|\b(?:m[iu]|m[iu]s[iu]n|m[iu]y[iu][mz])$)");
+  static const util::Pattern odd_mark(
+      R"(\?|:(?!\S)|^(?:continue|resume);$|[=>{}~]|→|\b(?:m[iu]|m[iu]s[iu]n|m[iu]y[iu][mz])$)");
   const std::string text = without_quotations(util::head(util::trim(message), k_read_bytes));
   std::vector<Sentence> sentences;
   for (const auto line : util::lines(text)) {
@@ -97,7 +111,10 @@ bool is_conditional(std::string_view words) {
     | ^else|should\ (?:i|we|you|it|the|they|this|that|anything)
     | provided|providing|in\ (?:that\ |which\ |this\ )?case|as\ (?:soon|long)\ as|on\ (?:failure|success|error|my)
     | upon|wait|hold|later|tomorrow|tonight|yet|maybe|perhaps|might|whether|failing|in\ \w+\ (?:minutes?|hours?)
-    | eger|sayet|ise|yoksa|varsa|aksi|sonra|kadar|bekle\w*|yarin|henuz|belki|veya|ya\ da|zaman|durum\w*|halinde
+    | eger|sayet|ise|yoksa|varsa|aksi|sonra|kadar|bekle\w*|yarin|henuz|ardindan
+    | aksam|sabah|haftaya|pazartesi|sali|carsamba|persembe|cuma|cumartesi|pazar
+    | (?:mon|tues|wednes|thurs|fri|satur|sun)day|noon|soon|pending|outstanding|approval|sign\ off|onayla
+    | belki|veya|ya\ da|zaman|durum\w*|halinde
     | takdirde|sartiyla|(?!else|course|parse|reverse|false|sparse|since)
       (?: \w+(?:[rzl]|[dt][iu]y|m[iu]s|[ae]c[ae]k)s[ae](?:[mnk]|n[iu]z|l[ae]r)? | \w{2,}[iu]nc[ae]
         | \w+[dt][iu]g[iu]\w*d[ae] | \w+[ry]ken | \w+m[ae]d[ae]n | \w+[dt][iu]kc[ae] ) )\b)");
@@ -120,34 +137,77 @@ bool is_denial(std::string_view words) {
   return cue.find(words).has_value();
 }
 
-// Whether a clause beside an order denies it or sets a time for it: "but not now", "on Monday".
-bool is_reservation(std::string_view clause) {
-  clause = without_leading(clause, "but ama");
-  return is_denial(first_word(clause)) || clause.ends_with(" degil") ||
-         util::is_listed(first_word(clause), "only on at in by from next given sadece yalnizca");
+std::string_view last_word(std::string_view words) {
+  return words.substr(words.rfind(' ') + 1);
 }
 
 bool is_filler(std::string_view words) {
-  return without_leading(words, k_fillers).empty();
+  return without_leading(words, k_fillers).empty() || words == "thank you";
 }
 
-// "But only if it fails." and "Not yet." belong to the sentence before them. "If it fails, ask me." and
-// "Do not touch the tests." stand by themselves.
-bool qualifies_previous(const Sentence& sentence) {
-  constexpr size_t longest_retraction = 24;
-  const std::string all = sentence.words();
-  const std::string_view words = without_leading(all, k_fillers);
-  if (util::is_listed(first_word(words),
-                      "no not or unless only wait hayir yok yoksa veya sadece yalnizca bekle"))
-    return true;
-  const bool objects = util::is_listed(first_word(words), "but ama ancak fakat");
-  if (objects && is_reservation(words)) return true;
-  const bool is_fragment = objects || sentence.clauses.size() == 1 || sentence.clauses.back() == "that is" ||
-                           sentence.clauses.back() == "i mean";
-  static const util::Pattern bare_denial(
-      R"(^(?:(?:do not|don|dont)(?: do (?:it|that))?|never ?mind|kidding|scratch that|stop|dur|saka\w*|etme)$)");
-  return (is_fragment && is_conditional(words)) ||
-         (words.size() <= longest_retraction && bare_denial.find(words));
+// Turkish puts the verb last: "testleri düzelt", "baştan başlayalım", "testlere dokunma".
+bool is_turkish_instruction(std::string_view words) {
+  static const util::Pattern verb(R"(^\w+?(?=(?:y?[ae]l[iu]m|y?[iu]n|m[ae])?$))");
+  const auto last = last_word(words);
+  // Without an object, "yapma" takes the order back.
+  return last != words && !util::is_listed(first_word(words), "bunu onu oyle hicbir bir sakin") &&
+         (util::is_listed(last, k_turkish_work_verbs) ||
+          util::is_listed(verb.find(last).value_or(last), k_turkish_work_verbs));
+}
+
+// Whether the words ask for some work, now: "fix CI", "we'll do something else", "do not touch the tests".
+bool is_instruction(std::string_view words) {
+  static const util::Pattern opening(
+      R"(^(?:we |you |us |instead |then )?(?:will |can |should |need to |want (?:you )?to )?)");
+  // What is forbidden must be something other than the order itself.
+  static const util::Pattern prohibition(
+      R"(^(?:do not|don|dont|never) (?=\w+ (?!(?:it|that|this|so|any\w*|on|ahead)\b)\w))");
+  // These ask for no work, or for work on the message.
+  static const util::Pattern idle(
+      R"((?x) \b(?:ignore|skip|leave|take)\ (?:it|that|this|me|what|my)\b | \bback$ | ^\w+\ this\b
+    | \b(?: nothing|break|above|sentence|grammar|spelling|wording|message|wrong|mistake|accident|paused
+          | english|turkish|ingilizce\w*|turkce\w*|yukari\w*|cumle\w*|mesaj\w*|yanlis\w* )\b)");
+  words = without_leading(without_leading(words, "but ama"), k_fillers);
+  if (is_conditional(words) || idle.find(words)) return false;
+  words.remove_prefix(opening.find(words).value_or("").size());
+  words.remove_prefix(prohibition.find(words).value_or("").size());
+  return (util::is_listed(first_word(words), k_work_verbs) && !is_denial(words)) ||
+         is_turkish_instruction(words);
+}
+
+// "If it fails, ask me." is about what comes after the order, and so sets no condition on it.
+bool is_contingency(std::string_view words) {
+  static const util::Pattern request(R"((?x)
+      ^(?:if|when)\ .+\ (?:(?:ask|tell|ping)\ me|let\ me\ know|stop|revert(?:\ it)?|roll\ back|fix\ (?:it|them))$
+    | ^(?:(?:ask|tell|ping)\ me|me\ know)\ (?:if|when)\b
+    | (?:s[ae]n?|[iu]nc[ae])\ (?:bana\ )?(?:sor|soyle|haber\ ver)$ )");
+  return request.find(without_leading(words, k_fillers)).has_value();
+}
+
+// Whether the words can only confirm an order. The ways to take one back are endless, so it is the ways to
+// confirm it that are listed.
+using Confirms = bool (*)(std::string_view words);
+
+bool confirms(const Sentence& sentence, Confirms test) {
+  return sentence.is_plain &&
+         (is_contingency(sentence.words()) || std::ranges::all_of(sentence.clauses, test));
+}
+
+// The next sentence must confirm the order. Later ones may give details, but a short one may be a retraction.
+bool leaves_standing(std::span<const Sentence> after, Confirms test) {
+  constexpr std::ptrdiff_t longest_retraction = 6;
+  static const util::Pattern announcement(
+      R"(^(?:here(?: is)? (?:what (?:we )?(?:want|need)|the new)|new plan|do this instead|yeni plan)\b)");
+  bool is_confirmed = false;
+  for (const Sentence& sentence : after) {
+    const std::string words = sentence.words();
+    if (announcement.find(words)) return true;
+    const bool is_detail = is_confirmed && std::ranges::count(words, ' ') >= longest_retraction &&
+                           !is_conditional(words) && !is_report(words) && !is_denial(words);
+    if (!is_detail && !confirms(sentence, test)) return false;
+    is_confirmed = is_confirmed || !is_filler(words);
+  }
+  return true;
 }
 
 // Where an order stands in a message.
@@ -158,7 +218,7 @@ struct Place {
   std::span<const Sentence> after;
 };
 
-// Whether some clause passes `is_order`, in a sentence that is plain and that nothing qualifies.
+// Whether some clause passes `is_order`, and no sentence up to its own is a condition, a report or not plain.
 template <typename IsOrder>
 bool gives_order(std::string_view message, IsOrder is_order) {
   const std::vector<Sentence> read = sentences_of(message);
@@ -169,7 +229,6 @@ bool gives_order(std::string_view message, IsOrder is_order) {
     if (!sentence.is_plain || sentence.start > k_answer_bytes || is_conditional(words) || is_report(words))
       return false;
     const auto after = sentences.subspan(at + 1);
-    if (!after.empty() && qualifies_previous(after.front())) continue;
     const std::span clauses(sentence.clauses);
     for (size_t clause = 0; clause < clauses.size(); ++clause) {
       if (is_order(clauses[clause],
@@ -193,11 +252,19 @@ bool is_verdict(std::string_view words) {
              "fikrimi bosver neyse");
 }
 
-// Whether the words tell what follows from a step, as a bug report does: "and the page crashes".
-bool is_outcome(std::string_view words) {
-  static const util::Pattern cue(
-      R"(^(?:(?:and|then) )*(?:see|observe|notice|watch|expect\w*|nothing|the|an?|your?)\b|^and it\b|\b(?:hata\w*|gor)\b)");
-  return cue.find(words).has_value();
+// A reason to give the plan up, or the work that takes its place.
+bool confirms_cancellation(std::string_view words) {
+  static const util::Pattern reason(R"((?x)
+      ^(?:it|this|the\ plan|(?:the|this|that)\ approach) (?:\ is|\ was)? \ (?: wrong|obsolete|outdated|too\ \w+
+        | no\ longer\ \w+ | (?:not|isn|doesn|does\ not|won|will\ not)\ (?:work\w*|needed) )$
+    | ^we\ (?:don|do\ not|no\ longer)\ need\ it\b | \b(?:requirements|priorities)\ (?:have\ )?changed$
+    | ^we\ (?:are\ )?(?:going\ with|switching\ to)\ \w+$
+    | \b(?:ise\ yaram(?:iyor|adi)|gerek\ kalmadi|yaklasim\ yanlis)$ )");
+  // "Keep it" and "follow the plan" bring the plan back.
+  static const util::Pattern same_plan(
+      R"(\b(?:it|that|this|going|on|ahead)$|(?<!new |yeni |yeni bir )\bplan)");
+  return is_filler(words) || reason.find(without_leading(words, k_fillers)) ||
+         (is_instruction(words) && !same_plan.find(words));
 }
 
 bool is_cancellation(std::string_view clause, const Place& place) {
@@ -210,16 +277,42 @@ bool is_cancellation(std::string_view clause, const Place& place) {
   clause = without_leading(clause, k_fillers);
   const auto found = order.find(clause);
   if (!found || place.rest.size() > 1) return false;
-  if (!place.after.empty() && is_outcome(place.after.front().words()) &&
-      !is_verdict(place.after.front().words()))
-    return false;
   const auto opens_with_verdict = [](const Sentence& sentence) { return is_verdict(sentence.words()); };
-  const bool has_outcome = is_outcome(util::trim(clause.substr(found->size()))) ||
-                           std::ranges::any_of(place.rest, [](const std::string& words) {
-                             return is_outcome(words) || is_reservation(words);
-                           });
-  return !has_outcome && std::ranges::all_of(place.lead, is_verdict) &&
-         std::ranges::all_of(place.before, opens_with_verdict);
+  return std::ranges::all_of(place.before, opens_with_verdict) &&
+         std::ranges::all_of(place.lead, is_verdict) &&
+         confirms_cancellation(util::trim(clause.substr(found->size()))) &&
+         std::ranges::all_of(place.rest, confirms_cancellation) &&
+         leaves_standing(place.after, confirms_cancellation);
+}
+
+bool is_approval(std::string_view words) {
+  static const util::Pattern approval(
+      R"((?x) ^(?: (?:(?:that|this|it|all)\ )? (?:(?:looks|sounds|is)\ )? (?:good|fine|right|great)
+      (?:\ to\ me)? | lgtm | approved | agreed | no\ problem
+    | (?:good|nice)\ (?:job|work) | sorun\ (?:yok|degil) | uygun )$)");
+  return is_filler(words) || approval.find(words) || approval.find(without_leading(words, k_fillers));
+}
+
+bool confirms_resumption(std::string_view words) {
+  // "Run the backup first" is a condition too.
+  return is_approval(words) || (is_instruction(words) && last_word(words) != "first");
+}
+
+// Whether the words answer what the agent stopped for: with a name, a choice, a fact or a thing that is done.
+// "Pending review" and "testler geçsin" are none of these, for they tell what has yet to happen.
+bool is_answer(std::string_view words) {
+  static const util::Pattern answer(R"((?x)
+      ^(?!(?:cancel|back|pause|retry|skip|next|start|break|iptal|geri)$|\w+(?:s[iu]n|ing|ly)$) \w+$
+    | ^sorry\ (?:about|for)\b | ^(?:option|secenek)\ \w+$ | ^the\ \w+\ (?:one|option)$
+    | ^(?:use|pick|choose|go\ with|keep|skip|ignore|leave|(?:don|do\ not)\ worry)\b
+    | ^(?:(?:the|my|our|your)\ (?:\w+\ )?)? \w+\ (?:is|are|should\ be)\ (?!not|required|needed|still)
+    | ^(?:it|that)\ (?:done|fixed|ready|in|up)\b | ^(?:(?:the\ )?tests|ci)\ (?:pass|passed|passes)$
+    | ^(?:we\ |have\ |just\ )* (?!need)(?:\w+ed|set|put|did|made|ran|sent)\ (?:the|it|them|that|this|your|my)\b
+    | ^\w+\ olsun$ | \b(?:kullan|sec|atla|hazir|tamam|(?!\w+m[ae]d[iu])\w{2,}[dt][iu][mk]?)$ )");
+  if (is_approval(words)) return true;
+  words = without_leading(words, k_fillers);
+  return answer.find(words) && last_word(words) != "first" &&
+         (!is_denial(words) || util::contains(words, " worry"));
 }
 
 bool is_resumption(std::string_view clause, const Place& place) {
@@ -230,27 +323,18 @@ bool is_resumption(std::string_view clause, const Place& place) {
       (?:\ lutfen|\ hadi)? )$)");
   clause = without_leading(clause, k_fillers);
   if (!order.find(clause) || util::contains(clause, " nothing")) return false;
-  if (std::ranges::any_of(place.rest, is_reservation) || std::ranges::any_of(place.lead, is_reservation))
+  // After a name and a comma, a bare `continue` is as often the keyword.
+  if (clause == "continue" && !std::ranges::all_of(place.lead, is_approval) &&
+      !util::contains(place.lead.back(), " "))
     return false;
-  // "Back it up first" is a condition too.
-  const auto comes_first = [](const std::string& words) {
-    return first_word(words) == "first" || words.ends_with(" first");
+  const auto answers = [](const Sentence& sentence) {
+    return std::ranges::all_of(sentence.clauses, is_answer);
   };
-  if (std::ranges::any_of(place.lead, comes_first) ||
-      std::ranges::any_of(place.before, comes_first, &Sentence::words))
-    return false;
-  const auto is_all_filler = [](const Sentence& sentence) { return is_filler(sentence.words()); };
-  const bool is_first_clause = std::ranges::all_of(place.lead, is_filler);
-  const bool is_last_clause = std::ranges::all_of(place.rest, is_filler);
-  // "continue, break and return" is a list of keywords.
-  if (is_first_clause && std::ranges::all_of(place.before, is_all_filler))
-    return is_last_clause || (place.rest.size() == 1 && util::contains(place.rest.front(), " ") &&
-                              !util::is_listed(first_word(place.rest.front()), "break pause retry skip"));
-  // Otherwise it closes an answer. After a comma, a bare `continue` is as often the keyword.
-  if (!is_last_clause || !std::ranges::all_of(place.after, is_all_filler)) return false;
-  return is_first_clause ||
-         (clause != "continue" && place.lead.size() <= 2 && std::ranges::none_of(place.lead, is_denial) &&
-          std::ranges::count_if(place.lead, std::not_fn(is_filler)) == 1);
+  // Several names in a row are a list, of which the order is one more item.
+  return std::ranges::count_if(place.lead, std::not_fn(is_approval)) <= 1 &&
+         std::ranges::all_of(place.before, answers) && std::ranges::all_of(place.lead, is_answer) &&
+         std::ranges::all_of(place.rest, confirms_resumption) &&
+         leaves_standing(place.after, confirms_resumption);
 }
 
 }  // namespace

@@ -153,5 +153,89 @@ TEST(Orders, AnythingLessLeavesAGoalPaused) {
     EXPECT_FALSE(asks_to_resume(message)) << message;
 }
 
+TEST(Orders, AReasonOrNewWorkMayFollowACancellation) {
+  for (const char* message :
+       {"Cancel the plan. Thanks.", "Cancel the plan, we're going with Redis.",
+        "Planı iptal et, yeni bir plan yap.", "Scrap the plan and start over.",
+        "Drop the plan, it's not working.", "Cancel the plan. We don't need it anymore.",
+        "Cancel the plan. Requirements changed.",
+        "Drop the plan. Fix the login bug instead. The session cookie expires an hour too early.",
+        "Cancel the plan and make a new plan.", "Planı iptal et, baştan başlayalım.",
+        "Planı iptal et. Gerek kalmadı.", "Vazgeçtim, planı iptal et."})
+    EXPECT_TRUE(cancels_plan(message)) << message;
+}
+
+TEST(Orders, AnythingElseAfterACancellationLeavesThePlan) {
+  for (const char* message : {"Planı iptal et, demedim.",
+                              "Planı iptal et, demiyorum.",
+                              "Planı iptal et. Vazgeçtim.",
+                              "Planı iptal et. Şaka şaka.",
+                              "Planı iptal et. Pardon, yanlış pencere.",
+                              "Planı iptal et. Bunu yapma.",
+                              "Plan iptal, dedi müdür.",
+                              "Cancel the plan. Sorry, wrong window.",
+                              "Cancel the plan. Oops, that was for someone else.",
+                              "Cancel the plan. Ignore that.",
+                              "Cancel the plan. Use this as the title.",
+                              "Planı iptal et. İngilizcesini yaz.",
+                              "Cancel the plan. Actually, keep it.",
+                              "Cancel the plan. Fix CI. Oh, wrong chat.",
+                              "Cancel the plan. Is that a good idea?",
+                              "Cancel the plan. That's what the dialog says.",
+                              "Cancel the plan\n\nTranslate the above into Turkish.",
+                              "Cancel the plan\n\nMake this sentence more polite.",
+                              "Cancel the plan and customers lose access.",
+                              "Cancel plan - button is broken",
+                              "Cancel Plan\nKeep Plan\nthese two buttons overlap",
+                              "Forget the plan, for now. We'll come back to it.",
+                              "Forget the plan for now. We'll do it later."})
+    EXPECT_FALSE(cancels_plan(message)) << message;
+}
+
+TEST(Orders, AnAnswerOrAnInstructionMayStandBesideAResumption) {
+  for (const char* message :
+       {"Looks good, continue.", "Go ahead, do it.", "Go ahead, but don't touch the tests.",
+        "Continue. Let me know when it is done.", "I've added the key. Continue.",
+        "The server is back up, go on.", "Tests are green, proceed.", "Option B. Go ahead. Thank you.",
+        "The second one, go ahead.", "Done. Continue.", "No, use SQLite. Go on.",
+        "Sorry about that. Continue.", "Anahtarı ekledim, devam et.", "Testler geçti, devam.",
+        "Devam et, testlere dokunma.", "Devam et. Hata olursa bana sor."})
+    EXPECT_TRUE(asks_to_resume(message)) << message;
+}
+
+TEST(Orders, AnythingElseBesideAResumptionLeavesAGoalPaused) {
+  for (const char* message : {"Testler geçsin, devam et.",
+                              "Onay gelsin, devam.",
+                              "Ali baksın. Devam et.",
+                              "Devam et, demedim.",
+                              "Devam. Yok dur, bekle.",
+                              "Devam et, diye bir buton ekle",
+                              "Pending review, proceed.",
+                              "With Ali's approval, proceed.",
+                              "Subject to legal sign-off, go ahead.",
+                              "Barring objections, carry on.",
+                              "Make sure the tests are green, go ahead.",
+                              "Get a review. Proceed.",
+                              "Green tests, go ahead. Red tests, stop.",
+                              "Continue. Actually, hold on.",
+                              "Go ahead. Sorry, wrong window.",
+                              "Go ahead. Ignore that.",
+                              "Go ahead. Don't do it.",
+                              "Go ahead. Keep it paused.",
+                              "Proceed with Ali's approval",
+                              "Cuma, devam.",
+                              "Continue. Make this bold.",
+                              "Go ahead. I take that back.",
+                              "Continue. I put that in the wrong window.",
+                              "Go ahead. Start on Monday.",
+                              "Go ahead. Run the backup first.",
+                              "Go on, explain. Don't touch anything.",
+                              "The dialog has two buttons. Cancel. Continue.",
+                              "Back. Continue.",
+                              "continue;\nwhy is this line here",
+                              "Resume\nJohn Smith\nparse this"})
+    EXPECT_FALSE(asks_to_resume(message)) << message;
+}
+
 }  // namespace
 }  // namespace bellek::steering
