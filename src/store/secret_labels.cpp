@@ -7,6 +7,7 @@
 
 #include "store/secret_links.hpp"
 #include "store/secret_pattern.hpp"
+#include "store/secret_words.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -19,6 +20,7 @@ constexpr size_t k_none = std::string_view::npos;
 // A value is judged by this much of its start, and a line by this much around the name.
 constexpr size_t k_reach = 256;
 constexpr size_t k_longest_generated = 128;
+constexpr size_t k_sentence_reach = 160;
 
 bool is_one_of(char byte, std::string_view bytes) {
   return bytes.find(byte) != k_none;
@@ -150,6 +152,7 @@ class Label {
     // A string that only ends in a name, such as "user=password", names nothing.
     if (kind != Value::assigned && kind != Value::literal && m_lead.ends_with('=')) return std::nullopt;
     if (kind == Value::argument && m_role == SecretRole::key && !is_shouted()) return std::nullopt;
+    if (kind == Value::argument && is_item_of_list(at)) return std::nullopt;
     if (const auto value = quoted_value(rest))
       return is_chance_word(kind, *value) ? std::nullopt : judged(*value, place_of_quoted(kind, rest));
     if (kind == Value::quoted || kind == Value::argument || runs_on(rest)) return std::nullopt;
@@ -168,8 +171,31 @@ class Label {
     return judged(value, place_of_bare(kind, value));
   }
 
+  // Unlike m_lead, this reaches into earlier lines, where a formatter leaves the start of a call.
+  std::string_view text_before() const { return util::tail(m_text.substr(0, offset_of(m_name)), k_reach); }
+
+  // A string on the line after a name is its value only if the name is a call's first argument.
+  bool is_item_of_list(size_t value) const {
+    static const Pattern call(R"(\w\(\s*+["'][\w.:-]*+$)");
+    const auto link = m_text.substr(m_end, value - m_end);
+    return is_one_of(',', link) && is_one_of('\n', link) && !call.find(text_before());
+  }
+
+  // The word before a name may give it another sense, as in "the compiler pass" and "Forgot password".
+  bool has_other_sense(Value kind, std::string_view value) const {
+    using namespace secret_words;
+    if (m_role != SecretRole::password || is_flag() || m_lead.ends_with(", ")) return false;
+    const std::string previous = previous_word(m_lead);
+    if (previous.empty()) return false;
+    if (util::is_listed(previous, k_talk_of_passwords) && is_citation(value)) return true;
+    return m_name == "pass" && kind == Value::said && !util::is_listed(previous, k_accounts) &&
+           !util::is_listed(previous, "the my our your his her new") &&
+           !is_secret(m_role, ValuePlace::apart, value);
+  }
+
   // Anything may follow the word "token" in a sentence, so there only a random value counts.
   bool is_chance_word(Value kind, std::string_view value) const {
+    if (has_other_sense(kind, value)) return true;
     const bool is_loose = (kind == Value::adjacent || kind == Value::nearby) && !is_flag() && !is_shouted();
     return is_loose && m_role != SecretRole::password &&
            !is_secret(SecretRole::key, ValuePlace::prose, value);
@@ -226,12 +252,12 @@ class Label {
   }
 
   ValuePlace place_of_quoted(Value kind, std::string_view rest) const {
-    static const Pattern definition(R"((?i:define|env|setProperty|put|set)\w*+\( ?["']$)");
+    static const Pattern definition(R"((?i:define|env|setProperty|put|set)\w*+(?:\.get)?\(\s*+["']$)");
     static const Pattern statement(R"((?i)(?:#\s*define|\bENV|\bwith|\bencrypted|\blogin|^\s*) *$)");
     const bool is_code_span = rest.starts_with('`') || rest.starts_with('*');
     switch (kind) {
       case Value::argument:
-        return is_shouted() && definition.find(m_lead) ? ValuePlace::literal : ValuePlace::code;
+        return is_shouted() && definition.find(text_before()) ? ValuePlace::literal : ValuePlace::code;
       case Value::adjacent:
         return is_flag() || (!is_code_span && statement.find(m_lead)) ? ValuePlace::literal
                                                                       : ValuePlace::prose;
@@ -308,6 +334,35 @@ std::vector<std::string_view> secrets_labelled(std::string_view text, const Secr
   const Label label(text, name);
   if (const auto secret = label.secret()) return {*secret};
   return label.column();
+}
+
+std::vector<std::string_view> passwords_in_sentence(std::string_view text, std::string_view word) {
+  static const Pattern boundary(R"([.?]\s|\n)");
+  // A whole word with a digit, without the quotes, the punctuation and the Turkish ending around it.
+  static const Pattern candidate(R"re((?x) (?<!\S) (?:[("'`*]|“|‘){0,3}+ \K (?=[^\s\d]*+\d) [^\s"'`()]{8,64}?
+      (?= (?:(?:'|’)(?![dt][ae]\b)[a-z\x80-\xff]{1,8})? (?:[)"'`.,;:?]|\*\*|”|’){0,4}+ (?!\S) ))re");
+  const auto at = static_cast<size_t>(word.data() - text.data());
+  const size_t end = at + word.size();
+  // In code, the word is joined to a sign.
+  if ((at > 0 && !is_one_of(text[at - 1], " \t\n*\"")) ||
+      (end < text.size() && !is_one_of(text[end], " \r\n:;,.'*\xE2")))
+    return {};
+  size_t start = at - std::min(at, k_sentence_reach);
+  while (const auto earlier = boundary.find(text.substr(0, at), start))
+    start = static_cast<size_t>(earlier->end() - text.begin());
+  // The stretch ends at a blank, so that no word is judged by a part of it.
+  auto sentence = text.substr(0, end + k_sentence_reach);
+  if (const auto later = boundary.find(sentence, end)) {
+    sentence = {text.begin(), later->end()};
+  } else if (sentence.size() < text.size()) {
+    sentence = sentence.substr(0, end + sentence.substr(end).rfind(' ') + 1);
+  }
+  std::vector<std::string_view> found;
+  while (const auto value = candidate.find(sentence, start)) {
+    if (is_secret(SecretRole::password, ValuePlace::apart, *value)) found.push_back(*value);
+    start = static_cast<size_t>(value->end() - text.begin());
+  }
+  return found;
 }
 
 }  // namespace bellek::store

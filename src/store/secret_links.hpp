@@ -31,13 +31,13 @@ inline constexpr auto k_secret_links = [] {
   return std::to_array<SecretLink>({
       // name = value, name: value, **Name (prod):** value
       {assigned, "=:?(\xEF", R"((?: [:?]?=(?![=~>]) | => | (?:\([^()\n]{1,30}\)\*{0,2}\ ?)? (?::(?![:=?+-]|//)|：) (?:\*\*(?=\s))? )
-          [\ \t]*+ (?: \r?\n[\ \t]*+(?=["']) | \[(?=["']) | !!str\ | &\w++\ (?=\S) )?)"},
+          [\ \t]*+ (?: (?:[(\\]?\r?\n[\ \t]*+|\()(?=[bru]?["']) | \[(?=["']) | !!str\ | &\w++\ (?=\S) )?)"},
       {nearby, "123456789", R"(\d\d?:\ ++)"},
       {nearby, "(;", R"(\([^()\n]{1,30}\)\ ?=\ *+ | (?<=ifre|parola);\ (?=\S{0,40}?\d\d))"},
       // name = Wrapper("value")
-      {argument, "=:", R"([=:]\ *+ (?:new\ )? (?i:[\w:.]{0,30}?(?:string(?:::from)?|str|secret(?:::new)?|some|ptr|\bpassword))\()"},
+      {argument, "=:", R"([=:]\ *+ (?:new\ )? (?i:[\w:.]{0,30}?(?:string(?:::from)?|str|secret(?:::new)?|some|ptr|\bpassword))\(\s*+)"},
       // name: Type = "value", name[] = "value", name string = "value"
-      {quoted, ":[", R"((?: \[\w*+\]\ *+ | :\ *+(?:&'static\ |[\w&'\[\]<>?.]|\ ?\|\ ?){1,40}+\ *+ ) =\ *+)"},
+      {quoted, ":[", R"((?: \[\w*+\]\ *+ | :\ *+(?:&'static\ |[\w&'\[\]<>?.]|\ ?\|\ ?){1,40}+\ *+ ) =\ *+ (?:\(?\r?\n[\ \t]*+)?)"},
       {quoted, "", R"((?:As\ )?[Ss]tring\ ++=\ *+)"},
       // A YAML block, and a value that has the next line to itself.
       {literal, ":", R"(:\ ++[|>][+-]?\ *+\r?\n[\ \t]++ (?=\S{1,256}+\ *+(?:\r?\n|$)|\S{256}))"},
@@ -51,9 +51,10 @@ inline constexpr auto k_secret_links = [] {
       {element, "", R"((?:[\w:]++="[^"<>\n]{0,160}+"\ ?){1,3} > (?:<!\[CDATA\[)?)"},
       {element, "<", R"(</(?:key|name|param-name)> \s{0,40}+ <(?:string|value|param-value)>)"},
       // define("NAME", "value"), setName("value"), env.NAME || "value", name == "value", ${NAME:-value}
-      {argument, ",", R"((?<=[^_]["']) ,\ *+ (?:default\ ?=\ ?)?)"},
-      {argument, "(", R"((?<!\ ) \()"},
-      {argument, "|?=!)", R"(\)?\ *+ (?: \|\|=? | \?\?=? | \?: | [=!]==? | or\b | \{ ) \ *+)"},
+      {argument, ",", R"((?<=[^_]["']) ,\s*+ (?:default\ ?=\ ?)?)"},
+      {argument, "(", R"((?<!\ ) \( (?:\r?\n[\ \t]*+)?)"},
+      {argument, "|?=!)", R"(\)?\ *+ (?: \|\|=? | \?\?=? | \?: | [=!]==? | or\b | \{ ) \ *+ (?:(?<=\|\||\?\?)\r?\n[\ \t]*+)?)"},
+      {argument, "\r\n", R"(\r?\n[\ \t]*+ (?:\|\||\?\?|or\b) \ *+)"},
       {nearby, ":", ":-"},
       // | Name | value |, name -> value
       {cell, "|", R"(\|\ *+(?=[^|\n]{1,200}+\|))"},

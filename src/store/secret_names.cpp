@@ -76,6 +76,7 @@ std::optional<SecretRole> role_by_ending(Words words) {
   const std::string_view previous = words.size() > 1 ? std::string_view(words[words.size() - 2]) : "";
   if (is_password_word(word)) return SecretRole::password;
   if (const auto role = role_of_short_password(word, previous)) return role;
+  if (word == "secret" && is_listed(previous, k_named_secrets)) return SecretRole::key;
   if (const auto start = before_ending(word, "secret"))
     return is_listed(start->empty() ? previous : *start, k_chosen_secrets) ? SecretRole::password
                                                                            : SecretRole::secret;
@@ -117,15 +118,30 @@ std::string_view name_around(std::string_view text, size_t offset) {
   return text.substr(begin, end - begin);
 }
 
+bool speaks_of_password(std::string_view name) {
+  const auto words = words_in_name(name);
+  if (words.size() != 1) return false;
+  const std::string& word = words.front();
+  // Şifrelemek is to encrypt, and şifreli is encrypted.
+  if (word.starts_with("sifrel")) return word.starts_with("sifreler");
+  return word.starts_with("sifre") || word.starts_with("parola") ||
+         is_listed(word, "password passwords passphrase passcode pw");
+}
+
+std::string previous_word(std::string_view before) {
+  if (before.size() < 2 || !before.ends_with(' ')) return {};
+  const auto words = words_in_name(name_around(before, before.size() - 2));
+  return words.empty() ? std::string() : words.back();
+}
+
 std::optional<SecretRole> role_of(std::string_view name, std::string_view before) {
   std::vector<std::string> words = words_in_name(name);
   while (words.size() > 1 && (is_digit(words.back().front()) || is_listed(words.back(), k_qualifiers)))
     words.pop_back();
   if (words.empty()) return std::nullopt;
-  if (words.size() == 1 && (words[0] == "key" || words[0].starts_with("anahtar")) && before.size() > 1 &&
-      before.ends_with(' ')) {
-    const auto earlier = words_in_name(name_around(before, before.size() - 2));
-    if (!earlier.empty()) words.insert(words.begin(), earlier.back());
+  if (words.size() == 1 && (words[0] == "key" || words[0].starts_with("anahtar"))) {
+    if (auto earlier = previous_word(before); !earlier.empty())
+      words.insert(words.begin(), std::move(earlier));
   }
   const auto role = role_by_ending(words);
   if (!role) {

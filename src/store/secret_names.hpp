@@ -21,6 +21,12 @@ struct SecretName {
 // The whole name that the byte at `offset` is part of, as a view into `text`. A very long one is cut.
 std::string_view name_around(std::string_view text, size_t offset);
 
+// Whether it is the plain word for a password, in any of its forms: passwords, şifreyi, parolasıyla.
+bool speaks_of_password(std::string_view name);
+
+// The last word of `before` in lower case, if that text ends in one blank. Otherwise it is empty.
+std::string previous_word(std::string_view before);
+
 // What a value of this name would be. The last words decide: db_password is a password, and password_file is
 // nothing. `before` is the text that leads up to the name, for those of two words such as "API key".
 std::optional<SecretRole> role_of(std::string_view name, std::string_view before);

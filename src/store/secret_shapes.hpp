@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string_view>
+#include <utility>
 
 #include "store/secret_values.hpp"
 
@@ -12,8 +13,7 @@ namespace bellek::store {
 struct SecretShape {
   SecretRole role;
   std::string_view starts;  // separated by |; their case matters only for a token or a key
-  // Spaces are ignored, and \K marks where the secret begins. @ARGS stands for some of a command's arguments,
-  // and @WORD for the shell word that is the secret.
+  // Spaces are ignored, and \K marks where the secret begins. It may hold the names of k_shape_parts.
   std::string_view rest;
   ValuePlace place = ValuePlace::literal;
   std::string_view again;  // matched where each value ends, for a list of them
@@ -21,11 +21,20 @@ struct SecretShape {
   std::string_view before;
 };
 
-inline constexpr std::string_view k_arguments_pattern = R"((?:[^\n|;&]|\\\r?\n){0,200}?[\ \t])";
-inline constexpr std::string_view k_shell_word_pattern =
-    R"re((?: \\?"\K[^"\n]{1,200}?(?=\\?") | '\K[^'\n]{1,200}+(?=') | \K(?!-)[^\s"'`]{1,200}(?<![,;.)\\]) ))re";
-
 // clang-format off
+// A command is written for a shell, or as a list of strings.
+inline constexpr auto k_shape_parts = std::to_array<std::pair<std::string_view, std::string_view>>({
+    // The end of a command's name, some of its arguments, and what parts a flag from its value.
+    {"@END", R"((?=\ |["'],))"},
+    {"@ARGS", R"((?:[^\n|;&]|\\\r?\n|(?<=["'],)\r?\n){0,200}?(?:[\ \t]|,\s{0,40}+["']))"},
+    {"@GAP", R"((?:\ ++|["'],\s{0,40}+(?=["'])))"},
+    // The shell word or the string that is the secret.
+    {"@WORD", R"re((?: \\?"\K[^"\n]{1,200}?(?=\\?") | '\K[^'\n]{1,200}+(?=') | \K(?!-)[^\s"'`]{1,200}(?<![,;.)\\]) ))re"},
+    // In a call: an argument that is passed over, and a string that is the secret.
+    {"@SKIP", R"((?:\s{0,40}+(?:\{[^{}]{0,200}+\}|[^,(){}\n]{1,100}+),))"},
+    {"@STRING", R"(\s{0,40}+b?(?:"\K[^"\n]{1,200}+(?=")|'\K[^'\n]{1,200}+(?=')))"},
+});
+
 inline constexpr auto k_secret_shapes = [] {
   using enum SecretRole;
   using enum ValuePlace;
@@ -125,32 +134,32 @@ inline constexpr auto k_secret_shapes = [] {
 
       // Commands.
       {password, "curl|wget|http |https |xh |etcdctl",
-       R"(\ ?(?:@ARGS)?(?:(?-i:-[sSfLkiv]*[uUa])|--(?:proxy-)?user|--auth)[\ =]?["']?[^\s:"']*+:\K[^\s"'`]{1,200}+)"},
+       R"(\ ?(?:@ARGS)?(?:(?-i:-[sSfLkiv]*[uUa])|--(?:proxy-)?user|--auth)(?:=|@GAP)?["']?[^\s:"']*+:\K[^\s"'`]{1,200}+)"},
       {password, " -u | --user ", R"(\ *+["']?(?!\d+:|\$)[^\s:"']{1,100}+:\K[^\s"'`]{1,200}+)", code},
-      {password, "mysql|mariadb", R"([\w-]{0,12}+(?=\ )@ARGS(?-i:-p)@WORD)"},
+      {password, "mysql|mariadb", R"([\w-]{0,12}+@END@ARGS(?-i:-p)@WORD)"},
       {password, "7z |7za |rar |unrar ", R"(@ARGS(?-i:-p)@WORD)"},
-      {password, "sshpass", R"(\ ++-p\ *+@WORD)"},
-      {password, " login| upload", R"((?=\ )@ARGS(?-i:-p)[\ =]\ *+@WORD)", line},
+      {password, "sshpass", R"(@GAP["']?-p@GAP?@WORD)"},
+      {password, " login| upload|\"login|'login", R"(@END@ARGS(?-i:-p)(?:=\ *+|@GAP)@WORD)", line},
       {password, "mongo|cqlsh|cypher-shell|psexec|rabbitmqadmin|plink|pscp",
        R"((?:sh|dump|restore|export|import|\.exe)?(?=\ -|\ mongodb|\ \\|\ [\w.]++(?:[/:]|\ -))
           @ARGS(?-i:-pw\ ++|-p(?!ort)\ *+)(?!\d++:\d)@WORD)", line},
-      {password, "redis-cli|valkey-cli", R"((?=\ )@ARGS(?:-a|auth)\ ++@WORD)"},
-      {password, "sqlcmd|bcp |isql |osql |mosquitto_|ipmitool|zip |unzip ", R"((?:@ARGS)?(?-i:-P)\ *+@WORD)"},
-      {password, "ldap", R"([a-z]{3,6}+(?=\ )@ARGS(?-i:-w)\ ++@WORD)"},
-      {password, "useradd|usermod", R"((?=\ )@ARGS(?-i:-p)\ ++@WORD)", line},
-      {password, "xfreerdp", R"((?=\ )@ARGS/p:@WORD)"},
-      {password, "net use", R"((?=\ )@ARGS/user:\S{1,60}+\ ++(?!/)@WORD)", code},
-      {password, "ssh-keygen", R"((?=\ )@ARGS(?-i:-[NP])\ ++@WORD)"},
-      {password, "openssl", R"((?=\ )@ARGS(?:-k\ ++|passwd\ (?:-\w++\ )++)@WORD)", line},
+      {password, "redis-cli|valkey-cli", R"(@END@ARGS(?:-a|auth)@GAP@WORD)"},
+      {password, "sqlcmd|bcp |isql |osql |mosquitto_|ipmitool|zip |unzip ", R"((?:@ARGS)?(?-i:-P)@GAP?@WORD)"},
+      {password, "ldap", R"([a-z]{3,6}+@END@ARGS(?-i:-w)@GAP@WORD)"},
+      {password, "useradd|usermod", R"(@END@ARGS(?-i:-p)@GAP@WORD)", line},
+      {password, "xfreerdp", R"(@END@ARGS/p:@WORD)"},
+      {password, "net use", R"(@END@ARGS/user:\S{1,60}+\ ++(?!/)@WORD)", code},
+      {password, "ssh-keygen", R"(@END@ARGS(?-i:-[NP])@GAP@WORD)"},
+      {password, "openssl", R"(@END@ARGS(?:-k\ ++|passwd\ (?:-\w++\ )++)@WORD)", line},
       {password, "htpasswd",
        R"((?:\ -\w++)*?\ -\w*?(?-i:b)\w*+(?:\ [^\s|>;&]{1,100}+){1,4}\ (?![|>;&])@WORD)", line},
       {password, "smbclient|rpcclient",
-       R"((?=\ )@ARGS(?:-U\ ?|--user=)["']?[^\s%]{1,60}+%\K[^\s"'`]{1,200}+)"},
-      {password, "lftp", R"((?=\ )@ARGS-u\ ["']?[^\s,]{1,60}+,\K[^\s"'`]{1,200}+)"},
+       R"(@END@ARGS(?:-U\ ?|--user=)["']?[^\s%]{1,60}+%\K[^\s"'`]{1,200}+)"},
+      {password, "lftp", R"(@END@ARGS-u\ ["']?[^\s,]{1,60}+,\K[^\s"'`]{1,200}+)"},
       {password, "sqlplus|expdp|impdp|sqlldr",
        R"((?:\ -\w++)*+\ ["']?\w++/\K(?:[^\s"'`]{1,100}(?=@)|[^\s"'`]{1,100}+))"},
       {password, "add_user |change_password |net user |wpa_passphrase ",
-       R"((?:"[^"\n]{1,60}+"|\S{1,60}+)\ ++@WORD)", code},
+       R"((?:"[^"\n]{1,60}+"|\S{1,60}+)@GAP@WORD)", code},
       {password, "ConvertTo-SecureString", R"(\ ++(?:-String\ ++)?(?=["'])@WORD)"},
       {secret, "vault login |vault operator unseal ", "@WORD"},
       {password, "echo |printf ",
@@ -160,9 +169,19 @@ inline constexpr auto k_secret_shapes = [] {
       // A user and a password, in a call or in a sentence.
       {password, "auth=(|auth = (|auth: (|BasicAuth(|HTTPBasicAuth(|basic_auth(|SetBasicAuth(|NetworkCredential(|login(|auth(|authenticate("
                  "|UsernamePasswordCredentials(|PlainCredentials(",
-       R"(\ ?(?:["'][^"'\n]{1,100}+["']|[\w.$]{1,40}+),\ ?(?=["'])@WORD(?=["']\ ?\)))", line},
+       R"(\s{0,40}+(?:["'][^"'\n]{1,100}+["']|[\w.$]{1,40}+),@STRING(?=["'],?\s{0,40}+\)))", line},
       {password, "getConnection(|mysqli(|mysqli_connect(|mysql_connect(|PDO(",
-       R"((?:[^,\n]{1,150}+,\ ?){2}(?=["'])@WORD)", line},
+       R"((?:\s{0,40}+[^,\n]{1,150}+,){2}@STRING)", line},
+      {password, "create_superuser(|create_user(", R"(@SKIP{2}@STRING)", code},
+      {password, "create_user(|createUser(|createUserWithEmailAndPassword(|signInWithEmailAndPassword(",
+       R"(@SKIP{1,2}@STRING(?=["'],?\s{0,40}+(?:\)|\w++=)))", apart},
+      // The key of a signature, and what is hashed as a password.
+      {password, "jwt.sign(|jwt.verify(|jwt.encode(|jwt.decode(|JWT::encode(", "@SKIP@STRING", code},
+      {key, "createHmac(", "@SKIP@STRING"},
+      {password, "bcrypt.|argon2.", R"((?:hash|hashpw|compare|checkpw)(?:Sync)?\(@STRING)", code},
+      {password, "Hash::make(|password_hash(|password_verify(|Password.create(|FromPassword([]byte(|hmac.new(", "@STRING", code},
+      {password, "log in|logged in|log on|login|sign in|signed in",
+       R"((?:\ [^\s=(]{1,40}+){0,5}?\ (?:with|using)\ [`"']?\K[^\s"'`]{1,64}(?<![.,;)]))", apart},
       {password, "login|log in|sign in|credential|creds|account|user|giriş|giris|GİRİŞ|kullanıcı|kullanici|hesap|hesabı",
        R"((?: [^\s:=(]{0,20}+ (?:\ [^\s:=(]{1,30}+){0,4}? (?:\*{0,2}:\*{0,2}|\ (?:is|are|with|as|bilgileri|bilgisi)\b:?) ) \ ++
           [`"']?[\w.@+-]{1,60}+[`"']? (?:\ /\ |(?<!https|http)[/:](?=[^\s/:]*?[A-Za-z])(?=[^\s/:]*?\d\d))

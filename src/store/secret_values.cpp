@@ -116,28 +116,31 @@ bool is_template(std::string_view value) {
   static const Pattern marks(
       R"((?x) \$\{[\w!\#\ ] | \$\([\w\ ] .* (?:\)|$) | \{\{ | [\#%]\{\w | \{[\w.\[\]()'"!:]*\} | <%
       | ^\{.*\}$ | ^<[^<>]*>$ | <[a-zA-Z][a-zA-Z_\ -]*> | ^<[a-zA-Z_-]+$ | ^\[[^\[\]]*\]$ | ^\([a-zA-Z\ ]*\)$ | ^<<
-      | %\(\w+\) | %\.\*s | ^%\w+%$ | ^%[\w.]+\( | (?:^|[^A-Za-z0-9])%[-.\d*]*[sdvq](?![A-Za-z0-9]) | ^@[\w.]+@$ | ^__\w+__$
+      | %\(\w+\) | %\.\*s | ^%(?![A-Z]?[a-z]++\d\d)\w+%$ | ^%[\w.]+\( | (?:^|[^A-Za-z0-9])%[-.\d*]*[sdvq](?![A-Za-z0-9]) | ^@[\w.]+@$ | ^__\w+__$
       | ^\$\d$ | \\\(\w+\) | \[redacted\] | \.\.\. | … | \*\*\* | •• | (?i:x{5}) )");
   static const Pattern variable(R"((?x) ^\\?\$ (?: env: )? (?: [A-Z_][A-Z_\d]* | [A-Za-z_]+\d? )
       (?: $ | -> | :: | [.\[(/:$\\] ) | ^[A-Za-z_.-]*[_:/-]\$[A-Za-z_]+$ )");
   return marks.find(value) || variable.find(value);
 }
 
-// A path, an address, a quantity or a pattern.
+// A path, an address, a quantity, a version or a pattern.
 bool is_other_data(std::string_view value, bool random) {
   static const Pattern other(
       R"((?x) ^[a-z][a-z\d+.-]*:// | ^(?:arn|urn|vault|env|file|classpath|ref|secretsmanager|ssm): | ^ENC[(\[]
       | ^[A-Za-z]:\\ | ^[~.]{1,2}/ | ^[\w./\\-]+\.(?:pem|key|crt|p12|pfx|jks|txt|json|ya?ml|toml|env|conf|md|html|php|py|[jt]sx?|go|rs|gpg|pub)$
       | ^[\w.+-]+@[a-z\d.-]+\.(?:com|org|net|io|dev|local|test|tr)$ | ^0x[0-9a-fA-F]{1,8}[uUlL]*$ | ^0x[0-9a-fA-F]{40}$
-      | ^[v^~<>=-]*\d+[.:,_/-][\d.:,_/TZ+x*-]*$ | ^-\d+$ | ^v\d+\.\d+\.\d | ^-?\d+\.\d+e[+-]?\d+$ | ^\d[\d.]*(?:ms|[smhdkLf%]|px|r?em|[kKMG]i?B?|min|days?|-?bits?|-[a-z]+)$
+      | ^[v^~<>=-]*\d+[.:,_/-][\d.:,_/TZ+x*-]*$ | ^-\d+$ | ^v\d+\.\d+\.\d | ^-?\d+\.\d+e[+-]?\d+$ | ^\d[\d.]*(?:ms|[smhdkLf%]|px|r?em|[kKMG]i?B?|min|days?|(?:gün|kez|saat|hane)[a-zü]*|-?bits?|-[a-z]+)$
       | ^\^.*[+*\])]\$$ | \\[dswSW][+*{] | \[\^?\w-\w | \(\?[:=!i] | \.[*+](?:\\?\)|$) | ^(?:\\x[0-9a-fA-F]{2}|\\[0nrt])+$ )");
   static const Pattern path(R"(^[\w.@-]*(?:/[\w.@*-]+){2,}/?$|^/[\w.-]+/?$)");
-  return other.find(value) || (!random && path.find(value));
+  static const Pattern version(
+      R"((?x) ^(?:workspace:|npm:(?:\S+@)?)? (?: (?:[\^~]|[<>=~]=)\d++\.\d++\.[\dx] | [v=]?\d++\.\d++\.\d++(?:[-+]\w[\w.+-]*+)?$
+      | v?\d++(?:\.\d++){1,3}[-.]?(?i:alpha|beta|rc|dev|pre|post|snapshot|release|final|[abm](?=\d))[\d.-]*+$ ))");
+  return other.find(value) || version.find(value) || (!random && path.find(value));
 }
 
 // What a program computes, or the stretch between two strings that was taken for one.
 bool is_expression(std::string_view value) {
-  static const Pattern between_strings(R"(^[+.,].*[+.,]$|^[),;\]}>].*[,(:=\[+]$|^\\[nrt])");
+  static const Pattern between_strings(R"(^[+.,].*[+.,]$|^[),;\]}>].*[,(:=\[+]$|^\\[nrt]|^O\(.*\)$)");
   static const Pattern call(
       R"((?x) ^[&*!@(\[]*+ [A-Za-z_][\w$]*+ (?: (?:[?!]?\.|->|::|\\) [A-Za-z_$][\w$]*+ )*+ (?:[!?]|::|\?\.)?
       (?: [(\[<{] (?: [\w$&*.,:=@>'"\[\]()<?!/+-]*[)\]>,'"(\[] | [A-Za-z_$&*.:{\[-]* ) [;!?]? $ | \(\) | [(\[]\\?["'] ))");
@@ -254,12 +257,44 @@ bool is_password(std::string_view value, const Words& words, ValuePlace place) {
 // Tokens and keys have names too, such as access-token-123 and db-creds-2024.
 bool is_issued_secret(std::string_view value, const Words& words, ValuePlace place) {
   static const Pattern resource(
-      R"(^[a-z]++\d?(?:[_.:/-]++(?:[a-z]++\d?|\d++))++$|^[A-Z][a-z]++[_-]\d$|\.(?:com|net|org)$)");
+      R"(^[a-z]++\d{0,2}(?:[_.:/-]++(?:[a-z]++\d{0,2}|\d++))++$|^[A-Z][a-z]++[_-]\d$|\.(?:com|net|org)$)");
   static const Pattern identifier(R"(^[A-Za-z_.]++\d{1,2}[A-Za-z_.]*+$|[A-Za-z]Key$)");
   return value.size() >= k_shortest_secret && !util::contains(value, " ") && !is_number(value) &&
          is_mixed(value, words) && (place == ValuePlace::literal || std::ranges::any_of(value, is_digit)) &&
          !resource.find(value) &&
          (place == ValuePlace::literal || !identifier.find(value) || !names_a_credential(words));
+}
+
+// Brackets that belong to no call and no template: around a word's number, or strewn among scraps.
+bool has_idle_brackets(std::string_view value, const Words& words) {
+  static const Pattern numbered(R"(^[A-Z][a-z\x80-\xff]{2,}+[(\[{<]\d{2,}+[)\]}>][A-Za-z!@#*]{0,8}+$)");
+  static const Pattern strewn(
+      R"((?x) ^(?!.*(?:[$%\#]\{|\{\{|[,:\\"']) | \{.*\}$) (?=.*?[A-Z]) (?=.*?[a-z]) (?=.*?[{<(\[]) (?=(?:.*?(?:[A-Za-z]\d|\d[A-Za-z])){2}) [!-~]{10,}+$)");
+  if (!has_any(value, "([{<")) return false;
+  return numbered.find(value) ? !is_listed(words.front(), k_ordinary) && !names_a_credential(words)
+                              : bytes_in_words(words) == 0 && strewn.find(value);
+}
+
+// Letters and digits with a symbol that no name holds, or a capitalised word with a long number.
+bool is_unmistakable(std::string_view value) {
+  static const Pattern look(
+      R"((?x) ^(?=[\w!@\#$%^&*+?.-]{8,64}+$) (?!.*@[\w-]++\.\w|.*[a-z]@v?\d\d?$|[$@\#%&*-]|.*\#L?\d++$)
+      (?: (?=.*?[A-Za-z]{2}) (?=.*?[!@\#$%^&*]) (?: (?=.*?[A-Z])(?=.*?[a-z])(?=.*?\d) | (?=.*?[a-z]{3}[!@\#$%&*]?\d\d) )
+        | [A-Z][a-z]{2,}+(?:[._]?[A-Z][a-z]++)?[._]?\d{3,}+[a-z]{0,3}+$ ))");
+  // A class's method, a page's anchor, and an algorithm or a type with its size.
+  static const Pattern reference(R"((?x) ^(?:[A-Z][a-z]++){2,}+\#[a-z] | \.(?:html?|md|php)[\#?]
+      | ^[A-Za-z]++(?:128|160|192|224|255|256|384|448|512|1024|1305|2048|4096)$ )");
+  const std::string plain = without_technical_terms(with_plain_letters(value));
+  return look.find(plain) && !reference.find(value) &&
+         !is_citation(value.substr(0, value.find_last_not_of('!') + 1));
+}
+
+// Turkish joins an ending to a name or a number with an apostrophe. "In X" tells where or when, and not what.
+bool is_inflected_data(std::string_view value) {
+  static const Pattern locative(R"((?:'|’)[dt][ae](?:ki|dir|ydi)?$)");
+  static const Pattern stem(R"(^.+(?=(?:'|’)[a-z\x80-\xff]{1,8}$))");
+  const auto bare = has_any(value, "'\xE2") ? stem.find(value) : std::nullopt;
+  return bare && (locative.find(value) || is_other_data(*bare, false) || is_citation(*bare));
 }
 
 bool is_token(std::string_view value) {
@@ -293,6 +328,13 @@ bool is_generated(std::string_view value) {
   return value.size() >= k_shortest_noise && is_noise(value, words_in_name(value));
 }
 
+bool is_citation(std::string_view value) {
+  static const Pattern code(R"(^[A-Z]{1,10}+[-_]?\d{1,6}+(?:-\d++)?$)");
+  const Words words = words_in_name(value);
+  if (words.size() < 2 || !is_number(words.back())) return false;
+  return code.find(value) || (is_listed(words.front(), k_numbered_things) && is_alphanumeric(value.back()));
+}
+
 bool is_secret(SecretRole role, ValuePlace place, std::string_view value) {
   static constexpr std::array shortest = {k_shortest_password, k_shortest_secret, k_shortest_key, size_t{0}};
   if (value.size() < shortest.at(static_cast<size_t>(role))) return false;
@@ -300,6 +342,11 @@ bool is_secret(SecretRole role, ValuePlace place, std::string_view value) {
   const Words words = words_in_name(value);
   if (words.empty() || has_any(value, "\n\t") || is_foreign_text(value)) return false;
   if (place == ValuePlace::literal && is_noise(value, words)) return true;
+  if (place == ValuePlace::literal && role == SecretRole::password && has_idle_brackets(value, words))
+    return true;
+  if (place == ValuePlace::apart)
+    return is_unmistakable(value) && !is_template(value) && !is_other_data(value, false);
+  if (place != ValuePlace::literal && is_inflected_data(value)) return false;
   const bool random = is_random(value, words);
   const bool fits = random || (role == SecretRole::password && is_password(value, words, place)) ||
                     (role == SecretRole::secret && is_issued_secret(value, words, place));

@@ -13,6 +13,7 @@
 //   secret        eight or more letters with digits or symbols
 //   key           sixteen or more random characters
 //
+// Apart from its name, a password must look like nothing else, as Poyraz4471! does.
 // References, expressions, paths and placeholders are never secrets.
 namespace bellek::store {
 
@@ -28,11 +29,14 @@ enum class ValuePlace : std::uint8_t {
   line,     // bare and last, as in YAML or a note
   code,     // where a variable or another name is likelier
   prose,    // in the middle of a sentence
+  apart,    // anywhere in a sentence that speaks of a password
 };
 
 bool is_secret(SecretRole role, ValuePlace place, std::string_view value);
 // Whether it looks like the output of a password generator, signs and all.
 bool is_generated(std::string_view value);
+// Whether it may be a ticket, an error code, a month or a product's version: PROJ-1423, HTTP401, Windows2019.
+bool is_citation(std::string_view value);
 
 // The words and numbers of a name, in lower case and with Turkish letters in their plain forms.
 std::vector<std::string> words_in_name(std::string_view name);

@@ -43,6 +43,17 @@ inline constexpr std::string_view k_not_passwords =
 inline constexpr std::string_view k_chosen_secrets =
     "jwt client session app api webhook cookie signing shared auth";
 
+// A secret of one of these is a resource of Kubernetes, and the value is its name.
+inline constexpr std::string_view k_named_secrets = "existing pull tls";
+
+// A number after one of these is a version, a code or a date.
+inline constexpr std::string_view k_numbered_things =
+    "postgre postgres postgresql mysql maria mariadb oracle redis mongo windows win server office microsoft "
+    "ubuntu debian centos android python java node net dotnet django rails chrome firefox http rfc iso cve "
+    "error issue ticket sprint build release version react angular vue bootstrap next laravel php ios "
+    "january february march april may june july august september october november december ocak subat mart "
+    "nisan mayis haziran temmuz agustos eylul ekim kasim aralik";
+
 // A key of one of these is a credential.
 inline constexpr std::string_view k_secret_keys =
     "api access secret private priv account auth signing encryption encrypt license licence master app "

@@ -38,8 +38,8 @@ std::string pattern_of(const SecretShape& shape) {
   const bool has_case = shape.role == SecretRole::token || shape.role == SecretRole::key;
   // A start that could begin a word must begin one. An escaped blank or sign does not join it to the last.
   const bool starts_word = is_alphanumeric(shape.starts.front()) && !is_digit(shape.starts.front());
-  const std::string rest = util::replace_all(util::replace_all(shape.rest, "@ARGS", k_arguments_pattern),
-                                             "@WORD", k_shell_word_pattern);
+  std::string rest(shape.rest);
+  for (const auto& [name, pattern] : k_shape_parts) rest = util::replace_all(rest, name, pattern);
   return fmt::format(R"((?x{})\G{}(?:\Q{}\E)(?:{}))", has_case ? "" : "i",
                      starts_word ? R"((?:(?<![A-Za-z0-9])|(?<=\\[nt]|%3D|%20)))" : "",
                      util::replace_all(shape.starts, "|", R"(\E|\Q)"), rest);
@@ -104,6 +104,8 @@ class Detector {
     const auto role = role_of(name, {text.begin(), name.begin()});
     const auto secrets = role ? secrets_labelled(text, {name, *role}) : Views();
     found.insert(found.end(), secrets.begin(), secrets.end());
+    if (speaks_of_password(name))
+      std::ranges::copy(passwords_in_sentence(text, name), std::back_inserter(found));
     // Names within a value are part of it, but a table's other columns are still to be read.
     const bool is_value = secrets.size() == 1 && !util::contains({name.end(), secrets[0].begin()}, "\n");
     return end_of(is_value ? secrets[0] : name, text);

@@ -185,6 +185,118 @@ giriş bilgileri: admin / @S
                 k_passwords);
 }
 
+TEST(SecretPlaces, CodeThatAFormatterWrapped) {
+  expect_hidden(R"(
+os.environ.get(¶    "DB_PASSWORD",¶    "@S",¶)
+os.getenv(¶    "SECRET_KEY", "@S"¶)
+config(¶    "api_key",¶    default="@S",¶)
+DB_PASSWORD = (¶    "@S"¶)
+SECRET_KEY = (¶    "@S"¶)
+api_key: str = (¶    "@S"¶)
+password = \¶    "@S"
+source.setPassword(¶    "@S");
+process.env.DB_PASSWORD ||¶  '@S'
+process.env.DB_PASSWORD¶  ?? '@S'
+smtp.login(¶    user,¶    "@S",¶)
+)",
+                {"Poyraz4471k", "Exchanged2031!", "Zk3vQ9xT1bLm7RwYc5Nd"});
+  expect_unchanged(R"(
+names = [¶  "password",¶  "address12",¶]
+PASSWORD_HELP = (¶    "Use 12 characters"¶)
+password = (¶    "Enter your password"¶)
+)");
+}
+
+TEST(SecretPlaces, ArgumentsOfKnownCalls) {
+  expect_hidden(R"(
+["mysql", "-uroot", "-p@S"]
+[¶  "mysqldump",¶  "-p@S",¶]
+['redis-cli', '-a', '@S', 'ping']
+["sshpass", "-p", "@S", "ssh"]
+["docker", "login", "-u", "ci", "-p", "@S"]
+["curl", "-u", "admin:@S"]
+jwt.sign(payload, "@S")
+jwt.encode({"id": 1, "role": 2}, '@S', algorithm="HS256")
+bcrypt.hash("@S", 10)
+bcrypt.hashpw(b"@S", salt)
+create_superuser("admin", "a@b.io", "@S")
+)",
+                {"Poyraz4471k", "Exchanged2031!", "Tr0ub4dor&3"});
+  expect_hidden(R"(jwt.verify(token, "@S"))", k_keys);
+  expect_unchanged(R"(
+["mysql", "-uroot", "-p", "shop2031"]
+jwt.sign(payload, secret, "HS256")
+createHmac("sha256", "base64urlnopad")
+bcrypt.hash(password, 10)
+create_user("ada", "ada2031@shop.io")
+)");
+}
+
+TEST(SecretPlaces, AnUnmistakablePasswordAnywhereInASentenceAboutOne) {
+  expect_hidden(R"(
+Şifreyi değiştirdim: @S
+Şifreyi değiştirdim, yenisi @S
+admin paneline @S şifresiyle giriyoruz
+@S parolasıyla bağlan
+şifre de şu @S
+Parolayı dün @S'e çevirdik.
+The password we use is @S
+The password's @S.
+The staging password (rotated today) is `@S`, ask Ada
+@S is the admin password
+We picked "@S" as our new shared password.
+password changed from @S to @S
+Passwords: staging @S, prod @S
+Log in as admin with @S
+You can sign in to the panel using @S.
+)",
+                {"Poyraz4471k", "Exchanged2031!", "Bursa16!yesil", "Tr0ub4dor&3", "Çınar1907", "deniz42!x"});
+  expect_unchanged(R"(
+The password was rotated. Poyraz4471 is the build host.
+The password form breaks on Windows2019 and Office365!
+The password reset mail goes to Ada1990@shop.io
+We store the password with Argon2id, see Rfc2898 and shop#1423
+The password check needs Helper@2.1.0 and $Value12
+Şifreleme için Poyraz4471 sunucusu kullanılır.
+Passwords are checked in AuthService#login2 with Keccak256 until January2031.
+Log in with OAuth2 or Microsoft365
+)");
+}
+
+TEST(SecretPlaces, BracketsAndPercentSignsInASetting) {
+  expect_hidden("DB_PASSWORD=@S\n\"password\": \"@S\"",
+                {"Kedi(2027)", "Martı[1967]x", "%Yaz2027%", "a7{Qz}9<Lm>2xw", "9k<Rt>4b[Wq]z1"});
+  expect_unchanged(R"x(
+DB_PASSWORD=%DB_PASSWORD%
+DB_PASSWORD=%DbPass2%
+DB_PASSWORD={prefix}2031
+"password": "String(255)"
+)x");
+}
+
+TEST(SecretPlaces, VersionsTicketsAndNamesStay) {
+  expect_unchanged(R"x(
+"next-auth": "^5.0.0-beta.25",
+"@octokit/auth-token": "4.0.0-rc.1"
+"csrf-token": "2.1.0rc1"
+existingSecret: postgres14-auth
+secret: redis72-creds
+The compiler pass is mem2reg.
+The first pass is O(n^2)
+Our lowering pass was stage2opt.
+Forgot password: PROJ-1423
+Wrong password: HTTP401
+Invalid password: E10432
+Parolası 2027-03-14'te değişti.
+Şifre v2.3'te değişti.
+Şifre v2.3'ten beri zorunlu.
+Şifre PostgreSQL16'da scram ile saklanır.
+Parola Keycloak24’te duruyor.
+)x");
+  expect_hidden("Wrong password: @S\nthe wifi pass is @S\nthe guest pass is @S", {"Poyraz4471k"});
+  expect_hidden("Password: @S", {"KALE-1423", "12.05.1990ali"});
+}
+
 TEST(SecretPlaces, WordsAloneWhereNoVariableCouldStand) {
   expect_hidden(R"(
 DB_PASSWORD=@S
