@@ -24,8 +24,7 @@ constexpr std::string_view k_discipline =
     "something works, choose a design, edit unfamiliar code or follow a procedure, or when an error "
     "looks familiar, consult the notes: `bellek retrieve \"QUERY\"`, in the words of this list.";
 
-std::string summary_of(const std::string& path, const std::string& text) {
-  const Page page = parse_page(path, text, Kind::wiki);
+std::string summary_of(const std::string& path, const Page& page, const std::string& text) {
   if (!page.summary.empty()) return page.summary;
   const std::string topic_as_words = util::replace_all(topic_of(path), "-", " ");
   if (!page.title.empty() && util::ascii_lower(page.title) != topic_as_words) return page.title;
@@ -33,6 +32,11 @@ std::string summary_of(const std::string& path, const std::string& text) {
   const Block& first = page.notes.front().sections.front().blocks.front();
   if (first.type == Block::Type::heading) return first.heading;
   return without_link_targets(without_comments(first.in(text)));
+}
+
+// A secret may also stand in front matter with escapes, which are gone from the summary.
+std::string as_line(const std::string& summary) {
+  return util::shorten(util::one_line(sanitised(summary)), k_summary_limits.front());
 }
 
 std::string link_target(std::string_view path) {
@@ -46,15 +50,15 @@ std::string link_target(std::string_view path) {
 }  // namespace
 
 std::string summary_line(const std::string& path, const std::string& text) {
-  // A secret may also stand in front matter with escapes, which are gone from the summary.
-  return util::shorten(util::one_line(sanitised(summary_of(path, redact(text)))), k_summary_limits.front());
+  const std::string redacted = redact(text);
+  return as_line(summary_of(path, parse_page(path, redacted, Kind::wiki), redacted));
 }
 
 std::string listed_summary(const std::string& path, const std::string& text) {
-  const std::string status = closed_status(parse_page(path, text, Kind::wiki), text, Kind::wiki);
-  const std::string summary = summary_line(path, text);
-  return status.empty() ? summary
-                        : util::shorten(fmt::format("({}) {}", status, summary), k_summary_limits.front());
+  const std::string redacted = redact(text);
+  const Page page = parse_page(path, redacted, Kind::wiki);
+  const std::string status = closed_status(page, redacted, Kind::wiki);
+  return as_line((status.empty() ? "" : "(" + status + ") ") + summary_of(path, page, redacted));
 }
 
 std::string index_line(const std::string& path, const std::string& summary) {
