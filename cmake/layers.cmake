@@ -1,3 +1,13 @@
+# precompile(TARGET HEADER...) parses these headers once, for the targets that name TARGET after REUSE_FROM.
+function(precompile target)
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp CONTENT "")
+  add_library(${target} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+  target_link_libraries(${target} PRIVATE dep::expected dep::fmt Threads::Threads)
+  target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp ${ARGN})
+endfunction()
+
+precompile(common_headers)
+
 # layer(NAME [USES layer...] [LIBRARIES target...]) builds the current folder as the library bellek_NAME.
 #
 # A layer can include only its own headers and those of the layers that it uses, directly or not: each one
@@ -6,6 +16,7 @@ function(layer name)
   cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(bellek_${name} STATIC ${sources})
+  target_precompile_headers(bellek_${name} REUSE_FROM common_headers)
 
   set(exported ${PROJECT_BINARY_DIR}/layers/${name}/src)
   file(MAKE_DIRECTORY ${exported})

@@ -1,3 +1,7 @@
+precompile(test_headers <gmock/gmock.h>)
+target_link_libraries(test_headers PRIVATE GTest::gmock)
+target_compile_options(test_headers PRIVATE -O0)
+
 # One program for each layer, from the folder of the same name.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(layer ${folders})
@@ -9,6 +13,7 @@ foreach(layer ${folders})
   target_include_directories(${layer}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(${layer}_test PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
   target_compile_options(${layer}_test PRIVATE -O0) # halves the compile time; the layers stay optimised
+  target_precompile_headers(${layer}_test REUSE_FROM test_headers)
   target_link_libraries(${layer}_test PRIVATE bellek_${layer} dep::json GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${layer}_test TEST_PREFIX ${layer}. DISCOVERY_MODE PRE_TEST)
 endforeach()
