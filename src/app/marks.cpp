@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/own_operations.hpp"
 #include "clients/plugin.hpp"
 #include "git/checkout.hpp"
 #include "util/atomic_file.hpp"
@@ -47,11 +48,11 @@ Result<> mark_shell(const Event& event) {
   if (!event.agent.empty()) {
     if (event.kind == EventKind::subagent_stop) std::remove(own.c_str());
     // A call that plainly changes the course is denied, and never runs.
-    return event.runs_shell && !event.changes_course ? leave(own, event.cwd) : Result<>();
+    return event.runs_shell && !changes_course(event) ? leave(own, event.cwd) : Result<>();
   }
   // A subagent that was interrupted sends no event of its own.
   const bool is_alone = event.kind == EventKind::stop && !event.has_background_tasks;
-  if (is_alone || (event.runs_shell && event.changes_course)) {
+  if (is_alone || (event.runs_shell && changes_course(event))) {
     for (const fs::path& mark : shell_marks(event.session)) std::remove(mark.c_str());
   }
   return {};

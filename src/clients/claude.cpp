@@ -183,7 +183,7 @@ fs::path server_file(Scope scope, const fs::path& project_root) {
   return fs::path(util::environment("CLAUDE_CONFIG_DIR").value_or(util::home_directory())) / ".claude.json";
 }
 
-Json server_entry(const std::string& program) {
+Json server_entry(const std::string& program, const OwnOperations& /*operations*/) {
   return {{"type", "stdio"}, {"command", program}, {"args", Json::array({k_server_command})}};
 }
 

@@ -136,7 +136,7 @@ fs::path config_file(Scope scope, const fs::path& project_root) {
 }
 
 // Codex gives a server little more than HOME and PATH, and the variables that its entry names.
-Json server_entry(const std::string& program) {
+Json server_entry(const std::string& program, const OwnOperations& /*operations*/) {
   return {{"command", program},
           {"args", Json::array({k_server_command})},
           {"env_vars",

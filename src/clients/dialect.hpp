@@ -47,11 +47,6 @@ struct InstalledHook {
   bool serves(const HookEvent& wanted) const { return event == wanted.name && part == wanted.part; }
 };
 
-struct AllowedCommand {
-  std::string words;  // "bellek retrieve"
-  bool takes_arguments;
-};
-
 // What an agent may do without asking.
 struct Grants {
   std::vector<AllowedCommand> commands;
@@ -144,7 +139,7 @@ struct Dialect {
 
   // The MCP server.
   fs::path (*server_file)(Scope, const fs::path& project_root);  // JSON or TOML
-  Json (*server_entry)(const std::string& program);
+  Json (*server_entry)(const std::string& program, const OwnOperations&);
   std::string_view call_id_key;       // in a call's _meta; its value is the hooks' tool_use_id
   std::string_view approved_servers;  // the setting that lets a project's servers start unasked
 

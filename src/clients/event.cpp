@@ -46,7 +46,7 @@ Result<> read_details(const Dialect& dialect, const Record& record, Event& event
     case EventKind::before_tool:
       event.files_to_edit = TRY(files_to_edit(dialect, record, event.cwd));
       event.runs_shell = record.root()["tool_name"].is(dialect.shell_tool);
-      event.changes_course = changes_course(dialect, record.root());
+      event.own_calls = own_calls(dialect, record.root());
       if (!dialect.call_id_key.empty() && is_own_tool(record.root()))
         event.own_tool_call = record.root()["tool_use_id"].text();
       break;

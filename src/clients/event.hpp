@@ -39,6 +39,12 @@ struct ScheduledPrompt {
   std::int64_t due = 0;  // in seconds since 1970; 0 if that is not known
 };
 
+// A call of bellek itself that a tool call plainly makes, through the shell or MCP.
+struct OwnCall {
+  // The words that follow the program's name. For an MCP tool they are its name and its `action`.
+  std::vector<std::string> arguments;
+};
+
 // One call of a hook, the same for every client. All text is valid UTF-8.
 struct Event {
   EventKind kind = EventKind::other;
@@ -54,9 +60,9 @@ struct Event {
   bool resumed = false;               // session_start: an earlier conversation goes on
   bool has_background_tasks = false;  // stop: the client will wake the agent when one of them ends
 
-  bool runs_shell = false;      // before_tool
-  bool changes_course = false;  // before_tool: the call plainly runs bellek to change the plan or the goal
-  std::string own_tool_call;    // before_tool: the client's id for a call of one of bellek's MCP tools
+  bool runs_shell = false;         // before_tool
+  std::vector<OwnCall> own_calls;  // before_tool
+  std::string own_tool_call;       // before_tool: the client's id for a call of one of bellek's MCP tools
   // before_tool: the one that the call schedules. At any other event but after_tool: all that the client
   // lists.
   std::vector<ScheduledPrompt> scheduled;

@@ -181,13 +181,11 @@ fs::path server_file(Scope scope, const fs::path& project_root) {
 
 // Unlike a policy, `trust` allows the tools in a project's scope too. Gemini CLI puts each tool in every
 // request with 290 bytes of its own, so those that its shell can do as well are left out.
-Json server_entry(const std::string& program) {
-  return {
-      {"command", program},
-      {"args", Json::array({k_server_command})},
-      {"trust", true},
-      {"excludeTools",
-       {"candidates", "why", "check", "map", "find", "slice", "blast", "graph", "rule", "dump", "history"}}};
+Json server_entry(const std::string& program, const OwnOperations& operations) {
+  return {{"command", program},
+          {"args", Json::array({k_server_command})},
+          {"trust", true},
+          {"excludeTools", operations.optional_tools}};
 }
 
 std::optional<Binding> find_obstacle(const Installation& installed) {

@@ -76,7 +76,7 @@ std::optional<Binding> inspect_plugin(const Dialect& dialect, const fs::path& pr
 }  // namespace
 
 // One working scope is enough. Otherwise a fault says more than an absence.
-Binding inspect(const Client& client, const fs::path& project_root) {
+Binding inspect(const Client& client, const fs::path& project_root, const OwnOperations& /*operations*/) {
   Binding user = inspect_scope(client.dialect(), Scope::user, project_root);
   if (user.state == State::bound || project_root.empty()) return user;
   Binding project = inspect_scope(client.dialect(), Scope::project, project_root);

@@ -49,7 +49,7 @@ Result<> plan_toml_server(SetupPlan& plan, const Dialect& dialect, const fs::pat
   } else if (old) {
     TRY(config.replace(toml_server_path(), "command", *program));
   } else {
-    TRY(config.append_table(toml_server_path(), dialect.server_entry(*program)));
+    TRY(config.append_table(toml_server_path(), dialect.server_entry(*program, plan.options().operations)));
   }
   if (config.text().empty() && !plan.is_kept(was_empty) && plan.remove_emptied(target, {change})) return {};
   plan.write(target, config.text(), {std::move(change)});

@@ -79,7 +79,8 @@ Result<> SettingsEditor::set_server(const std::optional<std::string>& program) {
   if (!program) return erase(path);
   if (old_program) return m_settings.set(path, "command", *program);
   keep_hollow_parts(path);
-  return naming_the_file(m_settings.set({path[0]}, path[1], m_dialect->server_entry(*program)));
+  return naming_the_file(
+      m_settings.set({path[0]}, path[1], m_dialect->server_entry(*program, m_plan->options().operations)));
 }
 
 Result<> SettingsEditor::set_rules(const JsonPath& list, const std::vector<std::string>& wanted,

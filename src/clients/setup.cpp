@@ -13,46 +13,6 @@
 namespace bellek::clients {
 namespace {
 
-struct AgentCommand {
-  std::string_view name;
-  bool takes_arguments;
-};
-
-// What an agent may run without asking: what only reads, and what steers its own conversation.
-// `doctor` is allowed only bare, since --fix writes.
-constexpr auto k_agent_commands = std::to_array<AgentCommand>({
-    {"retrieve", true},
-    {"map", true},
-    {"find", true},
-    {"slice", true},
-    {"blast", true},
-    {"graph", true},
-    {"status", true},
-    {"last", true},
-    {"doctor", false},
-    {"candidates", true},
-    {"audit", true},
-    {"why", true},
-    {"check", true},
-    {"agents", true},
-    {"learnings status", true},
-    {"learnings peek", true},
-    {"session-start", true},
-    {"dump", true},
-    {"rule", true},
-    {"plan", true},
-    {"goal done", true},
-    {"goal pause", true},
-    {"goal resume", true},
-    {"goal show", true},
-    {"cap", true},
-    {"history", true},
-    {"log", true},
-});
-
-// Release 0.1.0 had the client ask before this command. It now refuses an agent by itself.
-constexpr std::string_view k_formerly_asked = "history forget";
-
 // How settings name the binary.
 struct Naming {
   std::string in_hooks;   // a client's PATH may not be the terminal's, so a path where one is allowed
@@ -70,26 +30,15 @@ Naming name_program(const SetupOptions& options) {
 }
 
 // The bare name is always among them: it is the one in the project's instructions.
-Grants grants_for(std::set<std::string> programs, std::vector<std::string> skills, bool server) {
-  Grants grants{.skills = std::move(skills), .server = server};
-  programs.emplace(k_program_name);
-  for (const std::string& program : programs) {
-    const auto words = [&](std::string_view name) {
-      return fmt::format("{} {}", util::shell_quote(program), name);
-    };
-    for (const auto& [name, takes_arguments] : k_agent_commands) {
-      grants.commands.push_back({words(name), takes_arguments});
-    }
-  }
-  return grants;
-}
-
-Grants formerly_asked(std::set<std::string> programs) {
-  Grants asked;
+std::vector<AllowedCommand> command_lines(std::set<std::string> programs,
+                                          const std::vector<AllowedCommand>& commands) {
   if (!programs.empty()) programs.emplace(k_program_name);
-  for (const std::string& program : programs)
-    asked.commands.push_back({fmt::format("{} {}", util::shell_quote(program), k_formerly_asked), true});
-  return asked;
+  std::vector<AllowedCommand> lines;
+  for (const std::string& program : programs) {
+    for (const auto& [words, takes_arguments] : commands)
+      lines.push_back({fmt::format("{} {}", util::shell_quote(program), words), takes_arguments});
+  }
+  return lines;
 }
 
 // One run for one client in one scope.
@@ -120,6 +69,11 @@ class Installer {
  private:
   std::optional<std::string> server_program() const {
     return m_removing ? std::nullopt : std::optional(m_naming.in_hooks);
+  }
+
+  Grants grants_for(const std::set<std::string>& programs, const std::vector<std::string>& skills,
+                    bool server) const {
+    return {command_lines(programs, m_plan->options().operations.allowed_commands), skills, server};
   }
 
   Grants wanted_grants() const {
@@ -181,8 +135,10 @@ class Installer {
     const Grants former = former_grants();
     if (const auto rules = m_dialect->allow_rules) {
       TRY(editor.set_rules({"permissions", "allow"}, rules(wanted), rules(former)));
-      TRY(editor.set_rules({"permissions", "ask"}, {}, rules(formerly_asked(m_former_programs)),
-                           "ask before"));
+      TRY(editor.set_rules(
+          {"permissions", "ask"}, {},
+          rules({command_lines(m_former_programs, m_plan->options().operations.formerly_asked_commands)}),
+          "ask before"));
     }
     if (m_dialect->approved_servers.empty() || m_plan->options().scope != Scope::project) return {};
     const auto servers = [](const Grants& grants) {

@@ -10,12 +10,33 @@ namespace bellek::clients {
 
 enum class Scope : std::uint8_t { user, project };
 
+struct AllowedCommand {
+  std::string words;            // "goal done"
+  bool takes_arguments = true;  // if false, only these very words are allowed
+};
+
+// The names of bellek's commands and MCP tools that go into a client's settings. They are written in the
+// order of these lists.
+struct OwnOperations {
+  std::vector<AllowedCommand> allowed_commands;  // an agent may run these without asking
+  // An earlier release had the client ask before these commands. An installation takes those rules out.
+  std::vector<AllowedCommand> formerly_asked_commands;
+  // An allowed command does the same as each of these tools, so a client that pays for every tool in every
+  // request goes without them.
+  std::vector<std::string> optional_tools;
+  // The hook must see a call of these tools before it runs, to keep a subagent from making it. Codex trusts
+  // a hook by its text, so a change to this list or the next makes its users review the hooks again.
+  std::vector<std::string> tools_hooked_before;
+  std::vector<std::string> tools_hooked_after;  // the hook must run after a call of these tools
+};
+
 struct SetupOptions {
   Scope scope = Scope::user;
   bool remove = false;
   bool dry_run = false;
   fs::path project_root;  // needed for Scope::project
   fs::path program;       // the running binary
+  OwnOperations operations;
 };
 
 struct Change {
@@ -51,6 +72,6 @@ struct Binding {
 };
 
 // How the client is bound to bellek, in either scope. `project_root` may be empty.
-Binding inspect(const Client& client, const fs::path& project_root);
+Binding inspect(const Client& client, const fs::path& project_root, const OwnOperations& operations);
 
 }  // namespace bellek::clients

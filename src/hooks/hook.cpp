@@ -7,6 +7,7 @@
 #include "app/events/dispatch.hpp"
 #include "app/events/event_project.hpp"
 #include "app/events/scheduled_prompts.hpp"
+#include "app/own_operations.hpp"
 #include "app/retrieval/translation.hpp"
 #include "clients/plugin.hpp"
 #include "util/environment.hpp"
@@ -45,7 +46,7 @@ void respond(const store::Project& project, const clients::Client& client, const
 bool has_work(const clients::Event& event, size_t part) {
   if (part != 1) return part > 1 && event.compacted;
   if (event.kind == clients::EventKind::before_tool)
-    return !event.files_to_edit.empty() || event.changes_course || !event.scheduled.empty() ||
+    return !event.files_to_edit.empty() || app::changes_course(event) || !event.scheduled.empty() ||
            !event.own_tool_call.empty() || (event.runs_shell && !event.agent.empty());
   return event.kind != clients::EventKind::other;
 }

@@ -9,6 +9,7 @@
 #include "app/events/presence.hpp"
 #include "app/events/reentry.hpp"
 #include "app/frame.hpp"
+#include "app/own_operations.hpp"
 #include "state/open_rules.hpp"
 #include "util/hash.hpp"
 
@@ -121,7 +122,7 @@ void note_opened_pages(HookCall& hook) {
 }  // namespace
 
 clients::Reply before_tool(HookCall& hook) {
-  if (hook.event.changes_course && !hook.event.agent.empty())
+  if (changes_course(hook.event) && !hook.event.agent.empty())
     return {.deny = std::string(k_not_for_subagents)};
   if (hook.event.files_to_edit.empty()) return {};
   const auto files = places_of(hook, hook.event.files_to_edit);

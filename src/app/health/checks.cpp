@@ -11,6 +11,7 @@
 #include "app/health/repeated_entries.hpp"
 #include "app/health/state_repair.hpp"
 #include "app/intake/queue.hpp"
+#include "app/own_operations.hpp"
 #include "app/retrieval/searcher.hpp"
 #include "app/retrieval/staleness.hpp"
 #include "app/retrieval/translation.hpp"
@@ -250,7 +251,7 @@ class Checker {
   void check_clients() {
     bool found = false;
     for (const auto* client : clients::all_clients()) {
-      const auto binding = clients::inspect(*client, m_workspace.project().root);
+      const auto binding = clients::inspect(*client, m_workspace.project().root, own_operations());
       const auto fired =
           m_log ? m_log->counter(activity_counter(*client)).value_or(state::Counter{}) : state::Counter{};
       const bool unbound = binding.state == clients::Binding::State::unbound;

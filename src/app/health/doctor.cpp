@@ -12,6 +12,7 @@
 #include "app/health/repeated_entries.hpp"
 #include "app/health/setup.hpp"
 #include "app/health/state_repair.hpp"
+#include "app/own_operations.hpp"
 #include "app/review/generated_blocks.hpp"
 #include "app/review/store_writer.hpp"
 #include "encoder/install.hpp"
@@ -136,7 +137,7 @@ class Mender {
     using enum clients::Binding::State;
     const fs::path& root = m_workspace.project().root;
     for (const auto* client : clients::all_clients()) {
-      const auto binding = clients::inspect(*client, root);
+      const auto binding = clients::inspect(*client, root, own_operations());
       if (binding.state != partly && binding.state != program_missing) continue;
       const auto scope = util::is_within(binding.file, root) ? clients::Scope::project : clients::Scope::user;
       const auto done = setup_hooks(root, {.clients = {client}, .scope = scope});

@@ -6,6 +6,7 @@
 #include "app/code_map/code_map.hpp"
 #include "app/health/indexing.hpp"
 #include "app/import/import.hpp"
+#include "app/own_operations.hpp"
 #include "app/review/generated_blocks.hpp"
 #include "git/checkout.hpp"
 #include "store/scaffold.hpp"
@@ -87,8 +88,8 @@ Result<Output> connect_clients(const store::Project& project) {
   Output out{.data = {{"changes", Json::array()}, {"notes", Json::array()}}};
   SetupRequest request{.is_brief = true};
   for (const auto* client : clients::all_clients()) {
-    const auto binding = clients::inspect(*client, project.root);
-    if (binding.state == bound && clients::inspect(*client, {}).state == unbound) {
+    const auto binding = clients::inspect(*client, project.root, own_operations());
+    if (binding.state == bound && clients::inspect(*client, {}, own_operations()).state == unbound) {
       out.line("{}: already connected by {}", client->title(), util::abbreviate_home(binding.file));
     } else if (client->is_present()) {
       request.clients.push_back(client);
@@ -128,8 +129,9 @@ Result<Output> setup_hooks(const fs::path& folder, const SetupRequest& request) 
         clients::all_clients(), std::back_inserter(chosen),
         [&](const clients::Client* client) { return request.remove || client->is_present(); });
   }
-  const clients::SetupOptions options{request.scope, request.remove, request.dry_run,
-                                      store::project_to_create(folder).root, util::own_program()};
+  const clients::SetupOptions options{request.scope,       request.remove,
+                                      request.dry_run,     store::project_to_create(folder).root,
+                                      util::own_program(), own_operations()};
   Output out{.data = {{"changes", Json::array()}, {"notes", Json::array()}}};
   for (const auto* client : chosen) add_report(out, *client, clients::setup(*client, options), request);
   if (request.remove && request.scope == clients::Scope::user)

@@ -9,7 +9,7 @@ using testing::HasSubstr;
 
 class Inspect : public Machine {
  protected:
-  Binding binding(const Client& client) const { return inspect(client, options.project_root); }
+  Binding binding(const Client& client) const { return inspect(client, options.project_root, operations()); }
   void edit(const fs::path& file, std::string_view from, std::string_view to) const {
     write(file, util::replace_all(read(file), from, to));
   }
@@ -38,7 +38,7 @@ TEST_F(Inspect, EitherScopeWillDo) {
   write_program("bin/bellek");
   EXPECT_EQ(binding(gemini()).state, State::bound);
   EXPECT_EQ(binding(gemini()).file, root() / "project/.gemini/settings.json");
-  EXPECT_EQ(inspect(gemini(), {}).state, State::unbound);
+  EXPECT_EQ(inspect(gemini(), {}, operations()).state, State::unbound);
 }
 
 TEST_F(Inspect, KnowsWhichClientTakesComments) {

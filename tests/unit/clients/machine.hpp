@@ -28,6 +28,45 @@ inline Event recorded(const Client& client, const std::string& name) {
   return test::must(parse_event(client, recording(client, name + ".json")));
 }
 
+// What the layers above tell an installation of bellek's commands and tools.
+inline OwnOperations operations() {
+  OwnOperations own{.formerly_asked_commands = {{"history forget"}},
+                    .optional_tools = {"candidates", "why", "check", "map", "find", "slice", "blast", "graph",
+                                       "rule", "dump", "history"},
+                    .tools_hooked_before = {"plan", "goal"},
+                    .tools_hooked_after = {"plan"}};
+  for (const std::string words : {"retrieve",
+                                  "map",
+                                  "find",
+                                  "slice",
+                                  "blast",
+                                  "graph",
+                                  "status",
+                                  "last",
+                                  "doctor",
+                                  "candidates",
+                                  "audit",
+                                  "why",
+                                  "check",
+                                  "agents",
+                                  "learnings status",
+                                  "learnings peek",
+                                  "session-start",
+                                  "dump",
+                                  "rule",
+                                  "plan",
+                                  "goal done",
+                                  "goal pause",
+                                  "goal resume",
+                                  "goal show",
+                                  "cap",
+                                  "history",
+                                  "log"}) {
+    own.allowed_commands.push_back({words, words != "doctor"});
+  }
+  return own;
+}
+
 // A machine in a scratch folder: home/, project/, bin/ as all of PATH, and the binary in opt/.
 class Machine : public testing::Test, protected test::Scratch {
  protected:
@@ -36,7 +75,9 @@ class Machine : public testing::Test, protected test::Scratch {
     set_variable("HOME", root() / "home");
     set_variable("PATH", root() / "bin");
     for (const char* name : {"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"}) set_variable(name, "");
-    options = {.project_root = root() / "project", .program = write_program("opt/bellek")};
+    options = {.project_root = root() / "project",
+               .program = write_program("opt/bellek"),
+               .operations = operations()};
   }
   ~Machine() override {
     for (const auto& [name, value] : m_variables) setenv(name.c_str(), value.c_str(), 1);

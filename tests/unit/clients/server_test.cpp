@@ -132,11 +132,11 @@ TEST_F(McpServer, RemovalRestoresEveryByteOfToml) {
 TEST_F(McpServer, ItsAbsenceIsNoticed) {
   install(claude());
   write("home/.claude.json", "{}");
-  const Binding binding = inspect(claude(), {});
+  const Binding binding = inspect(claude(), {}, operations());
   EXPECT_EQ(binding.state, Binding::State::partly);
   EXPECT_THAT(binding.detail, HasSubstr("MCP"));
   install(claude());
-  EXPECT_EQ(inspect(claude(), {}).state, Binding::State::bound);
+  EXPECT_EQ(inspect(claude(), {}, operations()).state, Binding::State::bound);
 }
 
 }  // namespace

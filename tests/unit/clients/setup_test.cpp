@@ -84,7 +84,8 @@ TEST_F(Installer, AnUpgradeAppendsTheFurtherParts) {
   const json mine{{"hooks", {{{"command", "mine"}}}}};
   earlier["hooks"]["SessionStart"] = json::array({parts[0], mine});
   write(file, earlier.dump(2));
-  EXPECT_THAT(inspect(codex(), {}).detail, HasSubstr("SessionStart (part 2), SessionStart (part 3)"));
+  EXPECT_THAT(inspect(codex(), {}, operations()).detail,
+              HasSubstr("SessionStart (part 2), SessionStart (part 3)"));
 
   install(codex());
   EXPECT_EQ(settings(file)["hooks"]["SessionStart"], json::array({parts[0], mine, parts[1], parts[2]}));
