@@ -7,4 +7,4 @@ endfunction()
 
 tool(find_secrets bellek_store)
 tool(count_everyday_words bellek_search dep::json)
-tool(cap_with_shares bellek_steering dep::json)
+tool(cap_with_shares bellek_conversations dep::json)

@@ -6,17 +6,16 @@
 // prints a JSON list with the cap of each transcript.
 
 #include <iostream>
-
 #include <nlohmann/json.hpp>
 
-#include "steering/cap.hpp"
+#include "conversations/cap.hpp"
 #include "util/numbers.hpp"
 
-namespace bellek::steering {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CapShares, newest_message, todos, last_failure, edited, whole_message,
-                                   first_commands, first_reads, first_names, message_starts, whole_messages,
-                                   answers, longer_clips, names, reads, commands, decisions, failures,
-                                   longer_answers, more_names)
+namespace bellek::conversations {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(conversations::CapShares, newest_message, todos, last_failure, edited,
+                                   whole_message, first_commands, first_reads, first_names, message_starts,
+                                   whole_messages, answers, longer_clips, names, reads, commands, decisions,
+                                   failures, longer_answers, more_names)
 }
 
 namespace bellek {
@@ -25,17 +24,17 @@ namespace {
 Result<> run(std::span<char*> arguments) {
   const auto budget = arguments.size() > 2 ? util::whole_number<size_t>(arguments[1]) : std::nullopt;
   if (!budget) return fail(Fault::misuse, "usage: cap_with_shares BUDGET TRANSCRIPT...");
-  std::vector<steering::Digest> digests;
+  std::vector<conversations::Digest> digests;
   for (const char* transcript : arguments.subspan(2)) TRY(digests.emplace_back().catch_up(transcript));
 
-  std::cout << nlohmann::json(steering::CapShares()) << '\n';
+  std::cout << nlohmann::json(conversations::CapShares()) << '\n';
   // Reading flushes the output.
   for (std::string line; std::getline(std::cin, line);) {
-    const steering::CapRequest request{.budgets = std::span(&*budget, 1),
-                                       .turn_command = "bellek cap --turn",
-                                       .shares = nlohmann::json::parse(line)};
+    const conversations::CapRequest request{.budgets = std::span(&*budget, 1),
+                                            .turn_command = "bellek cap --turn",
+                                            .shares = nlohmann::json::parse(line)};
     auto caps = nlohmann::json::array();
-    for (const auto& digest : digests) caps.push_back(steering::make_cap(digest, request).parts.front());
+    for (const auto& digest : digests) caps.push_back(conversations::make_cap(digest, request).parts.front());
     std::cout << caps << '\n';
   }
   return {};

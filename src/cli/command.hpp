@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "app/output.hpp"
-#include "app/review/open_workspace.hpp"
-#include "app/workspace.hpp"
+#include "learning/store_writer.hpp"
+#include "workspace/output.hpp"
+#include "workspace/workspace.hpp"
 
 namespace bellek::cli {
 
@@ -26,7 +26,7 @@ class Arguments {
  public:
   fs::path folder = ".";
   bool json = false;
-  app::Access access;
+  Access access;
   std::map<std::string, std::vector<std::string>, std::less<>> values;
 
   bool has(std::string_view name) const { return values.contains(name); }
@@ -41,7 +41,7 @@ struct Command {
   const char* name;  // "journal add" lies under "journal", which comes before it and has no `run`
   const char* help;
   std::vector<Option> options;
-  std::function<Result<app::Output>(const Arguments&)> run;
+  std::function<Result<Output>(const Arguments&)> run;
   const char* footer = "";
 };
 
@@ -63,8 +63,8 @@ std::vector<Command> conversation_commands();
 // Adapts an operation that needs a project to Command::run.
 template <typename Operation>
 auto in_project(const Operation& operation) {
-  return [operation](const Arguments& arguments) -> Result<app::Output> {
-    const auto workspace = TRY(app::open_workspace(arguments.folder, arguments.access));
+  return [operation](const Arguments& arguments) -> Result<Output> {
+    const auto workspace = TRY(learning::open_workspace(arguments.folder, arguments.access));
     return operation(workspace, arguments);
   };
 }

@@ -1,6 +1,6 @@
-#include "app/conversation/cap.hpp"
-#include "app/conversation/history.hpp"
 #include "cli/command.hpp"
+#include "conversations/history.hpp"
+#include "conversations/saved_cap.hpp"
 
 namespace bellek::cli {
 namespace {
@@ -13,11 +13,13 @@ Command cap() {
           {{"--transcript", text, "The client's transcript", {}, true},
            {"--budget", number, "At most this many bytes; 9500 by default"},
            {"--turn", number, "Print this turn in full instead"}},
-          [](const Arguments& given) -> Result<app::Output> {
+          [](const Arguments& given) -> Result<Output> {
             const fs::path transcript = given.folder / given.text("--transcript");
-            TRY(app::check_transcript(given.access, transcript));
-            if (given.has("--turn")) return app::cap_turn(transcript, given.number("--turn", 0));
-            return app::cap(given.folder, transcript, given.number("--budget", app::k_default_cap_budget));
+            TRY(conversations::check_transcript(given.access, transcript));
+            if (given.has("--turn")) return conversations::cap_turn(transcript, given.number("--turn", 0));
+            const auto workspace = learning::open_workspace(given.folder);
+            return conversations::cap(workspace ? &*workspace : nullptr, transcript,
+                                      given.number("--budget", conversations::k_default_cap_budget));
           }};
 }
 
@@ -27,8 +29,8 @@ Command history() {
       "Search this project's past conversations, or list them",
       {{"QUERY", words, "What to look for"}, {"--limit", number, "At most this many turns; 10 by default"}},
       in_project([](const auto& workspace, const Arguments& given) {
-        return app::search_history(workspace, given.text("QUERY"),
-                                   given.number("--limit", app::k_default_history_limit));
+        return conversations::search_history(workspace, given.text("QUERY"),
+                                             given.number("--limit", conversations::k_default_history_limit));
       })};
 }
 
@@ -37,7 +39,7 @@ Command history_show() {
           "Print a turn in full, or list a conversation's turns",
           {{"ID", text, "CONVERSATION:TURN as a search prints it, or CONVERSATION", {}, true}},
           in_project([](const auto& workspace, const Arguments& given) {
-            return app::show_history(workspace, given.text("ID"));
+            return conversations::show_history(workspace, given.text("ID"));
           })};
 }
 
@@ -46,7 +48,7 @@ Command history_forget() {
           "Remove a conversation from bellek's state for good (not for an agent)",
           {{"ID", text, "The conversation", {}, true}},
           in_project([](const auto& workspace, const Arguments& given) {
-            return app::forget_conversation(workspace, given.text("ID"));
+            return conversations::forget_conversation(workspace, given.text("ID"));
           })};
 }
 

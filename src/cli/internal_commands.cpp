@@ -1,29 +1,27 @@
 #include "cli/command.hpp"
-
-#include "app/code_map/code_map.hpp"
-#include "app/conversation/cap.hpp"
-#include "app/health/indexing.hpp"
-#include "app/health/tidying.hpp"
-#include "app/intake/capture.hpp"
-#include "app/retrieval/translation.hpp"
 #include "cli/help.hpp"
+#include "conversations/saved_cap.hpp"
+#include "health/maintenance.hpp"
+#include "learning/capture.hpp"
+#include "map/operations.hpp"
+#include "recall/translation.hpp"
 
 namespace bellek::cli {
 namespace {
 
-using Job = std::function<void(const app::Workspace&, const std::string& subject)>;
+using Job = std::function<void(const Workspace&, const std::string& subject)>;
 
-Job without_subject(void (*job)(const app::Workspace&)) {
-  return [job](const app::Workspace& workspace, const std::string&) { job(workspace); };
+Job without_subject(void (*job)(const Workspace&)) {
+  return [job](const Workspace& workspace, const std::string&) { job(workspace); };
 }
 
 Command background() {
-  const std::map<std::string, Job> jobs{{"index", without_subject(app::index_in_background)},
-                                        {"map", without_subject(app::map_in_background)},
-                                        {"tidy", without_subject(app::tidy_in_background)},
-                                        {"translate", app::translate_in_background},
-                                        {"capture", app::capture_in_background},
-                                        {"follow", app::follow_in_background}};
+  const std::map<std::string, Job> jobs{{"index", without_subject(health::index_in_background)},
+                                        {"map", without_subject(map::map_in_background)},
+                                        {"tidy", without_subject(health::tidy_in_background)},
+                                        {"translate", recall::translate_in_background},
+                                        {"capture", learning::capture_in_background},
+                                        {"follow", conversations::follow_in_background}};
   std::vector<std::string> names;
   names.reserve(jobs.size());
   for (const auto& [name, job] : jobs) names.push_back(name);
@@ -32,13 +30,13 @@ Command background() {
           {{"JOB", Option::Type::text, "", names, true}, {"SUBJECT", Option::Type::text, ""}},
           in_project([jobs](const auto& workspace, const Arguments& given) {
             jobs.at(given.text("JOB"))(workspace, given.text("SUBJECT"));
-            return app::Output();
+            return Output();
           })};
 }
 
 Command man() {
   return {"man", "Print the manual page, in roff", {}, [](const Arguments&) {
-            return app::Output{manual_page(all_commands())};
+            return Output{manual_page(all_commands())};
           }};
 }
 

@@ -3,26 +3,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/conversation/cap.hpp"
-#include "app/health/check_store.hpp"
-#include "app/import/import.hpp"
-#include "app/intake/capture.hpp"
-#include "app/intake/queue.hpp"
-#include "app/review/agents.hpp"
-#include "app/review/candidate_listing.hpp"
-#include "app/review/journal.hpp"
-#include "app/review/proposals.hpp"
-#include "app/review/redact_entry.hpp"
-#include "app/review/why.hpp"
 #include "cli/person.hpp"
+#include "conversations/saved_cap.hpp"
+#include "health/doctor.hpp"
+#include "learning/capture.hpp"
+#include "learning/import.hpp"
+#include "learning/journal.hpp"
+#include "learning/origins.hpp"
+#include "learning/proposals.hpp"
+#include "learning/queue.hpp"
+#include "learning/review.hpp"
 #include "report/report.hpp"
 
 namespace bellek::cli {
 namespace {
 
 using enum Option::Type;
-using app::Output;
-using app::Workspace;
 
 Result<std::string> piped_text() {
   return isatty(STDIN_FILENO) != 0 ? "" : util::read_all(STDIN_FILENO, "standard input");
@@ -40,23 +36,23 @@ std::string session_of(const Arguments& given) {
 Result<Output> peek(const Workspace& workspace, const Arguments& given) {
   std::string claimant = given.has("--all") ? "" : session_of(given);
   if (claimant.empty() && given.has("--claim")) claimant = fmt::format("process {}", getpid());
-  return app::peek_queue(workspace, claimant,
-                         given.has("--limit") ? std::optional(given.number("--limit", 0)) : std::nullopt);
+  return learning::peek_queue(
+      workspace, claimant, given.has("--limit") ? std::optional(given.number("--limit", 0)) : std::nullopt);
 }
 
 Result<Output> propose(const Workspace& workspace, const Arguments& given) {
-  return app::propose(workspace, {.type = given.text("--type"),
-                                  .target = given.text("--target"),
-                                  .text = TRY(piped_text()),
-                                  .source = given.text("--source"),
-                                  .evidence = given.list("--evidence"),
-                                  .tags = given.list("--tags"),
-                                  .expires_when = given.text("--expires-when"),
-                                  .summary = given.text("--summary"),
-                                  .asks = given.list("--ask"),
-                                  .learning = given.text("--learning"),
-                                  .replaces = given.text("--replaces"),
-                                  .user = given.has("--user")});
+  return learning::propose(workspace, {.type = given.text("--type"),
+                                       .target = given.text("--target"),
+                                       .text = TRY(piped_text()),
+                                       .source = given.text("--source"),
+                                       .evidence = given.list("--evidence"),
+                                       .tags = given.list("--tags"),
+                                       .expires_when = given.text("--expires-when"),
+                                       .summary = given.text("--summary"),
+                                       .asks = given.list("--ask"),
+                                       .learning = given.text("--learning"),
+                                       .replaces = given.text("--replaces"),
+                                       .user = given.has("--user")});
 }
 
 // An agent's shell may leave standard input open and silent, which must not hold a command for ever.
@@ -69,7 +65,7 @@ bool has_piped_input() {
 }
 
 Result<Output> import_memories(const Workspace& workspace, const Arguments& given) {
-  app::ImportRequest request{.atl_name = "standard input", .dry_run = given.has("--dry-run")};
+  learning::ImportRequest request{.atl_name = "standard input", .dry_run = given.has("--dry-run")};
   if (given.has("FILE") && given.text("FILE") != "-") {
     request.atl_name = given.text("FILE");
     if (std::error_code ignored; !fs::is_fifo(given.folder / request.atl_name, ignored))
@@ -81,7 +77,7 @@ Result<Output> import_memories(const Workspace& workspace, const Arguments& give
   } else if (given.has("FILE") || has_piped_input()) {
     request.atl_queue = TRY(util::read_all(STDIN_FILENO, request.atl_name));
   }
-  return app::import_memories(workspace, request);
+  return learning::import_memories(workspace, request);
 }
 
 std::vector<Command> queue_commands() {
@@ -91,13 +87,13 @@ std::vector<Command> queue_commands() {
        "Move markers from the project's transcripts into the queue",
        {{"--file", text, "Read only this transcript"}},
        in_project([](const Workspace& workspace, const Arguments& given) -> Result<Output> {
-         if (!given.has("--file")) return app::tick(workspace, std::nullopt);
-         TRY(app::check_transcript(given.access, given.folder / given.text("--file")));
-         return app::tick(workspace, given.folder / given.text("--file"));
+         if (!given.has("--file")) return learning::tick(workspace, std::nullopt);
+         TRY(conversations::check_transcript(given.access, given.folder / given.text("--file")));
+         return learning::tick(workspace, given.folder / given.text("--file"));
        })},
       {"learnings", "The queue of learnings that wait to be drained"},
       {"learnings status", "Count them", {}, in_project([](const Workspace& workspace, const Arguments&) {
-         return app::queue_status(workspace);
+         return learning::queue_status(workspace);
        })},
       {"learnings peek",
        "List them, oldest first; an agent gets a few that are then held for it",
@@ -110,13 +106,13 @@ std::vector<Command> queue_commands() {
        "Mark learnings as done, for good",
        {{"ID", words, "Each id, or its start", {}, true}},
        in_project([](const Workspace& workspace, const Arguments& given) {
-         return app::acknowledge(workspace, given.list("ID"));
+         return learning::acknowledge(workspace, given.list("ID"));
        })},
       {"learnings add",
        "Queue a learning",
        {{"TEXT", text, "By default, standard input; put -- before a text that starts with a dash"}, session},
        in_project([](const Workspace& workspace, const Arguments& given) -> Result<Output> {
-         return app::add_learning(workspace, TRY(text_or_pipe(given)), session_of(given));
+         return learning::add_learning(workspace, TRY(text_or_pipe(given)), session_of(given));
        })},
   };
 }
@@ -131,14 +127,14 @@ std::vector<Command> writing_commands() {
         {"--local", flag, "Keep it out of git"},
         learning},
        in_project([](const Workspace& workspace, const Arguments& given) -> Result<Output> {
-         return app::journal_add(workspace,
-                                 {TRY(text_or_pipe(given)), given.has("--local"), given.text("--learning")});
+         return learning::journal_add(
+             workspace, {TRY(text_or_pipe(given)), given.has("--local"), given.text("--learning")});
        })},
       {"journal redact",
        "Remove a leak, leaving a dated stub (a person only)",
        {{"ENTRY", text, "Its id, or path:line", {}, true}},
        for_person([](const Workspace& workspace, const Arguments& given) {
-         return app::redact_entry(workspace, given.text("ENTRY"));
+         return learning::redact_entry(workspace, given.text("ENTRY"));
        })},
       {"propose",
        "Propose the text on standard input as knowledge",
@@ -162,13 +158,14 @@ std::vector<Command> writing_commands() {
       {"candidates",
        "List what was proposed, with the audit's findings",
        {},
-       in_project(
-           [](const Workspace& workspace, const Arguments&) { return app::list_candidates(workspace); })},
+       in_project([](const Workspace& workspace, const Arguments&) {
+         return learning::list_candidates(workspace);
+       })},
       {"audit",
        "Show candidates with their diffs, and what a machine can say against them",
        {{"ID", text, "Only this one"}},
        in_project([](const Workspace& workspace, const Arguments& given) {
-         return app::audit(workspace, given.text("ID"));
+         return learning::audit(workspace, given.text("ID"));
        })},
   };
 }
@@ -179,18 +176,19 @@ std::vector<Command> inspecting_commands() {
        "Show a page's source, evidence, approver and expiry",
        {{"PAGE", text, "Its path or topic", {}, true}},
        in_project([](const Workspace& workspace, const Arguments& given) {
-         return app::why(workspace, given.text("PAGE"));
+         return learning::why(workspace, given.text("PAGE"));
        })},
       {"check",
        "Lint the store, for CI",
        {{"--base", text, "Also fail if history was edited since this revision"}},
        in_project([](const Workspace& workspace, const Arguments& given) {
-         return app::check_store(workspace, given.text("--base"));
+         return health::check_store(workspace, given.text("--base"));
        })},
       {"agents",
        "List the agents, their knowledge, and what checks their work",
        {},
-       in_project([](const Workspace& workspace, const Arguments&) { return app::list_agents(workspace); })},
+       in_project(
+           [](const Workspace& workspace, const Arguments&) { return learning::list_agents(workspace); })},
       {"report",
        "Write one HTML page: the modules, what awaits review, and how recall is doing",
        {{"--output", text, "The file; by default one that git does not see"}},

@@ -1,5 +1,5 @@
-#include "app/code_map/code_map.hpp"
 #include "cli/command.hpp"
+#include "map/operations.hpp"
 
 namespace bellek::cli {
 namespace {
@@ -14,7 +14,7 @@ Option paths() {
   return {"PATH", words, "Only these files or folders; in several repositories, one map of them all"};
 }
 
-app::CodeRequest request_from(const Arguments& given, size_t default_budget = app::CodeRequest().budget) {
+map::CodeRequest request_from(const Arguments& given, size_t default_budget = map::CodeRequest().budget) {
   return {given.folder,
           given.list("PATH"),
           given.number("--budget", default_budget),
@@ -23,18 +23,18 @@ app::CodeRequest request_from(const Arguments& given, size_t default_budget = ap
           given.access};
 }
 
-Result<app::Output> run_blast(const Arguments& given) {
+Result<Output> run_blast(const Arguments& given) {
   if (given.has("--diff")) {
     // A flag's value is "true" unless it was written as --diff=REV.
     const std::string revision = given.has("TARGET") ? given.text("TARGET") : given.list("--diff").back();
-    return app::blast_diff(request_from(given), revision == "true" ? "HEAD" : revision);
+    return map::blast_diff(request_from(given), revision == "true" ? "HEAD" : revision);
   }
   if (!given.has("TARGET")) return fail(Fault::misuse, "blast needs a file, a symbol or --diff");
-  return app::blast(request_from(given), given.text("TARGET"));
+  return map::blast(request_from(given), given.text("TARGET"));
 }
 
-Result<app::Output> run_graph(const Arguments& given) {
-  return app::code_graph(request_from(given, SIZE_MAX), given.text("--format"));
+Result<Output> run_graph(const Arguments& given) {
+  return map::code_graph(request_from(given, SIZE_MAX), given.text("--format"));
 }
 
 constexpr const char* k_symbol_help = "NAME, Class.method, PATH#NAME or PATH:LINE";
@@ -50,17 +50,17 @@ CommandGroup map_commands() {
          {"--for", text, "The task, in English or Turkish; an issue or a stack trace will do"},
          budget(),
          {"--limit", number, "The most files to list"}},
-        [](const Arguments& given) { return app::code_map(request_from(given), given.text("--for")); }},
+        [](const Arguments& given) { return map::code_map(request_from(given), given.text("--for")); }},
        {"find",
         "List the definitions of a name",
         {{"NAME", text, "A name, Class.method, or part of a name", {}, true},
          budget(),
          {"--limit", number, "The most definitions to list"}},
-        [](const Arguments& given) { return app::find_symbol(request_from(given), given.text("NAME")); }},
+        [](const Arguments& given) { return map::find_symbol(request_from(given), given.text("NAME")); }},
        {"slice",
         "Show one symbol's code, with its callers and callees",
         {{"SYMBOL", text, k_symbol_help, {}, true}, budget()},
-        [](const Arguments& given) { return app::slice_symbol(request_from(given), given.text("SYMBOL")); }},
+        [](const Arguments& given) { return map::slice_symbol(request_from(given), given.text("SYMBOL")); }},
        {"blast",
         "Show what may break if a file or a symbol changes",
         {{"TARGET", text, "A file or a symbol; with --diff, the revision to compare with"},

@@ -5,11 +5,10 @@
 #include <array>
 #include <cstdio>
 
-#include "app/review/approval.hpp"
-#include "app/review/expiry.hpp"
-#include "app/review/renewal.hpp"
 #include "cli/review.hpp"
 #include "clients/client.hpp"
+#include "learning/approval.hpp"
+#include "learning/retirement.hpp"
 
 namespace bellek::cli {
 
@@ -27,42 +26,41 @@ CommandGroup person_commands() {
           {{"review",
             "Step through candidates and stale pages",
             {},
-            for_person([](const app::Workspace& workspace, const Arguments&) {
-              return review_at_terminal(workspace);
-            })},
+            for_person(
+                [](const Workspace& workspace, const Arguments&) { return review_at_terminal(workspace); })},
            {"approve",
             "Promote candidates",
             {{"ID", words, "Each id, or its first four characters", {}, true}},
-            for_person([](const app::Workspace& workspace, const Arguments& given) {
-              return app::approve_all(workspace, given.list("ID"));
+            for_person([](const Workspace& workspace, const Arguments& given) {
+              return learning::approve_all(workspace, given.list("ID"));
             })},
            {"reject",
             "Turn a candidate down",
             {{"ID", text, "Its id, or the first four characters", {}, true},
              {"--reason", text, "one-off, covered, speculative, or your own words", {}, true}},
-            for_person([](const app::Workspace& workspace, const Arguments& given) {
-              return app::reject(workspace, given.text("ID"), given.text("--reason"));
+            for_person([](const Workspace& workspace, const Arguments& given) {
+              return learning::reject(workspace, given.text("ID"), given.text("--reason"));
             })},
            {"expire",
             "Retire a page",
             {page,
              {"--reason", text, "Why", {}, true},
              {"--superseded-by", text, "The page that takes its place"}},
-            for_person([](const app::Workspace& workspace, const Arguments& given) {
-              return app::expire(workspace,
-                                 {given.text("PAGE"), given.text("--reason"), given.text("--superseded-by")});
+            for_person([](const Workspace& workspace, const Arguments& given) {
+              return learning::expire(
+                  workspace, {given.text("PAGE"), given.text("--reason"), given.text("--superseded-by")});
             })},
            {"restore",
             "Bring a retired page back",
             {page},
-            for_person([](const app::Workspace& workspace, const Arguments& given) {
-              return app::restore(workspace, given.text("PAGE"));
+            for_person([](const Workspace& workspace, const Arguments& given) {
+              return learning::restore(workspace, given.text("PAGE"));
             })},
            {"confirm",
             "Say that a stale page still holds",
             {page, {"--expires-when", text, "Its condition from now on"}},
-            for_person([](const app::Workspace& workspace, const Arguments& given) {
-              return app::confirm(workspace, given.text("PAGE"), given.text("--expires-when"));
+            for_person([](const Workspace& workspace, const Arguments& given) {
+              return learning::confirm(workspace, given.text("PAGE"), given.text("--expires-when"));
             })}}};
 }
 

@@ -10,7 +10,7 @@ Result<> require_person();
 // As in_project, for one of a person's commands.
 template <typename Operation>
 auto for_person(Operation operation) {
-  return [operation](const Arguments& arguments) -> Result<app::Output> {
+  return [operation](const Arguments& arguments) -> Result<Output> {
     TRY(require_person());
     return in_project(operation)(arguments);
   };

@@ -1,7 +1,7 @@
-#include "app/health/indexing.hpp"
-#include "app/retrieval/controls.hpp"
-#include "app/retrieval/retrieve.hpp"
 #include "cli/command.hpp"
+#include "health/maintenance.hpp"
+#include "recall/controls.hpp"
+#include "recall/retrieve.hpp"
 #include "util/text.hpp"
 
 namespace bellek::cli {
@@ -9,32 +9,32 @@ namespace {
 
 using enum Option::Type;
 
-Result<app::RetrieveRequest> request_from(const Arguments& given) {
+Result<recall::RetrieveRequest> request_from(const Arguments& given) {
   if (given.has("QUERY") && given.has("--query"))
     return fail(Fault::misuse, "give the query once: as words, or after --query");
-  app::RetrieveRequest request{.query = given.text("QUERY") + given.text("--query"),
-                               .with_expired = given.has("--expired"),
-                               .explain = given.has("--explain"),
-                               .words_only = given.has("--lexical")};
+  recall::RetrieveRequest request{.query = given.text("QUERY") + given.text("--query"),
+                                  .with_expired = given.has("--expired"),
+                                  .explain = given.has("--explain"),
+                                  .words_only = given.has("--lexical")};
   if (util::trim(request.query).empty())
     return fail(Fault::misuse, "retrieve needs a query: bellek retrieve \"token refresh\"");
   request.limit = given.number("--limit", request.limit);
   for (const auto& name : given.list("--kind")) {
-    const auto kinds = TRY(app::kinds_named(name));
+    const auto kinds = TRY(recall::kinds_named(name));
     request.kinds.insert(request.kinds.end(), kinds.begin(), kinds.end());
   }
   return request;
 }
 
 // `index`, `warm` and `stats` are subcommands only when alone, so `retrieve index locks` is a query.
-Result<app::Output> run_retrieve(const Arguments& given) {
+Result<Output> run_retrieve(const Arguments& given) {
   const std::string words = given.text("QUERY");
-  if (words == "warm") return app::warm_model(given.folder, util::ProgressBar());
+  if (words == "warm") return health::warm_model(given.folder, util::ProgressBar());
   const auto request = TRY(request_from(given));
-  const auto workspace = TRY(app::open_workspace(given.folder, given.access));
-  if (words == "index") return app::index_now(workspace, request.words_only, util::ProgressBar());
-  if (words == "stats") return app::recall_stats(workspace);
-  return app::retrieve(workspace, request);
+  const auto workspace = TRY(learning::open_workspace(given.folder, given.access));
+  if (words == "index") return health::index_now(workspace, request.words_only, util::ProgressBar());
+  if (words == "stats") return recall::recall_stats(workspace);
+  return recall::retrieve(workspace, request);
 }
 
 Command retrieve() {
@@ -58,7 +58,7 @@ Command last() {
   return {"last",
           "Show what the hooks last injected, and why",
           {},
-          in_project([](const auto& workspace, const auto&) { return app::last_injection(workspace); })};
+          in_project([](const auto& workspace, const auto&) { return recall::last_injection(workspace); })};
 }
 
 Command mute() {
@@ -66,8 +66,8 @@ Command mute() {
           "Never offer a page unasked; with no page, list the muted ones",
           {{"PAGE", text, "Its path or topic"}},
           in_project([](const auto& workspace, const Arguments& given) {
-            return given.has("PAGE") ? app::set_muted(workspace, given.folder, given.text("PAGE"), true)
-                                     : app::list_muted(workspace);
+            return given.has("PAGE") ? recall::set_muted(workspace, given.folder, given.text("PAGE"), true)
+                                     : recall::list_muted(workspace);
           })};
 }
 
@@ -76,7 +76,7 @@ Command unmute() {
           "Let a muted page be offered again",
           {{"PAGE", text, "Its path or topic", {}, true}},
           in_project([](const auto& workspace, const Arguments& given) {
-            return app::set_muted(workspace, given.folder, given.text("PAGE"), false);
+            return recall::set_muted(workspace, given.folder, given.text("PAGE"), false);
           })};
 }
 

@@ -5,14 +5,13 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "app/retrieval/staleness.hpp"
-#include "app/review/approval.hpp"
-#include "app/review/candidate_listing.hpp"
-#include "app/review/expiry.hpp"
-#include "app/review/proposals.hpp"
-#include "app/review/renewal.hpp"
-#include "app/review/why.hpp"
 #include "cli/terminal.hpp"
+#include "learning/approval.hpp"
+#include "learning/origins.hpp"
+#include "learning/proposals.hpp"
+#include "learning/retirement.hpp"
+#include "learning/review.hpp"
+#include "recall/staleness.hpp"
 #include "util/atomic_file.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
@@ -25,8 +24,8 @@ void say(std::string_view text) {
 }
 
 // Whether it succeeded.
-bool show(const Result<app::Output>& result) {
-  say(app::text_of(result));
+bool show(const Result<Output>& result) {
+  say(text_of(result));
   return result.has_value();
 }
 
@@ -78,37 +77,38 @@ Result<std::string> edit_in_editor(const fs::path& file, std::string_view text) 
 
 class Review {
  public:
-  explicit Review(const app::Workspace& workspace) : m_workspace(workspace) {}
+  explicit Review(const Workspace& workspace) : m_workspace(workspace) {}
 
-  Result<app::Output> run() {
-    const auto candidates = TRY(app::pending_candidates(m_workspace));
+  Result<Output> run() {
+    const auto candidates = TRY(learning::pending_candidates(m_workspace));
     for (size_t at = 0; at < candidates.size() && !m_quit; ++at) {
       say(fmt::format("\nCandidate {} of {}\n", at + 1, candidates.size()));
       decide(candidates[at]);
     }
-    auto stale = app::stale_pages(m_workspace);
+    auto stale = recall::stale_pages(m_workspace);
     // From the end of each file, since what is retired moves the lines below it.
-    std::ranges::sort(
-        stale, {}, [](const app::StalePage& page) { return std::pair(page.path, UINT32_MAX - page.line); });
+    std::ranges::sort(stale, {}, [](const recall::StalePage& page) {
+      return std::pair(page.path, UINT32_MAX - page.line);
+    });
     for (const auto& page : stale) {
       if (!m_quit && page.path != m_updated && util::exists(m_workspace.project().root / page.path))
         decide(page);
     }
-    return app::Output{candidates.empty() && stale.empty() ? "Nothing awaits review.\n" : ""};
+    return Output{candidates.empty() && stale.empty() ? "Nothing awaits review.\n" : ""};
   }
 
  private:
   void decide(learning::Candidate candidate) {
-    for (bool settled = !show(app::audit(m_workspace, candidate.id())); !settled;) {
+    for (bool settled = !show(learning::audit(m_workspace, candidate.id())); !settled;) {
       const char choice =
           ask_choice("[a]pprove, [e]dit, [r]eject, [s]kip or [q]uit? ",
                      {{'a', "approve"}, {'e', "edit"}, {'r', "reject"}, {'s', "skip"}, {'q', "quit"}});
-      if (choice == 'a') settled = show(app::approve(m_workspace, candidate.id()));
+      if (choice == 'a') settled = show(learning::approve(m_workspace, candidate.id()));
       if (choice == 'r') settled = reject(candidate);
       if (choice == 'e') {
         show(edited(candidate).and_then([&](learning::Candidate revised) {
           candidate = std::move(revised);
-          return app::audit(m_workspace, candidate.id());
+          return learning::audit(m_workspace, candidate.id());
         }));
       }
       m_quit = choice == 'q';
@@ -119,20 +119,20 @@ class Review {
   bool reject(const learning::Candidate& candidate) const {
     const std::string reason =
         ask_text("Reason (one-off, covered, speculative, your own words, or empty to go back): ");
-    return !reason.empty() && show(app::reject(m_workspace, candidate.id(), reason));
+    return !reason.empty() && show(learning::reject(m_workspace, candidate.id(), reason));
   }
 
   Result<learning::Candidate> edited(const learning::Candidate& candidate) const {
     const fs::path file = m_workspace.project().drafts_dir() / (candidate.id() + ".md");
-    auto revised = app::revise(m_workspace, candidate, TRY(edit_in_editor(file, candidate.text)));
+    auto revised = learning::revise(m_workspace, candidate, TRY(edit_in_editor(file, candidate.text)));
     std::remove(file.c_str());
     return revised;
   }
 
-  void decide(const app::StalePage& page) {
+  void decide(const recall::StalePage& page) {
     const std::string place = fmt::format("{}:{}", page.path, page.line);
     say(fmt::format("\nStale: {}, at {}\n", page.reason, place));
-    for (bool settled = !show(app::why(m_workspace, page.path)); !settled;) {
+    for (bool settled = !show(learning::why(m_workspace, page.path)); !settled;) {
       const char choice =
           ask_choice("[c]onfirm, [u]pdate, e[x]pire, [s]kip or [q]uit? ",
                      {{'c', "confirm"}, {'u', "update"}, {'x', "expire"}, {'s', "skip"}, {'q', "quit"}});
@@ -149,14 +149,14 @@ class Review {
 
   bool expire(const std::string& place) const {
     const std::string reason = ask_text("Reason (empty to go back): ");
-    return !reason.empty() && show(app::expire(m_workspace, {place, reason}));
+    return !reason.empty() && show(learning::expire(m_workspace, {place, reason}));
   }
 
-  Result<app::Output> update(const std::string& path) const {
+  Result<Output> update(const std::string& path) const {
     const fs::path page = m_workspace.project().root / path;
     const fs::path file = m_workspace.project().drafts_dir() / page.filename();
     const std::string before = TRY(util::read_text(page));
-    auto updated = app::rewrite(m_workspace, path, before, TRY(edit_in_editor(file, before)));
+    auto updated = learning::rewrite(m_workspace, path, before, TRY(edit_in_editor(file, before)));
     if (!updated)
       return fail(updated.error().fault, "{}. Your text is kept in {}", updated.error().message,
                   file.string());
@@ -166,19 +166,19 @@ class Review {
 
   // A condition that cannot simply be renewed, such as a file that is gone, needs another.
   bool confirm(const std::string& path) const {
-    if (show(app::confirm(m_workspace, path, ""))) return true;
+    if (show(learning::confirm(m_workspace, path, ""))) return true;
     const std::string condition = ask_text("Expires when (empty to go back): ");
-    return !condition.empty() && show(app::confirm(m_workspace, path, condition));
+    return !condition.empty() && show(learning::confirm(m_workspace, path, condition));
   }
 
-  const app::Workspace& m_workspace;
+  const Workspace& m_workspace;
   std::string m_updated;  // in an editor, so that its lines have moved
   bool m_quit = false;
 };
 
 }  // namespace
 
-Result<app::Output> review_at_terminal(const app::Workspace& workspace) {
+Result<Output> review_at_terminal(const Workspace& workspace) {
   return Review(workspace).run();
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/output.hpp"
-#include "app/workspace.hpp"
+#include "workspace/output.hpp"
+#include "workspace/workspace.hpp"
 
 namespace bellek::cli {
 
 // Steps through the candidates and the stale pages, asking about each.
-Result<app::Output> review_at_terminal(const app::Workspace& workspace);
+Result<Output> review_at_terminal(const Workspace& workspace);
 
 }  // namespace bellek::cli

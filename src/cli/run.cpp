@@ -35,8 +35,8 @@ bool serves_any_caller(std::string_view command) {
   return util::is_listed(command, "mcp background completions man");
 }
 
-Result<app::Output> carry_out(Invocation invocation) {
-  if (!serves_any_caller(invocation.command->name)) invocation.arguments.access = app::Access::of_shell();
+Result<Output> carry_out(Invocation invocation) {
+  if (!serves_any_caller(invocation.command->name)) invocation.arguments.access = Access::of_shell();
   // A status line stays with its conversation, and shows nothing for a folder that is out of reach.
   if (!invocation.arguments.has("--line"))
     TRY(invocation.arguments.access.check(invocation.arguments.folder));
@@ -50,8 +50,8 @@ Result<int> run_command(std::span<const std::string_view> arguments) {
   if (const auto* text = std::get_if<std::string>(&parsed))
     return print_plain(STDOUT_FILENO, *text).map([] { return 0; });
   const auto& invocation = std::get<Invocation>(parsed);
-  const app::Output out = TRY(carry_out(invocation));
-  TRY(invocation.arguments.json ? print_plain(STDOUT_FILENO, app::compact(out.data) + '\n')
+  const Output out = TRY(carry_out(invocation));
+  TRY(invocation.arguments.json ? print_plain(STDOUT_FILENO, compact(out.data) + '\n')
                                 : print(STDOUT_FILENO, out.text));
   std::ignore = print(STDERR_FILENO, out.aside);
   return out.has_findings ? 1 : 0;

@@ -1,15 +1,15 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "app/conversation/session_ids.hpp"
-#include "app/conversation/status_line.hpp"
-#include "app/health/doctor.hpp"
-#include "app/health/orphaned_state.hpp"
-#include "app/health/setup.hpp"
-#include "app/retrieval/controls.hpp"
 #include "cli/help.hpp"
 #include "clients/plugin.hpp"
+#include "health/doctor.hpp"
+#include "health/setup.hpp"
+#include "health/state_repair.hpp"
 #include "mcp/server.hpp"
+#include "recall/controls.hpp"
+#include "session/briefing.hpp"
+#include "steering/session_ids.hpp"
 
 namespace bellek::cli {
 namespace {
@@ -28,8 +28,8 @@ Command init() {
           {{"--no-hooks", flag, "Leave the clients' settings alone"},
            {"--no-model", flag, "Do not download the model"}},
           [](const Arguments& given) {
-            return app::init(given.folder, {!given.has("--no-hooks"), !given.has("--no-model")},
-                             util::ProgressBar());
+            return health::init(given.folder, {!given.has("--no-hooks"), !given.has("--no-model")},
+                                util::ProgressBar());
           }};
 }
 
@@ -41,31 +41,31 @@ Command setup_hooks() {
            {"--remove", flag, "Undo it"},
            {"--dry-run", flag, "Print the changes without making them"}},
           [](const Arguments& given) {
-            app::SetupRequest request{
+            health::SetupRequest request{
                 .scope = given.text("--scope") == "project" ? clients::Scope::project : clients::Scope::user,
                 .remove = given.has("--remove"),
                 .dry_run = given.has("--dry-run")};
             for (const auto& name : given.list("--client"))
               request.clients.push_back(clients::find_client(name));
-            return app::setup_hooks(given.folder, request);
+            return health::setup_hooks(given.folder, request);
           }};
 }
 
 Command switch_hooks(const char* name, const char* help, bool on) {
   return {name, help, {}, in_project([on](const auto& workspace, const auto&) {
-            return app::switch_hooks(workspace, on);
+            return recall::switch_hooks(workspace, on);
           })};
 }
 
 // A client may pipe in JSON that names the conversation and its folder.
-app::Output status_line(const Arguments& given) {
+Output status_line(const Arguments& given) {
   constexpr int patience_ms = 50;
   pollfd input{STDIN_FILENO, POLLIN, 0};
   const bool is_piped = isatty(STDIN_FILENO) == 0 && poll(&input, 1, patience_ms) > 0;
   const auto where = clients::read_whereabouts(is_piped ? util::read_all(STDIN_FILENO, "").value_or("") : "");
   const std::string session = given.has("--session") ? given.text("--session") : where.session;
   if (!given.access.check(given.folder / where.cwd)) return {.data = {{"line", ""}}};
-  return app::status_line(given.folder / where.cwd, app::session_named(session).value_or(""));
+  return session::status_line(given.folder / where.cwd, steering::session_named(session).value_or(""));
 }
 
 Command status() {
@@ -73,9 +73,9 @@ Command status() {
           "Show the store, model, index, hooks and agents on one screen",
           {{"--line", flag, "Only the step, the goal and what awaits you, for a client's status line"},
            {"--session", text, "The conversation for --line, unless the client pipes it in"}},
-          [](const Arguments& given) -> Result<app::Output> {
+          [](const Arguments& given) -> Result<Output> {
             if (given.has("--line")) return status_line(given);
-            return app::status(TRY(app::open_workspace(given.folder, given.access)));
+            return health::status(TRY(learning::open_workspace(given.folder, given.access)));
           }};
 }
 
@@ -85,25 +85,25 @@ Command completions() {
           {{"SHELL", text, "Which", {"bash", "zsh", "fish"}, true}},
           [](const Arguments& given) {
             const std::string script = completion_script(given.text("SHELL"), all_commands());
-            return app::Output{script, {{"script", script}}};
+            return Output{script, {{"script", script}}};
           }};
 }
 
 Command doctor() {
-  return {"doctor",
-          "Check this installation, and say how to mend each fault",
-          {{"--fix", flag, "Mend what can be mended"},
-           {"--adopt", text, "Take over the learnings and candidates in a state folder that doctor names"}},
-          in_project([](const auto& workspace, const Arguments& given) {
-            if (given.has("--adopt")) {
-              const fs::path folder = given.folder / given.text("--adopt");
-              return given.access.check(folder).and_then([&] { return app::adopt_state(workspace, folder); });
-            }
-            // A repair that could not see every page would take those for lost.
-            const bool fixes = given.has("--fix");
-            return app::doctor(fixes ? app::Workspace(workspace.project()) : workspace, fixes,
-                               util::ProgressBar());
-          })};
+  return {
+      "doctor",
+      "Check this installation, and say how to mend each fault",
+      {{"--fix", flag, "Mend what can be mended"},
+       {"--adopt", text, "Take over the learnings and candidates in a state folder that doctor names"}},
+      in_project([](const auto& workspace, const Arguments& given) {
+        if (given.has("--adopt")) {
+          const fs::path folder = given.folder / given.text("--adopt");
+          return given.access.check(folder).and_then([&] { return health::adopt_state(workspace, folder); });
+        }
+        // A repair that could not see every page would take those for lost.
+        const bool fixes = given.has("--fix");
+        return health::doctor(fixes ? Workspace(workspace.project()) : workspace, fixes, util::ProgressBar());
+      })};
 }
 
 Option plugin() {
@@ -117,7 +117,7 @@ Command hook() {
           {{"--client", text, "The client that calls", client_names()},
            {"--part", number, "Which part of a long reply; 1 by default"},
            plugin()},
-          [](const Arguments&) -> Result<app::Output> {
+          [](const Arguments&) -> Result<Output> {
             return fail(Fault::misuse, "hook must come first: bellek hook --client NAME");
           }};
 }
@@ -128,7 +128,7 @@ Command serve() {
           {plugin()},
           [](const Arguments& given) {
             const bool stands_down = given.has("--plugin") && clients::is_set_up_beside_plugin();
-            return mcp::serve(given.folder, BELLEK_VERSION, !stands_down).map([] { return app::Output(); });
+            return mcp::serve(given.folder, BELLEK_VERSION, !stands_down).map([] { return Output(); });
           }};
 }
 

@@ -1,16 +1,14 @@
-#include "app/conversation/activity.hpp"
-#include "app/conversation/briefing.hpp"
-#include "app/conversation/goals.hpp"
-#include "app/conversation/plans.hpp"
-#include "app/conversation/rule_command.hpp"
-#include "app/conversation/session_ids.hpp"
 #include "cli/person.hpp"
+#include "conversations/activity.hpp"
+#include "session/briefing.hpp"
+#include "steering/goal_and_plan.hpp"
+#include "steering/rule_text.hpp"
+#include "steering/session_ids.hpp"
 
 namespace bellek::cli {
 namespace {
 
 using enum Option::Type;
-using app::Workspace;
 
 constexpr size_t k_log_turns = 20;
 
@@ -19,12 +17,12 @@ Option session() {
 }
 
 std::string session_if_any(const Arguments& given) {
-  return app::session_named(given.text("--session")).value_or("");
+  return steering::session_named(given.text("--session")).value_or("");
 }
 
 Result<std::string> session_to_steer(const Arguments& given, std::string_view action) {
-  std::string session = TRY(app::session_named(given.text("--session")));
-  if (action != "show") TRY(app::check_not_subagent(session));
+  std::string session = TRY(steering::session_named(given.text("--session")));
+  if (action != "show") TRY(steering::check_not_subagent(session));
   return session;
 }
 
@@ -36,24 +34,23 @@ std::string action_of(std::string_view name) {
 Command plan(const char* name, const char* help, std::vector<Option> operands = {}) {
   const char* operand = operands.empty() ? "" : operands.front().name;
   operands.push_back(session());
-  return {
-      name, help, std::move(operands),
-      in_project([name, operand](const Workspace& workspace, const Arguments& given) -> Result<app::Output> {
-        return app::run_plan(workspace, {TRY(session_to_steer(given, action_of(name))), action_of(name),
-                                         given.list(operand), clients::inside_agent_shell()});
-      })};
+  return {name, help, std::move(operands),
+          in_project([name, operand](const Workspace& workspace, const Arguments& given) -> Result<Output> {
+            return steering::run_plan(workspace,
+                                      {TRY(session_to_steer(given, action_of(name))), action_of(name),
+                                       given.list(operand), clients::inside_agent_shell()});
+          })};
 }
 
 Command goal(const char* name, const char* help, std::vector<Option> options = {}) {
   const char* operand = options.empty() ? "" : options.front().name;
   options.push_back(session());
-  return {
-      name, help, std::move(options),
-      in_project([name, operand](const Workspace& workspace, const Arguments& given) -> Result<app::Output> {
-        if (action_of(name) == "set") TRY(require_person());
-        return app::run_goal(
-            workspace, {TRY(session_to_steer(given, action_of(name))), action_of(name), given.text(operand)});
-      })};
+  return {name, help, std::move(options),
+          in_project([name, operand](const Workspace& workspace, const Arguments& given) -> Result<Output> {
+            if (action_of(name) == "set") TRY(require_person());
+            return steering::run_goal(workspace, {TRY(session_to_steer(given, action_of(name))),
+                                                  action_of(name), given.text(operand)});
+          })};
 }
 
 std::vector<Command> course_commands() {
@@ -82,20 +79,21 @@ std::vector<Command> briefing_commands() {
            "Print the short briefing",
            {session()},
            in_project([](const Workspace& workspace, const Arguments& given) {
-             return app::session_start(workspace, session_if_any(given));
+             return session::session_start(workspace, session_if_any(given));
            })},
           {"dump",
            "Print the full one: memory, decisions, journal, tasks, activity and map",
            {{"--budget", number, "The most bytes of text to print; 12000 by default"}, session()},
            in_project([](const Workspace& workspace, const Arguments& given) {
-             return app::dump(workspace, session_if_any(given), given.number("--budget", app::k_dump_budget));
+             return session::dump(workspace, session_if_any(given),
+                                  given.number("--budget", session::k_dump_budget));
            })},
           {"rule",
            "Print rules with those that they cite; with no key, list them",
            {{"KEY", words, "Such as db:migrations"},
             {"--for", text, "Also the rules whose paths match this file"}},
            in_project([](const Workspace& workspace, const Arguments& given) {
-             return app::show_rules(workspace, given.list("KEY"), given.folder, given.list("--for"));
+             return steering::show_rules(workspace, given.list("KEY"), given.folder, given.list("--for"));
            })}};
 }
 
@@ -105,7 +103,8 @@ Command log() {
       "Show what agents did, the latest first",
       {{"--limit", number, "How many turns; 20 by default"}, {"--session", text, "Only this conversation's"}},
       in_project([](const Workspace& workspace, const Arguments& given) {
-        return app::activity_log(workspace, given.text("--session"), given.number("--limit", k_log_turns));
+        return conversations::activity_log(workspace, given.text("--session"),
+                                           given.number("--limit", k_log_turns));
       })};
 }
 

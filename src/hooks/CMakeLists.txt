@@ -1,1 +1,1 @@
-layer(hooks USES app)
+layer(hooks USES session)

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 
-#include "app/events/dispatch.hpp"
-#include "app/events/event_project.hpp"
-#include "app/events/scheduled_prompts.hpp"
-#include "app/own_operations.hpp"
-#include "app/retrieval/translation.hpp"
 #include "clients/plugin.hpp"
+#include "recall/translation.hpp"
+#include "session/dispatch.hpp"
+#include "session/scheduled_prompts.hpp"
 #include "util/environment.hpp"
 #include "util/numbers.hpp"
+#include "workspace/own_operations.hpp"
 
 namespace bellek::hooks {
 namespace {
@@ -37,8 +36,8 @@ Result<clients::Event> read_event(const clients::Client* client) {
 void respond(const store::Project& project, const clients::Client& client, const clients::Event& event,
              size_t part) {
   const fs::path start = clients::starting_folder(client);
-  const app::Access access({&client}, start.empty() ? project.root / event.cwd : start);
-  const auto reply = app::handle_event(app::Workspace(project, true, access), client, event, part);
+  const Access access({&client}, start.empty() ? project.root / event.cwd : start);
+  const auto reply = session::handle_event(Workspace(project, true, access), client, event, part);
   std::ignore =
       util::write_all(STDOUT_FILENO, "standard output", clients::format_reply(client, event, reply));
 }
@@ -46,7 +45,7 @@ void respond(const store::Project& project, const clients::Client& client, const
 bool has_work(const clients::Event& event, size_t part) {
   if (part != 1) return part > 1 && event.compacted;
   if (event.kind == clients::EventKind::before_tool)
-    return !event.files_to_edit.empty() || app::changes_course(event) || !event.scheduled.empty() ||
+    return !event.files_to_edit.empty() || changes_course(event) || !event.scheduled.empty() ||
            !event.own_tool_call.empty() || (event.runs_shell && !event.agent.empty());
   return event.kind != clients::EventKind::other;
 }
@@ -59,16 +58,17 @@ void run(std::span<const std::string_view> arguments) {
     const clients::Client* client = clients::find_client(option(arguments, "--client", ""));
     const auto event = read_event(client);
     const size_t part = util::leading_number<size_t>(option(arguments, "--part", "1")).value_or(0);
-    if (util::environment_flag(app::k_translating_variable)) return;
+    if (util::environment_flag(recall::k_translating_variable)) return;
     if (event ? !has_work(*event, part) : part != 1) return;
     if (std::ranges::count(arguments, "--plugin") > 0 && clients::is_set_up_beside_plugin()) return;
     const fs::path folder = option(arguments, "-C", ".");
-    project = event ? app::project_for(*client, *event, folder / event->cwd) : store::find_project(folder);
+    project =
+        event ? session::project_for(*client, *event, folder / event->cwd) : store::find_project(folder);
     if (!project) return;
     if (state::is_off(project->state_dir)) {
       // A prompt that is scheduled now may arrive when the hooks are on again.
       if (event && !event->scheduled.empty())
-        std::ignore = app::note_scheduled_prompts(app::Workspace(*project, true), *event);
+        std::ignore = session::note_scheduled_prompts(Workspace(*project, true), *event);
     } else if (event) {
       respond(*project, *client, *event, part);
     } else {

@@ -1,1 +1,1 @@
-layer(learning USES util git store search LIBRARIES dep::json)
+layer(learning USES recall LIBRARIES dep::json)

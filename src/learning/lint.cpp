@@ -25,7 +25,7 @@ class PageLinter {
   PageLinter(const store::Project& project, const store::PageFile& file, std::string_view text)
       : m_project(project), m_file(file), m_raw(text), m_text(store::redact(text)) {}
 
-  std::vector<Problem> run(ConditionChecker& conditions) {
+  std::vector<Problem> run(recall::ConditionChecker& conditions) {
     check_secrets_and_conflicts();
     if (m_file.expired) return std::move(m_problems);
     if (store::is_truth(m_file.kind)) check_links();
@@ -91,9 +91,9 @@ class PageLinter {
       add(claim.first_line, fmt::format("promoted, but its provenance lacks {}", fmt::join(missing, ", ")));
   }
 
-  void check_expiry(const store::Provenance& claim, ConditionChecker& conditions) {
+  void check_expiry(const store::Provenance& claim, recall::ConditionChecker& conditions) {
     for (const auto& expiry : store::expiries(claim)) {
-      if (const auto condition = Condition::parse(expiry.when); !condition)
+      if (const auto condition = recall::Condition::parse(expiry.when); !condition)
         add(expiry.first_line, "expires_when: " + condition.error().message);
       const std::string reason = store::is_history(m_file.kind) ? "" : conditions.staleness(expiry);
       if (!reason.empty()) add(expiry.first_line, "stale: " + reason, true);
@@ -142,7 +142,7 @@ std::string briefing_form(std::string_view memory) {
 }
 
 std::vector<Problem> lint_page(const store::Project& project, const store::PageFile& file,
-                               std::string_view text, ConditionChecker& conditions) {
+                               std::string_view text, recall::ConditionChecker& conditions) {
   return PageLinter(project, file, text).run(conditions);
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "learning/conditions.hpp"
+#include "recall/conditions.hpp"
 #include "store/sources.hpp"
 
 namespace bellek::learning {
@@ -23,7 +23,7 @@ std::string briefing_form(std::string_view memory);
 
 // All that can be told from one page of the store.
 std::vector<Problem> lint_page(const store::Project& project, const store::PageFile& file,
-                               std::string_view text, ConditionChecker& conditions);
+                               std::string_view text, recall::ConditionChecker& conditions);
 
 // Entries that `before` has and `after` has lost or altered, other than by redaction.
 std::vector<Problem> altered_entries(const std::string& path, std::string_view before,

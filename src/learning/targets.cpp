@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "learning/expired_paths.hpp"
 #include "search/words.hpp"
 #include "store/agents.hpp"
 #include "store/rules.hpp"
+#include "store/sources.hpp"
 #include "util/accents.hpp"
 #include "util/confinement.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
+#include "workspace/places.hpp"
 
 namespace bellek::learning {
 namespace {
@@ -54,16 +55,12 @@ Result<> check_plain(std::string_view target) {
   return {};
 }
 
-std::string comparable(std::string_view name) {
-  return util::ascii_lower(util::composed(name));
-}
-
 // The name of the page at `file`, however its case, accents and extension were saved.
 std::optional<fs::path> existing_name(const fs::path& file) {
   if (util::exists(file)) return file.filename();
   for (const fs::path& other : util::list_folder(file.parent_path())) {
     if (store::is_markdown(other.native()) &&
-        comparable(other.stem().native()) == comparable(file.stem().native()))
+        comparable_name(other.stem().native()) == comparable_name(file.stem().native()))
       return other.filename();
   }
   return std::nullopt;
@@ -172,6 +169,22 @@ Result<std::string> route(const store::Project& project, const store::Listing& l
   }
 }
 
+// The folders whose pages can expire, each with where they go. The longer of two comes first.
+std::vector<std::pair<std::string, std::string>> expiry_folders(const store::Project& project,
+                                                                std::string_view path) {
+  std::vector<std::pair<std::string, std::string>> folders;
+  for (const auto& store : {project.display(project.store()), project.display(store::user_store())}) {
+    folders.emplace_back(store + "/rules/", store + "/expired/rules/");
+    folders.emplace_back(store + "/wiki/", store + "/expired/");
+  }
+  if (const size_t at = path.find("/children/");
+      at != std::string_view::npos && util::contains(path.substr(0, at), ".claude/agents/")) {
+    const std::string children = std::string(path.substr(0, at)) + "/children/";
+    folders.emplace_back(children, children + "expired/");
+  }
+  return folders;
+}
+
 }  // namespace
 
 Result<std::string> target_path(const store::Project& project, const store::Listing& listing,
@@ -189,24 +202,19 @@ Result<> check_writable(const store::Project& project, std::string_view path) {
               "{} is refused: a link leads from it to something other than the project's pages", path);
 }
 
-Result<std::string> page_named(std::string_view name, const std::vector<std::string>& paths) {
-  // People paste `path:line` from what was printed.
-  if (const size_t colon = name.find_last_not_of("0123456789");
-      colon + 1 < name.size() && colon != std::string_view::npos && name[colon] == ':') {
-    name = name.substr(0, colon);
+Result<std::string> expired_path(const store::Project& project, std::string_view page) {
+  for (const auto& [current, expired] : expiry_folders(project, page)) {
+    if (page.starts_with(current)) return expired + std::string(page.substr(current.size()));
   }
-  name = without_prefix(name, "./");
-  std::vector<std::string> matches;
-  for (const auto& path : paths) {
-    if (path == name) return path;
-    const std::string whole = comparable("/" + path);
-    const std::string ending = comparable("/" + std::string(name));
-    if (whole.ends_with(ending) || whole.substr(0, whole.rfind('.')).ends_with(ending))
-      matches.push_back(path);
+  return fail(Fault::invalid,
+              "{} cannot expire: only wiki pages, files of rules and an agent's knowledge can", page);
+}
+
+Result<std::string> restored_path(const store::Project& project, std::string_view expired_page) {
+  for (const auto& [current, expired] : expiry_folders(project, expired_page)) {
+    if (expired_page.starts_with(expired)) return current + std::string(expired_page.substr(expired.size()));
   }
-  if (matches.size() == 1) return matches.front();
-  if (matches.empty()) return fail(Fault::missing, "no page is named '{}'; give its path or its topic", name);
-  return fail(Fault::invalid, "'{}' names several pages: {}", name, fmt::join(matches, ", "));
+  return fail(Fault::invalid, "{} was not retired by bellek; move it back by hand", expired_page);
 }
 
 }  // namespace bellek::learning

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "learning/candidate.hpp"
+#include "store/project.hpp"
 #include "store/sources.hpp"
 
 namespace bellek::learning {
@@ -13,7 +14,8 @@ Result<std::string> target_path(const store::Project& project, const store::List
 // Refuses a path that a link or `..` takes out of the project, or out of the user's own folders.
 Result<> check_writable(const store::Project& project, std::string_view path);
 
-// The one page of `paths` that `name` means: its path, the end of it, or its topic.
-Result<std::string> page_named(std::string_view name, const std::vector<std::string>& paths);
+// Where a page lies while it is expired, and the reverse. Only the store's own truth can move.
+Result<std::string> expired_path(const store::Project& project, std::string_view page);
+Result<std::string> restored_path(const store::Project& project, std::string_view expired_page);
 
 }  // namespace bellek::learning

@@ -1,1 +1,1 @@
-layer(map USES util git store search code)
+layer(map USES workspace search code)

@@ -1,1 +1,1 @@
-layer(mcp USES app)
+layer(mcp USES session health)

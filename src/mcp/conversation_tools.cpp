@@ -1,4 +1,4 @@
-#include "app/conversation/history.hpp"
+#include "conversations/history.hpp"
 #include "mcp/tool.hpp"
 
 namespace bellek::mcp {
@@ -10,9 +10,9 @@ std::vector<Tool> conversation_tools() {
            true,
            {{"query", string, ""}, {"id", string, ""}},
            in_project([](const auto& workspace, const Call& call) {
-             return call.has("id")
-                        ? app::show_history(workspace, call.text("id"))
-                        : app::search_history(workspace, call.text("query"), app::k_default_history_limit);
+             return call.has("id") ? conversations::show_history(workspace, call.text("id"))
+                                   : conversations::search_history(workspace, call.text("query"),
+                                                                   conversations::k_default_history_limit);
            })}};
 }
 

@@ -1,4 +1,4 @@
-#include "app/code_map/code_map.hpp"
+#include "map/operations.hpp"
 #include "mcp/tool.hpp"
 
 namespace bellek::mcp {
@@ -6,16 +6,16 @@ namespace {
 
 using enum Parameter::Type;
 
-app::CodeRequest request_from(const Call& call) {
-  app::CodeRequest request{.folder = call.folder(), .paths = call.list("paths"), .access = call.access()};
+map::CodeRequest request_from(const Call& call) {
+  map::CodeRequest request{.folder = call.folder(), .paths = call.list("paths"), .access = call.access()};
   request.budget = call.number("budget", request.budget);
   return request;
 }
 
-Result<app::Output> blast(const Call& call) {
+Result<Output> blast(const Call& call) {
   if (call.has("target") == call.has("diff")) return fail(Fault::misuse, "blast needs either target or diff");
-  return call.has("diff") ? app::blast_diff(request_from(call), call.text("diff"))
-                          : app::blast(request_from(call), call.text("target"));
+  return call.has("diff") ? map::blast_diff(request_from(call), call.text("diff"))
+                          : map::blast(request_from(call), call.text("target"));
 }
 
 }  // namespace
@@ -27,17 +27,17 @@ std::vector<Tool> map_tools() {
            "Where to look in the code, for a task or overall",
            true,
            {{"task", string, ""}, paths, budget},
-           [](const Call& call) { return app::code_map(request_from(call), call.text("task")); }},
+           [](const Call& call) { return map::code_map(request_from(call), call.text("task")); }},
           {"find",
            "Where a name is defined",
            true,
            {{"name", string, "", true}, budget},
-           [](const Call& call) { return app::find_symbol(request_from(call), call.text("name")); }},
+           [](const Call& call) { return map::find_symbol(request_from(call), call.text("name")); }},
           {"slice",
            "A symbol's code, callers and callees",
            true,
            {{"symbol", string, "", true}, budget},
-           [](const Call& call) { return app::slice_symbol(request_from(call), call.text("symbol")); }},
+           [](const Call& call) { return map::slice_symbol(request_from(call), call.text("symbol")); }},
           {"blast",
            "What a change breaks: callers, routes, tests, notes",
            true,
@@ -47,7 +47,7 @@ std::vector<Tool> map_tools() {
            "Imports and calls between files",
            true,
            {paths, {"format", string, "", false, {"text", "dot", "mermaid"}}, budget},
-           [](const Call& call) { return app::code_graph(request_from(call), call.text("format")); }}};
+           [](const Call& call) { return map::code_graph(request_from(call), call.text("format")); }}};
 }
 
 }  // namespace bellek::mcp

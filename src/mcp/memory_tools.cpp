@@ -1,57 +1,55 @@
 #include <unistd.h>
 
-#include "app/health/check_store.hpp"
-#include "app/intake/queue.hpp"
-#include "app/retrieval/retrieve.hpp"
-#include "app/review/candidate_listing.hpp"
-#include "app/review/journal.hpp"
-#include "app/review/proposals.hpp"
-#include "app/review/why.hpp"
+#include "health/doctor.hpp"
+#include "learning/journal.hpp"
+#include "learning/origins.hpp"
+#include "learning/proposals.hpp"
+#include "learning/queue.hpp"
+#include "learning/review.hpp"
 #include "mcp/tool.hpp"
+#include "recall/retrieve.hpp"
 
 namespace bellek::mcp {
 namespace {
 
 using enum Parameter::Type;
-using app::Output;
-using app::Workspace;
 
 Result<Output> retrieve(const Workspace& workspace, const Call& call) {
-  app::RetrieveRequest request{.query = call.text("query"), .with_expired = call.flag("expired")};
+  recall::RetrieveRequest request{.query = call.text("query"), .with_expired = call.flag("expired")};
   request.limit = call.number("limit", request.limit);
-  if (call.has("kind")) request.kinds = TRY(app::kinds_named(call.text("kind")));
-  return app::retrieve(workspace, request);
+  if (call.has("kind")) request.kinds = TRY(recall::kinds_named(call.text("kind")));
+  return recall::retrieve(workspace, request);
 }
 
 Result<Output> learnings(const Workspace& workspace, const Call& call) {
   const std::string action = call.text("action");
-  if (action == "status") return app::queue_status(workspace);
-  if (action == "add") return app::add_learning(workspace, call.text("text"), call.text("session"));
+  if (action == "status") return learning::queue_status(workspace);
+  if (action == "add") return learning::add_learning(workspace, call.text("text"), call.text("session"));
   if (action == "ack")
-    return call.has("id") ? app::acknowledge(workspace, {call.text("id")})
+    return call.has("id") ? learning::acknowledge(workspace, {call.text("id")})
                           : fail(Fault::misuse, "ack needs id");
   // Two servers never claim the same batch.
-  Output out = TRY(app::peek_queue(
+  Output out = TRY(learning::peek_queue(
       workspace, call.has("session") ? call.text("session") : fmt::format("server {}", getpid()),
       std::nullopt));
   // Gemini CLI refuses a result whose text is JSON but no object.
-  out.text = app::compact({{"learnings", out.data}});
+  out.text = compact({{"learnings", out.data}});
   return out;
 }
 
 Result<Output> propose(const Workspace& workspace, const Call& call) {
-  return app::propose(workspace, {.type = call.text("type"),
-                                  .target = call.text("target"),
-                                  .text = call.text("text"),
-                                  .source = call.text("source"),
-                                  .evidence = call.list("evidence"),
-                                  .tags = call.list("tags"),
-                                  .expires_when = call.text("expires_when"),
-                                  .summary = call.text("summary"),
-                                  .asks = call.list("asks"),
-                                  .learning = call.text("learning"),
-                                  .replaces = call.text("replaces"),
-                                  .user = call.flag("user")});
+  return learning::propose(workspace, {.type = call.text("type"),
+                                       .target = call.text("target"),
+                                       .text = call.text("text"),
+                                       .source = call.text("source"),
+                                       .evidence = call.list("evidence"),
+                                       .tags = call.list("tags"),
+                                       .expires_when = call.text("expires_when"),
+                                       .summary = call.text("summary"),
+                                       .asks = call.list("asks"),
+                                       .learning = call.text("learning"),
+                                       .replaces = call.text("replaces"),
+                                       .user = call.flag("user")});
 }
 
 Tool propose_tool(const Parameter& learning) {
@@ -99,7 +97,8 @@ std::vector<Tool> memory_tools() {
        false,
        {{"text", string, "", true}, learning, {"local", boolean, "Keep out of git"}},
        in_project([](const Workspace& workspace, const Call& call) {
-         return app::journal_add(workspace, {call.text("text"), call.flag("local"), call.text("learning")});
+         return learning::journal_add(workspace,
+                                      {call.text("text"), call.flag("local"), call.text("learning")});
        })},
       propose_tool(learning),
       {"candidates",
@@ -107,17 +106,18 @@ std::vector<Tool> memory_tools() {
        true,
        {{"id", string, ""}},
        in_project([](const Workspace& workspace, const Call& call) {
-         return call.has("id") ? app::audit(workspace, call.text("id")) : app::list_candidates(workspace);
+         return call.has("id") ? learning::audit(workspace, call.text("id"))
+                               : learning::list_candidates(workspace);
        })},
       {"why",
        "A page's source, evidence and expiry",
        true,
        {{"page", string, "", true}},
        in_project([](const Workspace& workspace, const Call& call) {
-         return app::why(workspace, call.text("page"));
+         return learning::why(workspace, call.text("page"));
        })},
       {"check", "Lint the notes", true, {}, in_project([](const Workspace& workspace, const Call&) {
-         return app::check_store(workspace, "");
+         return health::check_store(workspace, "");
        })},
   };
 }

@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <array>
 
-#include "app/frame.hpp"
-#include "app/marks.hpp"
 #include "git/checkout.hpp"
 #include "util/surrogates.hpp"
 #include "util/text.hpp"
 #include "util/uri.hpp"
+#include "workspace/frame.hpp"
+#include "workspace/marks.hpp"
 
 namespace bellek::mcp {
 namespace {
-
-using app::Json;
 
 constexpr int k_depth_limit = 64;
 // Newest first.
@@ -62,7 +60,7 @@ Server::Server(std::string_view version, std::span<const Tool> tools, Ask ask)
 
 std::string Server::answer(std::string line) {
   const Json reply = util::trim(line).empty() ? Json() : answer_line(std::move(line));
-  return reply.is_null() ? "" : app::compact(reply) + '\n';
+  return reply.is_null() ? "" : compact(reply) + '\n';
 }
 
 // Null where no answer is due.
@@ -100,7 +98,7 @@ Json Server::answer_message(const Json& message) {
   if (tool == m_tools.end())
     return error(id, invalid_params, "no such tool; approving, rejecting and expiring are a person's to do");
   const auto out = run_tool(*tool, params);
-  const std::string text = app::without_client_tags(out ? out->text + out->aside : out.error().message);
+  const std::string text = without_client_tags(out ? out->text + out->aside : out.error().message);
   return result({{"content", Json::array({{{"type", "text"}, {"text", text}}})}, {"isError", !out}});
 }
 
@@ -124,7 +122,7 @@ Json Server::list_tools() const {
   return listed;
 }
 
-Result<app::Output> Server::run_tool(const Tool& tool, const Json& params) {
+Result<Output> Server::run_tool(const Tool& tool, const Json& params) {
   try {
     if (m_start.empty()) settle_start(params);
     return tool.run(TRY(tool.check(params.value("arguments", Json()), caller_of(params))));
@@ -150,11 +148,11 @@ void Server::settle_start(const Json& params) {
 // call was made, even by a subagent with a worktree of its own. Failing that, the client's first root follows
 // the main agent. Claude Code sends no notice when that root changes, so it is asked at each call.
 Caller Server::caller_of(const Json& params) const {
-  Caller caller{app::Access(m_clients, m_start.empty() ? "." : m_start)};
+  Caller caller{Access(m_clients, m_start.empty() ? "." : m_start)};
   fs::path folder;
   for (const clients::Client* client : m_clients) {
     const std::string id = text_at(params, Json::json_pointer("/_meta") / std::string(client->call_id_key()));
-    if (!id.empty()) folder = app::take_folder_of_call(id);
+    if (!id.empty()) folder = take_folder_of_call(id);
   }
   if (folder.empty()) folder = first_root();
   if (util::is_directory(folder) && caller.access.check(folder)) caller.folder = folder;

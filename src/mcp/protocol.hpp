@@ -12,7 +12,7 @@ inline constexpr size_t k_message_limit = size_t{8} << 20U;
 class Server {
  public:
   // Sends the client a request for a method, and returns its result; null if there is none.
-  using Ask = std::function<app::Json(std::string_view method)>;
+  using Ask = std::function<Json(std::string_view method)>;
 
   Server(std::string_view version, std::span<const Tool> tools, Ask ask = {});
 
@@ -20,13 +20,13 @@ class Server {
   std::string answer(std::string line);
 
  private:
-  app::Json answer_line(std::string line);
-  app::Json answer_message(const app::Json& message);
-  app::Json initialize(const app::Json& params);
-  app::Json list_tools() const;
-  Result<app::Output> run_tool(const Tool& tool, const app::Json& params);
-  void settle_start(const app::Json& params);
-  Caller caller_of(const app::Json& params) const;
+  Json answer_line(std::string line);
+  Json answer_message(const Json& message);
+  Json initialize(const Json& params);
+  Json list_tools() const;
+  Result<Output> run_tool(const Tool& tool, const Json& params);
+  void settle_start(const Json& params);
+  Caller caller_of(const Json& params) const;
   fs::path first_root() const;
 
   std::string_view m_version;
@@ -38,6 +38,6 @@ class Server {
 };
 
 // Nothing if it is not JSON, or is nested too deeply.
-std::optional<app::Json> parse_message(std::string line);
+std::optional<Json> parse_message(std::string line);
 
 }  // namespace bellek::mcp

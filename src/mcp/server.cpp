@@ -27,17 +27,16 @@ class Channel {
 
   // Whatever else the client sends meanwhile waits its turn. A client that fails to answer is not asked
   // again.
-  app::Json ask(std::string_view method) {
+  Json ask(std::string_view method) {
     constexpr int patience_ms = 3000;
-    const app::Json id = fmt::format("bellek-{}", ++m_requests);
-    const app::Json request{{"jsonrpc", "2.0"}, {"id", id}, {"method", method}};
-    if (m_is_deaf || !util::write_all(STDOUT_FILENO, "the client", app::compact(request) + '\n'))
-      return nullptr;
+    const Json id = fmt::format("bellek-{}", ++m_requests);
+    const Json request{{"jsonrpc", "2.0"}, {"id", id}, {"method", method}};
+    if (m_is_deaf || !util::write_all(STDOUT_FILENO, "the client", compact(request) + '\n')) return nullptr;
     while (auto line = read_line(patience_ms)) {
       const auto message = parse_message(*line);
-      if (message && message->is_object() && message->value("id", app::Json()) == id &&
+      if (message && message->is_object() && message->value("id", Json()) == id &&
           !message->contains("method"))
-        return message->value("result", app::Json());
+        return message->value("result", Json());
       m_waiting.push_back(std::move(*line));
     }
     m_is_deaf = true;

@@ -1,29 +1,27 @@
-#include "app/conversation/briefing.hpp"
-#include "app/conversation/goals.hpp"
-#include "app/conversation/plans.hpp"
-#include "app/conversation/rule_command.hpp"
-#include "app/conversation/session_ids.hpp"
 #include "mcp/tool.hpp"
+#include "session/briefing.hpp"
+#include "steering/goal_and_plan.hpp"
+#include "steering/rule_text.hpp"
+#include "steering/session_ids.hpp"
 
 namespace bellek::mcp {
 namespace {
 
 using enum Parameter::Type;
-using app::Output;
-using app::Workspace;
 
 // A server outlives the conversation that started it, so its environment cannot say whose call this is.
 Result<std::string> session_of(const Call& call) {
   if (call.text("session").empty()) return fail(Fault::misuse, "session must be the id from your briefing");
-  return app::session_named(call.text("session"));
+  return steering::session_named(call.text("session"));
 }
 
 Result<Output> plan(const Workspace& workspace, const Call& call) {
-  return app::run_plan(workspace, {TRY(session_of(call)), call.text("action"), call.list("steps"), true});
+  return steering::run_plan(workspace,
+                            {TRY(session_of(call)), call.text("action"), call.list("steps"), true});
 }
 
 Result<Output> goal(const Workspace& workspace, const Call& call) {
-  return app::run_goal(workspace, {TRY(session_of(call)), call.text("action"), call.text("reason")});
+  return steering::run_goal(workspace, {TRY(session_of(call)), call.text("action"), call.text("reason")});
 }
 
 }  // namespace
@@ -36,7 +34,7 @@ std::vector<Tool> steering_tools() {
        true,
        {{"keys", array, ""}, {"paths", array, ""}},
        in_project([](const Workspace& workspace, const Call& call) {
-         return app::show_rules(workspace, call.list("keys"), call.folder(), call.list("paths"));
+         return steering::show_rules(workspace, call.list("keys"), call.folder(), call.list("paths"));
        })},
       {"plan",
        "Your steps, kept through compaction",
@@ -55,7 +53,7 @@ std::vector<Tool> steering_tools() {
        true,
        {{"budget", integer, ""}},
        in_project([](const Workspace& workspace, const Call& call) {
-         return app::dump(workspace, "", call.number("budget", app::k_dump_budget));
+         return session::dump(workspace, "", call.number("budget", session::k_dump_budget));
        })}};
 }
 

@@ -6,7 +6,6 @@
 namespace bellek::mcp {
 namespace {
 
-using app::Json;
 using enum Parameter::Type;
 
 constexpr std::array k_type_names = {"string", "integer", "boolean", "array"};

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "app/output.hpp"
-#include "app/review/open_workspace.hpp"
-#include "app/workspace.hpp"
+#include "learning/store_writer.hpp"
+#include "workspace/output.hpp"
+#include "workspace/workspace.hpp"
 
 namespace bellek::mcp {
 
@@ -22,16 +22,16 @@ struct Parameter {
 
 // Who calls, and from where.
 struct Caller {
-  app::Access access;
+  Access access;
   fs::path folder = ".";
 };
 
 // A call's arguments, already checked against the tool's parameters.
 class Call {
  public:
-  Call(app::Json arguments, Caller caller) : m_arguments(std::move(arguments)), m_caller(std::move(caller)) {}
+  Call(Json arguments, Caller caller) : m_arguments(std::move(arguments)), m_caller(std::move(caller)) {}
 
-  const app::Access& access() const { return m_caller.access; }
+  const Access& access() const { return m_caller.access; }
   // The `cwd` argument, or else where the agent works.
   fs::path folder() const;
   bool has(const char* name) const { return m_arguments.contains(name); }
@@ -41,7 +41,7 @@ class Call {
   bool flag(const char* name) const;
 
  private:
-  app::Json m_arguments;
+  Json m_arguments;
   Caller m_caller;
 };
 
@@ -51,11 +51,11 @@ struct Tool {
   const char* description;
   bool read_only;
   std::vector<Parameter> parameters;  // besides `cwd`, which every tool takes
-  std::function<Result<app::Output>(const Call&)> run;
+  std::function<Result<Output>(const Call&)> run;
 
-  app::Json listing() const;
+  Json listing() const;
   // Fault::misuse names an argument that is unknown, missing or of the wrong type.
-  Result<Call> check(app::Json arguments, Caller caller) const;
+  Result<Call> check(Json arguments, Caller caller) const;
 };
 
 // None of them is one of a person's commands.
@@ -68,8 +68,8 @@ std::vector<Tool> conversation_tools();
 // so changes on disk show at once.
 template <typename Operation>
 auto in_project(Operation operation) {
-  return [operation](const Call& call) -> Result<app::Output> {
-    const auto workspace = TRY(app::open_workspace(call.folder(), call.access()));
+  return [operation](const Call& call) -> Result<Output> {
+    const auto workspace = TRY(learning::open_workspace(call.folder(), call.access()));
     return operation(workspace, call);
   };
 }

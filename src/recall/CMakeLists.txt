@@ -1,2 +1,2 @@
-layer(recall USES util store search encoder)
+layer(recall USES workspace search code)
 embed(chores.cpp data/chores.txt)

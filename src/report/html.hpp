@@ -2,11 +2,9 @@
 
 #include <type_traits>
 
-#include "app/output.hpp"
+#include "workspace/output.hpp"
 
 namespace bellek::report {
-
-using app::Json;
 
 // Markup. Text becomes part of it only through html(), which escapes it.
 struct Html {

@@ -1,10 +1,10 @@
 #include "report/report.hpp"
 
-#include <map>
-
 #include <yaml-cpp/binary.h>
 
-#include "app/report_data/report_data.hpp"
+#include <map>
+
+#include "report/data.hpp"
 #include "report/sections.hpp"
 #include "util/embed.hpp"
 #include "util/hash.hpp"
@@ -53,9 +53,9 @@ std::string render(const Json& data) {
 
 }  // namespace
 
-Result<app::Output> write(const app::Workspace& workspace, const std::optional<fs::path>& file) {
-  const Json data = app::report_data(workspace);
-  app::Output out = TRY(app::save_report(workspace, file, render(data)));
+Result<Output> write(const Workspace& workspace, const std::optional<fs::path>& file) {
+  const Json data = report_data(workspace);
+  Output out = TRY(save_report(workspace, file, render(data)));
   out.data.update(data);
   for (const Json& fault : data["faults"]) out.warn("left out of the report: " + fault.get<std::string>());
   return out;

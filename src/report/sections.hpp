@@ -2,7 +2,7 @@
 
 #include "report/html.hpp"
 
-// The parts of the page, each from its part of app::report_data.
+// The parts of the page, each from its part of report::report_data.
 namespace bellek::report {
 
 Html summary_tiles(const Json& data);

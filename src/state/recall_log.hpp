@@ -34,6 +34,11 @@ struct Counter {
   std::int64_t at = 0;  // when it last rose
 };
 
+// The name of the counter that shows whether a client's hooks fire.
+inline std::string hook_counter(std::string_view client) {
+  return fmt::format("hook:{}", client);
+}
+
 // What the hooks said, and what came of it. Callers put related writes in one transaction.
 class RecallLog {
  public:

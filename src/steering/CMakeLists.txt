@@ -1,1 +1,1 @@
-layer(steering USES util store search clients state)
+layer(steering USES recall)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "steering/occasion.hpp"
+#include "steering/trigger.hpp"
 #include "store/markdown.hpp"
 #include "store/rules.hpp"
 #include "util/accents.hpp"
@@ -18,7 +18,7 @@ constexpr size_t k_matched_rules = 3;
 // Bounds the work on a pasted log that is full of `#`.
 constexpr size_t k_mention_limit = 200;
 
-size_t rank_of(const Anchor* rule) {
+size_t rank_of(const AutoNote* rule) {
   return static_cast<size_t>(std::ranges::find(store::k_importances, rule->importance) -
                              store::k_importances.begin());
 }
@@ -34,9 +34,9 @@ std::set<std::string_view> mentions(std::string_view text) {
 
 }  // namespace
 
-Rulebook::Rulebook(const store::Project& project) : m_anchors(project, Anchors::Of::rules) {
-  m_anchors.refresh(store::list_rule_files(project));
-  for (const Anchor& rule : all()) {
+Rulebook::Rulebook(const store::Project& project) : m_notes(project, AutoNotes::Of::rules) {
+  m_notes.refresh(store::list_rule_files(project));
+  for (const AutoNote& rule : all()) {
     if (rule.problem.empty()) m_by_key.emplace(rule.key, &rule);
   }
 }
@@ -47,7 +47,7 @@ Rules Rulebook::usable() const {
   return rules;
 }
 
-const Anchor* Rulebook::find(std::string_view key) const {
+const AutoNote* Rulebook::find(std::string_view key) const {
   key = bare_key(key);
   if (const auto exact = m_by_key.find(key); exact != m_by_key.end()) return exact->second;
   const std::string wanted = util::folded(key);
@@ -59,18 +59,18 @@ const Anchor* Rulebook::find(std::string_view key) const {
 
 std::string_view Rulebook::nearest(std::string_view key) const {
   std::vector<std::string_view> keys;
-  for (const Anchor* rule : usable()) keys.push_back(rule->key);
+  for (const AutoNote* rule : usable()) keys.push_back(rule->key);
   return util::nearest(bare_key(key), keys);
 }
 
 Rules Rulebook::for_file(std::string_view path) const {
   Rules rules = usable();
-  std::erase_if(rules, [&](const Anchor* rule) { return !rule->covers(path); });
+  std::erase_if(rules, [&](const AutoNote* rule) { return !rule->covers(path); });
   return rules;
 }
 
-const Anchor* Rulebook::at(std::string_view path, std::uint32_t line) const {
-  const auto found = std::ranges::find_if(all(), [&](const Anchor& rule) {
+const AutoNote* Rulebook::at(std::string_view path, std::uint32_t line) const {
+  const auto found = std::ranges::find_if(all(), [&](const AutoNote& rule) {
     return rule.path == path && rule.line <= line && line <= rule.last_line && rule.problem.empty();
   });
   return found == all().end() ? nullptr : find(found->key);
@@ -80,11 +80,11 @@ Rules Rulebook::called_for(std::string_view text) const {
   Rules rules;
   if (m_by_key.empty()) return rules;
   for (const auto key : mentions(text)) {
-    if (const Anchor* rule = find(key)) rules.push_back(rule);
+    if (const AutoNote* rule = find(key)) rules.push_back(rule);
   }
-  const Situation situation(text);
-  std::vector<std::pair<float, const Anchor*>> matched;
-  for (const Anchor* rule : usable()) {
+  const TriggerMatcher situation(text);
+  std::vector<std::pair<float, const AutoNote*>> matched;
+  for (const AutoNote* rule : usable()) {
     if (const float weight = situation.match(rule->occasion); weight > 0) matched.emplace_back(weight, rule);
   }
   std::ranges::stable_sort(matched, {},
@@ -96,19 +96,19 @@ Rules Rulebook::called_for(std::string_view text) const {
 
 Rules Rulebook::closure(Rules rules) const {
   Rules found;
-  std::set<const Anchor*> seen;
+  std::set<const AutoNote*> seen;
   for (size_t next = 0; next < rules.size(); ++next) {
     if (!seen.insert(rules[next]).second) continue;
     found.push_back(rules[next]);
     for (const auto& citation : citations(rules[next]->text)) {
-      if (const Anchor* cited = find(citation.key)) rules.push_back(cited);
+      if (const AutoNote* cited = find(citation.key)) rules.push_back(cited);
     }
   }
   std::ranges::stable_sort(found, {}, rank_of);
   return found;
 }
 
-bool is_critical(const Anchor& rule) {
+bool is_critical(const AutoNote& rule) {
   return rank_of(&rule) == 0;
 }
 

@@ -2,11 +2,11 @@
 
 #include <map>
 
-#include "steering/anchors.hpp"
+#include "steering/auto_notes.hpp"
 
 namespace bellek::steering {
 
-using Rules = std::vector<const Anchor*>;
+using Rules = std::vector<const AutoNote*>;
 
 // The project's and the user's rules, as they are on disk. Of two with one key the first counts, so
 // a project's prevails. One with a malformed heading is only in all().
@@ -14,14 +14,14 @@ class Rulebook {
  public:
   explicit Rulebook(const store::Project& project);
 
-  const std::vector<Anchor>& all() const { return m_anchors.all(); }
+  const std::vector<AutoNote>& all() const { return m_notes.all(); }
   // By its key, with or without `[#` and `]`; failing that, in another letter case or without accents.
-  const Anchor* find(std::string_view key) const;
+  const AutoNote* find(std::string_view key) const;
   // The key that was most likely meant; empty if there are no rules.
   std::string_view nearest(std::string_view key) const;
 
   Rules for_file(std::string_view path) const;
-  const Anchor* at(std::string_view path, std::uint32_t line) const;
+  const AutoNote* at(std::string_view path, std::uint32_t line) const;
   // Those that a prompt or a step cites, as `[#key]` or `#key`, and the few whose "when" it clearly matches.
   Rules called_for(std::string_view text) const;
 
@@ -31,11 +31,11 @@ class Rulebook {
  private:
   Rules usable() const;
 
-  Anchors m_anchors;
-  std::map<std::string_view, const Anchor*> m_by_key;
+  AutoNotes m_notes;
+  std::map<std::string_view, const AutoNote*> m_by_key;
 };
 
-bool is_critical(const Anchor& rule);
+bool is_critical(const AutoNote& rule);
 // A key as it is written in a heading.
 std::string_view bare_key(std::string_view typed);
 

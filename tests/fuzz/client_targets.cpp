@@ -4,8 +4,8 @@
 #include "clients/reply.hpp"
 #include "clients/shell.hpp"
 #include "clients/toml_text.hpp"
+#include "conversations/cap.hpp"
 #include "fuzz/targets.hpp"
-#include "steering/cap.hpp"
 #include "steering/goal.hpp"
 #include "steering/orders.hpp"
 #include "steering/plan.hpp"
@@ -68,11 +68,11 @@ void transcript(std::string_view bytes) {
   };
   require(words(texts_of(bytes, cut)) == words(texts_of(bytes, 0)), "a cut changes nothing that is captured");
 
-  steering::Digest digest;
+  conversations::Digest digest;
   must(digest.catch_up(scratch_file("t.jsonl", bytes)));
-  require(steering::Digest::unpack(digest.pack()).has_value(), "a digest survives storage");
+  require(conversations::Digest::unpack(digest.pack()).has_value(), "a digest survives storage");
   const std::vector<size_t> budgets{cut % 3000, 700};
-  const auto cap = steering::make_cap(digest, {budgets, "show"});
+  const auto cap = conversations::make_cap(digest, {budgets, "show"});
   for (size_t at = 0; at < budgets.size(); ++at) {
     require(cap.parts[at].size() <= budgets[at], "the cap keeps to its budget");
     require(cap.parts[at] == util::printable(cap.parts[at]), "the cap is printable");

@@ -1,13 +1,13 @@
 #include <algorithm>
 
 #include "fuzz/targets.hpp"
-#include "learning/conditions.hpp"
 #include "learning/markers.hpp"
 #include "learning/terse.hpp"
 #include "recall/chunks.hpp"
+#include "recall/conditions.hpp"
 #include "search/query.hpp"
-#include "steering/occasion.hpp"
 #include "steering/rulebook.hpp"
+#include "steering/trigger.hpp"
 #include "store/code_paths.hpp"
 #include "store/history.hpp"
 #include "store/rules.hpp"
@@ -42,7 +42,7 @@ void page(std::string_view bytes) {
       require(entry.begin <= entry.end && entry.end <= text->size(), "an entry lies in its page");
   }
   for (const auto& expiry : store::parse_expiries(store::serialise(store::expiries(*text))))
-    std::ignore = learning::Condition::parse(expiry.when);
+    std::ignore = recall::Condition::parse(expiry.when);
   learning::lint_terse(*text);
   store::FrontMatterEditor editor;
   const std::string body = editor.absorb(*text);
@@ -62,10 +62,10 @@ std::vector<std::string> page_seeds() {
 void rules(std::string_view bytes) {
   const auto text = util::as_text(std::string(bytes), "a.md");
   if (!text) return;
-  const steering::Situation situation(*text);
+  const steering::TriggerMatcher situation(*text);
   for (const auto& rule : store::parse_rules(*text)) {
     require(rule.begin <= rule.end && rule.end <= text->size(), "a rule lies in its file");
-    require(situation.match(steering::compile_occasion(rule.when)) >= 0, "a match has a weight");
+    require(situation.match(steering::compile_trigger(rule.when)) >= 0, "a match has a weight");
   }
   for (const auto& glob : store::path_globs(store::path_lines(*text))) store::glob_covers(glob, "src/a/b.c");
   for (const auto& citation : steering::citations(*text))

@@ -39,12 +39,11 @@ void mcp_line(std::string_view bytes) {
         {"n", integer, ""},
         {"flag", boolean, ""}},
        [](const mcp::Call& call) {
-         return app::Output{fmt::format("{} {} {} {}", call.text("text"), fmt::join(call.list("list"), " "),
-                                        call.number("n", 0), call.flag("flag"))};
+         return Output{fmt::format("{} {} {} {}", call.text("text"), fmt::join(call.list("list"), " "),
+                                   call.number("n", 0), call.flag("flag"))};
        }}};
   const std::string reply = mcp::Server("0", tools).answer(std::string(bytes));
-  require(reply.empty() || (reply.find('\n') == reply.size() - 1 && app::Json::accept(reply)),
-          "one line of JSON");
+  require(reply.empty() || (reply.find('\n') == reply.size() - 1 && Json::accept(reply)), "one line of JSON");
 }
 
 std::vector<std::string> mcp_seeds() {

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "learning/dates.hpp"
 #include "learning/likeness.hpp"
 #include "learning/terse.hpp"
+#include "recall/dates.hpp"
 #include "util/text.hpp"
 
 namespace bellek::learning {
@@ -13,11 +13,11 @@ namespace {
 TEST(Dates, AreReadAsPeopleWriteThem) {
   for (const char* text : {"2027-03-14", "2027/3/14", "14.03.2027", "14/03/2027", "03/14/2027",
                            "March 14th, 2027", "14 Mar 2027", "14 MART 2027", "2027-03-14T09:00:00Z"}) {
-    EXPECT_EQ(parse_date(text), "2027-03-14") << text;
+    EXPECT_EQ(recall::parse_date(text), "2027-03-14") << text;
   }
-  EXPECT_EQ(parse_date("the 2027 migration"), std::nullopt);
-  EXPECT_FALSE(parse_date("03/04/2027"));
-  EXPECT_FALSE(parse_date("2027-02-30"));
+  EXPECT_EQ(recall::parse_date("the 2027 migration"), std::nullopt);
+  EXPECT_FALSE(recall::parse_date("03/04/2027"));
+  EXPECT_FALSE(recall::parse_date("2027-02-30"));
 }
 
 TEST(Terse, LeavesTerseLinesAlone) {

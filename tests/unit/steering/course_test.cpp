@@ -2,15 +2,15 @@
 
 #include <random>
 
-#include "steering/occasion.hpp"
 #include "steering/plan.hpp"
+#include "steering/trigger.hpp"
 #include "util/text.hpp"
 
 namespace bellek::steering {
 namespace {
 
 bool matches(std::string_view when, std::string_view prompt) {
-  return Situation(prompt).match(compile_occasion(when)) > 0;
+  return TriggerMatcher(prompt).match(compile_trigger(when)) > 0;
 }
 
 TEST(Occasion, IsMetByItsSubjectInEitherLanguage) {

@@ -1,0 +1,152 @@
+#include "conversations/history.hpp"
+
+#include "conversations/history_search.hpp"
+#include "conversations/saved_cap.hpp"
+#include "recall/translation.hpp"
+#include "state/conversations.hpp"
+#include "util/numbers.hpp"
+#include "util/text.hpp"
+#include "workspace/frame.hpp"
+
+namespace bellek::conversations {
+namespace {
+
+using Sessions = std::set<std::string, std::less<>>;
+
+constexpr size_t k_short_name = 8;
+constexpr size_t k_least_name = 4;
+constexpr size_t k_minute_size = 16;  // 2027-01-02T09:30
+
+Result<Sessions> forgotten_sessions(const Workspace& workspace) {
+  return workspace.read_state<state::Conversations>([](auto& table) { return table.forgotten(); });
+}
+
+Result<HistoryIndex> updated_index(const Workspace& workspace) {
+  const store::Project& project = workspace.project();
+  HistoryScope scope{workspace.roots(), [&](const fs::path& folder) { return workspace.holds(folder); }};
+  const auto lock =
+      store::prepare_state_dir(project)
+          .and_then([&] { return util::make_directories(project.cache_dir(), 0700); })
+          .and_then([&] { return util::FileLock::acquire(project.cache_dir() / "history.lock"); });
+  // Asked under the lock, so that nothing is saved again behind the back of `history forget`.
+  scope.forgotten = TRY(forgotten_sessions(workspace));
+  return HistoryIndex(project.cache_dir() / "history", scope, lock.has_value());
+}
+
+// Its end, because some clients begin their ids with the time.
+std::string_view short_name(std::string_view session) {
+  return session.size() > 2 * k_short_name ? util::tail(session, k_short_name) : session;
+}
+
+Sessions sessions_in(const HistoryIndex& index) {
+  Sessions sessions;
+  for (const Source& source : index.sources()) sessions.insert(source.reading.cursor.session);
+  sessions.erase("");
+  return sessions;
+}
+
+Result<std::string> find_session(const Sessions& sessions, std::string_view name) {
+  if (sessions.contains(name)) return std::string(name);
+  std::vector<std::string_view> found;
+  for (const std::string& session : sessions) {
+    if (name.size() >= k_least_name && (session.starts_with(name) || session.ends_with(name)))
+      found.push_back(session);
+  }
+  if (found.empty())
+    return fail(Fault::missing, "no conversation is named {}; `bellek history` lists them", name);
+  if (found.size() > 1) return fail(Fault::invalid, "{} could be any of {}", name, fmt::join(found, ", "));
+  return std::string(found[0]);
+}
+
+bool is_withheld(const Workspace& workspace, const Source& source) {
+  return workspace.project().withholds && workspace.project().withholds(source.path);
+}
+
+Output listing(const HistoryIndex& index, const std::vector<PastTurn>& turns, const char* key) {
+  Output out;
+  out.data[key] = Json::array();
+  std::string text;
+  for (const auto& [source, number, time, excerpt, score] : turns) {
+    const clients::ActCursor& cursor = source->reading.cursor;
+    const std::string id = fmt::format("{}:{}", short_name(cursor.session), number);
+    text += fmt::format("{}  {}  {}\n  {}\n", id, util::replace_all(time.substr(0, k_minute_size), "T", " "),
+                        cursor.client, excerpt);
+    out.data[key].push_back({{"id", id},
+                             {"session", cursor.session},
+                             {"turn", number},
+                             {"client", cursor.client},
+                             {"time", time},
+                             {"score", score},
+                             {"excerpt", excerpt}});
+  }
+  if (!turns.empty()) out.line("{}\nA turn in full: bellek history show ID", framed_as_past(text));
+  for (const std::string& problem : index.problems()) out.warn(problem);
+  return out;
+}
+
+}  // namespace
+
+Result<Output> search_history(const Workspace& workspace, std::string_view query, size_t limit) {
+  const HistoryIndex index = TRY(updated_index(workspace));
+  const bool lists = util::trim(query).empty();
+  auto turns = lists ? list_conversations(index) : search_history(index, query, limit);
+  std::erase_if(turns, [&](const PastTurn& turn) { return is_withheld(workspace, *turn.source); });
+  turns.resize(std::min(turns.size(), limit));
+  Output out = listing(index, turns, lists ? "conversations" : "hits");
+  if (turns.empty())
+    out.line("Nothing found in {}.", util::counted(sessions_in(index).size(), "conversation"));
+  return out;
+}
+
+Result<Output> show_history(const Workspace& workspace, std::string_view name) {
+  const HistoryIndex index = TRY(updated_index(workspace));
+  const size_t colon = name.rfind(':');
+  const std::string session = TRY(find_session(sessions_in(index), name.substr(0, colon)));
+  for (const Source& source : index.sources()) {
+    if (source.reading.cursor.session == session && is_withheld(workspace, source))
+      return fail(Fault::invalid, "the client's settings deny reading {}", source.path);
+  }
+  if (colon == std::string_view::npos) return listing(index, list_turns(index, session), "turns");
+  const auto number = util::whole_number<std::uint32_t>(name.substr(colon + 1));
+  const std::string text = number ? turn_in_full(index, session, *number) : "";
+  if (text.empty())
+    return fail(Fault::missing, "there is no turn {}; `bellek history show {}` lists them", name,
+                short_name(session));
+  Output out;
+  out.line("{}", framed_as_past(text));
+  out.data = {{"session", session}, {"turn", *number}, {"text", text}};
+  return out;
+}
+
+Result<Output> forget_conversation(const Workspace& workspace, std::string_view name) {
+  if (workspace.access().is_agent()) {
+    return fail(
+        Fault::invalid,
+        "only a person can forget a conversation: at a terminal, or by typing the command as the whole "
+        "of a prompt. An agent should ask them to");
+  }
+  // One whose transcript is gone may still have a plan, and forgetting twice is no error.
+  Sessions known = sessions_in(TRY(updated_index(workspace)));
+  known.merge(TRY(forgotten_sessions(workspace)));
+  known.merge(saved_caps(workspace));
+  for (const auto& presence :
+       TRY(workspace.read_state<state::Conversations>([](auto& table) { return table.seen_since(0); })))
+    known.insert(presence.session);
+  for (const auto& planner :
+       TRY(workspace.read_state<state::Conversations>([](auto& table) { return table.planners(); })))
+    known.insert(planner);
+  const std::string session = TRY(find_session(known, name));
+
+  TRY(workspace.write_state(
+      [&](util::Database& database) { return state::Conversations(database).forget(session); }));
+  drop_cap(workspace, session);
+  recall::forget_translations(workspace);  // they do not say whose prompts they were
+  TRY(updated_index(workspace));
+  TRY(TRY(workspace.open_state(state::Caller::command)).scrub());
+  Output out;
+  out.line("Forgot conversation {}. The client's own transcript is untouched.", session);
+  out.data = {{"forgotten", session}};
+  return out;
+}
+
+}  // namespace bellek::conversations

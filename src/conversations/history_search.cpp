@@ -1,0 +1,158 @@
+#include "conversations/history_search.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "conversations/turn_text.hpp"
+#include "search/match.hpp"
+#include "util/text.hpp"
+
+namespace bellek::conversations {
+namespace {
+
+using Record = HistorySegment::Record;
+
+constexpr size_t k_excerpt_size = 280;
+constexpr size_t k_lead_size = 80;  // of an excerpt, before the word that matched
+constexpr size_t k_title_size = 100;
+
+struct Located {
+  const Source* source;
+  const HistorySegment* segment;
+  const Record* record;
+
+  std::string_view entries() const { return segment->entries(*record); }
+  std::string_view time() const { return segment->time(*record); }
+  const std::string& session() const { return source->reading.cursor.session; }
+  PastTurn turn(std::string excerpt) const { return {source, record->turn, time(), std::move(excerpt)}; }
+  std::string title() const {
+    return util::shorten(util::one_line(passages_of(entries()).front()), k_title_size);
+  }
+};
+
+std::unordered_map<std::uint32_t, const Source*> sources_by_id(const HistoryIndex& index) {
+  std::unordered_map<std::uint32_t, const Source*> sources;
+  for (const Source& source : index.sources()) sources[source.id] = &source;
+  return sources;
+}
+
+// In the order in which they happened.
+template <typename Test>
+std::vector<Located> stretches_where(const HistoryIndex& index, Test test) {
+  const auto sources = sources_by_id(index);
+  std::vector<Located> found;
+  index.for_each_stretch([&](const HistorySegment& segment, const Record& record) {
+    if (const Located stretch{sources.at(record.source), &segment, &record}; test(stretch))
+      found.push_back(stretch);
+  });
+  std::ranges::sort(found, {},
+                    [](const Located& at) { return std::pair(at.record->source, at.record->place); });
+  return found;
+}
+
+// The part of a passage in which most of the query's words begin.
+std::string excerpt_of(std::string_view passage, const search::QueryFacts& query) {
+  const std::string line = util::one_line(passage);
+  const std::string lower = util::ascii_lower(line);
+  const auto stem = [](const search::MatchedWord& word) {
+    return util::head(word.stand_ins.empty() ? word.text : word.stand_ins[0], 6);
+  };
+  size_t best = 0;
+  std::ptrdiff_t most = 0;
+  for (const auto& word : query.words) {
+    const size_t at = lower.find(stem(word));
+    if (at == std::string::npos) continue;
+    const size_t start = at <= k_lead_size ? 0 : std::min(line.find(' ', at - k_lead_size), at - 1) + 1;
+    const std::string_view window = std::string_view(lower).substr(start, k_excerpt_size);
+    const auto count =
+        std::ranges::count_if(query.words, [&](auto& other) { return util::contains(window, stem(other)); });
+    if (count > most) std::tie(best, most) = std::pair(start, count);
+  }
+  return fmt::format("{}{}", best > 0 ? "…" : "",
+                     util::shorten(std::string_view(line).substr(best), k_excerpt_size));
+}
+
+std::string_view best_passage(const Located& stretch, std::span<const search::Evidence> chunks_of_part) {
+  const auto document = static_cast<std::uint32_t>(stretch.record - stretch.segment->records().data());
+  const auto all = stretch.segment->index().chunks();
+  const auto own = std::ranges::equal_range(all, document, {}, &search::TextIndex::Chunk::document);
+  const auto scores = chunks_of_part.subspan(static_cast<size_t>(own.begin() - all.begin()), own.size());
+  const auto best = std::ranges::max_element(scores, {}, &search::Evidence::total);
+  return passages_of(stretch.entries()).at(static_cast<size_t>(best - scores.begin()));
+}
+
+struct Candidate {
+  Located stretch;
+  float score;
+  size_t first_chunk;  // of its part
+};
+
+std::vector<Candidate> ranked(const HistoryIndex& index, const search::Match& match) {
+  const auto sources = sources_by_id(index);
+  std::vector<Candidate> candidates;
+  size_t document = 0;
+  size_t first_chunk = 0;
+  for (const auto& part : index.parts()) {
+    for (const Record& record : part.segment.records()) {
+      if (const float score = match.documents[document++].total(); score > 0)
+        candidates.push_back({{sources.at(record.source), &part.segment, &record}, score, first_chunk});
+    }
+    first_chunk += part.segment.index().chunks().size();
+  }
+  std::ranges::sort(candidates, std::greater(), [](const Candidate& one) {
+    return std::tuple(one.score, one.stretch.time(), std::string_view(one.stretch.session()),
+                      one.stretch.record->place);
+  });
+  return candidates;
+}
+
+}  // namespace
+
+std::vector<PastTurn> search_history(const HistoryIndex& index, std::string_view query, size_t limit) {
+  search::Collection collection;
+  for (const auto& part : index.parts()) collection.add(part.segment.index(), part.live);
+  const search::Match match = search::match(collection, search::parse_query(query));
+  std::vector<PastTurn> hits;
+  std::set<std::pair<std::string_view, std::uint32_t>> turns;
+  std::set<std::pair<std::string_view, std::string_view>> texts;
+  for (const auto& [stretch, score, first_chunk] : ranked(index, match)) {
+    if (hits.size() == limit) break;
+    if (!texts.emplace(stretch.time(), stretch.entries()).second) continue;
+    if (!turns.emplace(stretch.session(), stretch.record->turn).second) continue;
+    const std::string_view passage = best_passage(stretch, std::span(match.chunks).subspan(first_chunk));
+    hits.push_back(stretch.turn(excerpt_of(passage, match.query)));
+    hits.back().score = score;
+  }
+  return hits;
+}
+
+std::vector<PastTurn> list_conversations(const HistoryIndex& index) {
+  std::vector<PastTurn> turns;
+  for (const Located& first : stretches_where(index, [](const Located& at) { return at.record->place == 0; }))
+    turns.push_back(first.turn(first.title()));
+  std::ranges::stable_sort(turns, std::greater(), &PastTurn::time);
+  return turns;
+}
+
+std::vector<PastTurn> list_turns(const HistoryIndex& index, std::string_view session) {
+  std::vector<PastTurn> turns;
+  for (const Located& stretch :
+       stretches_where(index, [&](const Located& at) { return at.session() == session; })) {
+    if (turns.empty() || turns.back().number < stretch.record->turn)
+      turns.push_back(stretch.turn(stretch.title()));
+  }
+  return turns;
+}
+
+std::string turn_in_full(const HistoryIndex& index, std::string_view session, std::uint32_t number) {
+  const auto stretches = stretches_where(
+      index, [&](const Located& at) { return at.record->turn == number && at.session() == session; });
+  std::string entries;
+  for (const Located& stretch : stretches) {
+    if (stretch.source == stretches.back().source)
+      entries += stretch.entries();  // of one copy, if there are two
+  }
+  return render_entries(entries);
+}
+
+}  // namespace bellek::conversations

@@ -1,0 +1,94 @@
+#include "conversations/turn_text.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "util/text.hpp"
+
+namespace bellek::conversations {
+namespace {
+
+constexpr size_t k_passage_size = 1000;
+constexpr size_t k_command_size = 300;
+
+// An entry's mark is its place here, plus one.
+constexpr auto k_labels = std::to_array<std::string_view>(
+    {"Person: ", "Agent: ", "Approved plan:\n", "Edited: ", "Ran: ", "Ran, and it failed: "});
+enum class Mark : char { person = 1, agent, plan, edit, command, failure };
+
+bool is_mark(char c) {
+  return c >= static_cast<char>(Mark::person) && c <= static_cast<char>(Mark::failure);
+}
+
+template <typename Visit>
+void for_each_entry(std::string_view entries, Visit visit) {
+  while (!entries.empty() && is_mark(entries[0])) {
+    const auto size =
+        static_cast<size_t>(std::find_if(entries.begin() + 1, entries.end(), is_mark) - entries.begin());
+    visit(static_cast<Mark>(entries[0]), entries.substr(1, size - 1));
+    entries.remove_prefix(size);
+  }
+}
+
+std::string entry(Mark mark, std::string_view text) {
+  return std::string(1, static_cast<char>(mark)).append(text);
+}
+
+}  // namespace
+
+std::string entry_of(const Act& act) {
+  if (act.kind == Act::Kind::person) return entry(Mark::person, act.text);
+  if (act.kind == Act::Kind::agent) return entry(Mark::agent, act.text);
+  if (act.kind == Act::Kind::plan) return entry(Mark::plan, act.text);
+  if (act.kind == Act::Kind::edit) return entry(Mark::edit, act.text);
+  // An earlier search would be the best hit for its own words.
+  if (act.kind != Act::Kind::command || util::contains(act.text, "bellek history ")) return {};
+  return entry(act.state == Act::State::failed ? Mark::failure : Mark::command,
+               util::shorten(util::one_line(util::head(act.text, 2 * k_command_size)), k_command_size));
+}
+
+std::string render_entries(std::string_view entries) {
+  std::string text;
+  std::string_view previous;
+  for_each_entry(entries, [&](Mark mark, std::string_view words) {
+    if (mark == Mark::edit && std::exchange(previous, words) == words) return;
+    if (mark <= Mark::plan && !text.empty()) text += '\n';
+    text.append(k_labels.at(static_cast<size_t>(mark) - 1)).append(words) += '\n';
+  });
+  return text;
+}
+
+std::vector<std::string_view> passages_of(std::string_view entries) {
+  std::vector<std::string_view> passages;
+  for_each_entry(entries, [&](Mark /*mark*/, std::string_view words) {
+    while (!words.empty()) {
+      std::string_view passage = util::head(words, k_passage_size);
+      for (const char gap : {'\n', ' '}) {
+        const size_t end = passage.rfind(gap);
+        if (passage.size() == words.size() || end == std::string_view::npos || end < k_passage_size / 2)
+          continue;
+        passage = passage.substr(0, end + 1);
+        break;
+      }
+      passages.push_back(passage);
+      words.remove_prefix(passage.size());
+    }
+  });
+  return passages;
+}
+
+Result<std::string> read_turn(const fs::path& transcript, std::uint32_t turn) {
+  Reading reading;
+  std::string entries;
+  TRY(read_on(
+      transcript, reading, Wanted::no_code,
+      [&](const Act& act) {
+        if (reading.turn == turn) entries += entry_of(act);
+      },
+      [&] { entries.clear(); }));
+  if (entries.empty())
+    return fail(Fault::missing, "{} has {}", transcript.string(), util::counted(reading.turn, "turn"));
+  return render_entries(entries);
+}
+
+}  // namespace bellek::conversations

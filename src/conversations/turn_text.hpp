@@ -1,0 +1,21 @@
+#pragma once
+
+#include "conversations/reading.hpp"
+
+// A turn as the history keeps it: one entry after another, each a control character that says what it
+// is, and then printable text.
+namespace bellek::conversations {
+
+// Empty for an act that the history leaves out.
+std::string entry_of(const Act& act);
+
+// The entries for a person to read: who said what, what ran and what was edited.
+std::string render_entries(std::string_view entries);
+
+// Their text in pieces of a paragraph or so, to be searched one by one.
+std::vector<std::string_view> passages_of(std::string_view entries);
+
+// One turn, read from the transcript itself and rendered. Fault::missing if there is none of that number.
+Result<std::string> read_turn(const fs::path& transcript, std::uint32_t turn);
+
+}  // namespace bellek::conversations

@@ -1,0 +1,1 @@
+layer(health USES learning conversations map)

@@ -1,0 +1,185 @@
+#include "learning/auditor.hpp"
+
+#include <algorithm>
+
+#include "learning/edits.hpp"
+#include "learning/evidence.hpp"
+#include "learning/likeness.hpp"
+#include "learning/lint.hpp"
+#include "learning/similar_notes.hpp"
+#include "learning/terse.hpp"
+#include "recall/outcomes.hpp"
+#include "recall/staleness.hpp"
+#include "state/review_log.hpp"
+#include "store/agents.hpp"
+#include "store/secrets.hpp"
+#include "util/clock.hpp"
+#include "util/environment.hpp"
+#include "util/text.hpp"
+
+namespace bellek::learning {
+namespace {
+
+constexpr size_t k_quoted_bytes = 160;
+constexpr float k_same_idea = 0.6F;
+
+void check_wording(const Candidate& candidate, std::vector<std::string>& found) {
+  if (util::contains(candidate.serialise(), store::k_redacted))
+    found.emplace_back("secret: one was redacted from it; say it without the value, and rotate that");
+  if (candidate.kind == Type::expiry || candidate.kind == Type::prompt) return;
+  if (const auto hedges = hedges_in(candidate.claim()); !hedges.empty()) {
+    found.push_back(fmt::format("hedging: {}; state what the evidence shows, or leave it in the journal",
+                                fmt::join(hedges, ", ")));
+  }
+  if (candidate.kind != Type::invariant && candidate.kind != Type::decision) return;
+  for (const auto& [line, message] : lint_terse(candidate.claim()))
+    found.push_back(fmt::format("style: line {} is {}", line, message));
+}
+
+// What an update keeps of the old page, though its proposer may think otherwise.
+void check_what_stays(const Candidate& candidate, const Edit& edit, std::vector<std::string>& found) {
+  if (util::contains(candidate.text, store::k_redacted) && !store::find_secrets(edit.after).empty())
+    found.emplace_back(
+        "secret: the page has one on a line that approval leaves as it is; remove that by hand");
+  const std::string summary = store::parse_front_matter(edit.after).text("summary");
+  if (candidate.summary.empty() && !contradicted_sentence(candidate.claim(), summary).empty())
+    found.push_back(fmt::format("may contradict: the page's summary still says \"{}\"; give a new one",
+                                store::redact(summary)));
+}
+
+std::string finding_about(const SimilarNote& note) {
+  const std::string place = fmt::format("{}:{}", note.passage.path, note.passage.line);
+  if (note.expired)
+    return fmt::format("expired: {} said this and was retired; see `bellek why {}`", place,
+                       util::shell_quote(note.passage.path));
+  if (!note.contradicted.empty()) {
+    return fmt::format("may contradict: {} says \"{}\"; if that is out of date, update that page", place,
+                       util::shorten(note.contradicted, k_quoted_bytes));
+  }
+  if (note.passage.kind != store::Kind::wiki) return fmt::format("covered: {} already covers this", place);
+  return fmt::format("covered: {} already covers this; update that page instead, with the target {}", place,
+                     store::topic_of(note.passage.path));
+}
+
+}  // namespace
+
+Result<> check_unchanged(const Candidate& candidate, std::string_view base_now) {
+  if (base_now == candidate.base) return {};
+  return fail(Fault::invalid,
+              "{} changed after this was proposed; propose it again from the page as it is now",
+              candidate.path);
+}
+
+std::string condition_problem(const store::Project& project, const Candidate& candidate) {
+  auto conditions = recall::condition_checker(project);
+  const auto now = conditions.fingerprint(candidate.expires_when);
+  if (!now) return "expires_when: " + now.error().message;
+  const store::Expiry as_proposed{candidate.expires_when,
+                                  candidate.watched.empty() ? *now : candidate.watched};
+  if (!conditions.staleness(as_proposed).empty())
+    return "expires_when: what it watches is not as it was when this was proposed; see that the text still "
+           "holds";
+  const std::string doubt = conditions.doubt_about(as_proposed);
+  return doubt.empty() ? "" : "expires_when: " + doubt;
+}
+
+Auditor::Auditor(const Workspace& workspace) : m_workspace(workspace), m_searcher(workspace) {
+  const auto records =
+      workspace.read_state<state::ReviewLog>([](auto& log) { return log.candidates("rejected"); });
+  for (const auto& record : records.value_or(std::vector<state::CandidateRecord>())) {
+    if (const auto rejected = Candidate::parse(record.body))
+      m_rejections.push_back(
+          {rejected->claim(), fmt::format("rejected before: on {}, as {}: {}",
+                                          util::local_time(record.at, "%F"), record.id, record.reason)});
+  }
+}
+
+void Auditor::check_target(const Candidate& candidate, Findings& found) const {
+  const auto edit = plan_edit(m_workspace.project(), candidate, {});
+  if (const auto fits =
+          edit.and_then([&](const auto& planned) { return check_unchanged(candidate, planned.base()); });
+      !fits) {
+    found.push_back("conflict: " + fits.error().message);
+  } else if (candidate.kind == Type::invariant && briefing_form(edit->after).size() > k_memory_limit) {
+    found.push_back(
+        fmt::format("too long: memory.md would pass the {} bytes of a subagent's briefing", k_memory_limit));
+  }
+  if (edit && !edit->replaced.empty()) check_what_stays(candidate, *edit, found);
+  if (candidate.kind != Type::agent) return;
+  const fs::path page = m_workspace.project().root / candidate.path;
+  const auto owns_page = [&](const store::Agent& agent) { return util::is_within(page, agent.children); };
+  if (std::ranges::none_of(
+          store::list_agents(candidate.user ? util::home_directory() : m_workspace.project().root),
+          owns_page)) {
+    found.push_back(
+        fmt::format("unknown agent: nothing defines the agent of {}; see `bellek agents`", candidate.path));
+  }
+}
+
+void Auditor::check_grounds(const Candidate& candidate, Findings& found) const {
+  const store::Project& project = m_workspace.project();
+  const auto is_commit = [&](const std::string& name) {
+    return m_workspace.in_hook() || m_workspace.repository().resolve(name).has_value();
+  };
+  for (const auto& evidence : candidate.evidence) {
+    for (const auto& fault : evidence_faults(evidence, {project.root, project.store()}, is_commit))
+      found.push_back("evidence: " + fault);
+  }
+  if (candidate.kind == Type::expiry) return;
+  if (const std::string problem = condition_problem(project, candidate); !problem.empty())
+    found.push_back(problem);
+}
+
+void Auditor::check_against_truth(const Candidate& candidate, const Claim& claim, Findings& found) const {
+  const auto is_other_truth = [&](const recall::Hit& hit) {
+    const bool is_being_replaced = !candidate.base.empty() && hit.path() == candidate.path;
+    // `.mimori/` is searched in place, so it would cover all that is imported from it.
+    const bool is_its_origin = hit.path().starts_with(".mimori/") && candidate.source.starts_with(hit.path());
+    const bool is_closed = !store::EntryMarks::parse(hit.marks()).outcome.empty();
+    return !is_being_replaced && !is_its_origin && !is_closed &&
+           (store::is_truth(hit.page().kind) ||
+            (candidate.kind == Type::decision && hit.page().kind == store::Kind::decision));
+  };
+  const auto notes = claim.similar_notes(m_workspace.project(), is_other_truth);
+  // An update is bound to resemble the pages that its old text did.
+  const auto matters = [&](const SimilarNote& note) {
+    if (note.expired) return note.says_it() && candidate.base.empty();
+    return candidate.base.empty() ? note.is_about_it() || note.resembles : !note.contradicted.empty();
+  };
+  if (const auto nearest = std::ranges::find_if(notes, matters); nearest != notes.end())
+    found.push_back(finding_about(*nearest));
+}
+
+void Auditor::check_against_rejections(const Candidate& candidate, const Claim& claim,
+                                       Findings& found) const {
+  const std::string text = candidate.claim();
+  const auto earlier = std::ranges::find_if(m_rejections, [&](const Rejection& rejection) {
+    return says_the_same(text, rejection.claim, candidate.base.empty() ? k_same_idea : 1);
+  });
+  if (earlier != m_rejections.end()) found.push_back(earlier->finding);
+  if (earlier != m_rejections.end() || !candidate.base.empty()) return;
+  // The team's journal does not quote what was rejected, but it settles the entries that made the claim.
+  const recall::Outcomes outcomes(m_searcher.index());
+  const auto is_rejection = [&](const recall::Hit& hit) { return outcomes.of(hit) == "rejected"; };
+  for (const auto& note : claim.similar_notes(m_workspace.project(), is_rejection)) {
+    if (!note.says_it()) continue;
+    const std::string words = store::words_of(note.passage.text);
+    found.push_back(fmt::format("rejected before: {}:{}: {}", note.passage.path, note.passage.line,
+                                util::shorten(words.substr(0, words.find('\n')), k_quoted_bytes)));
+    return;
+  }
+}
+
+std::vector<std::string> Auditor::findings(const Candidate& candidate) const {
+  Findings found;
+  const Claim claim(m_searcher, candidate.claim());
+  check_target(candidate, found);
+  if (candidate.kind != Type::expiry && candidate.kind != Type::prompt)
+    check_against_truth(candidate, claim, found);
+  check_against_rejections(candidate, claim, found);
+  check_grounds(candidate, found);
+  check_wording(candidate, found);
+  return found;
+}
+
+}  // namespace bellek::learning

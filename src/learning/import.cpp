@@ -1,0 +1,222 @@
+#include "learning/import.hpp"
+
+#include "clients/memories.hpp"
+#include "learning/import_sources.hpp"
+#include "learning/proposals.hpp"
+#include "learning/queue.hpp"
+#include "state/import_log.hpp"
+#include "state/queue.hpp"
+#include "state/review_log.hpp"
+#include "store/page.hpp"
+#include "store/secrets.hpp"
+#include "util/environment.hpp"
+#include "util/text.hpp"
+
+namespace bellek::learning {
+namespace {
+
+using Form = Memory::Form;
+
+constexpr size_t k_shown_bytes = 70;
+
+// What one memory becomes.
+struct Arrival {
+  std::string key;
+  std::optional<Candidate> candidate;
+  state::Learning learning;  // if it is no candidate
+  std::string replaces;      // the waiting candidate that an earlier text of the same note became
+};
+
+// Leaves those that were never imported, each once, and returns how many went.
+Result<size_t> keep_new(const Workspace& workspace, std::vector<Importable>& items) {
+  auto keys = TRY(workspace.read_state<state::ImportLog>([](auto& log) { return log.keys(); }));
+  return std::erase_if(items, [&](const Importable& item) { return !keys.insert(item.memory.key()).second; });
+}
+
+Proposal proposal_for(const Importable& item) {
+  const Memory& memory = item.memory;
+  const char* shared_file = memory.form == Form::decision ? "decision" : "invariant";
+  return {.type = memory.form == Form::page ? "knowledge" : shared_file,
+          .target = memory.form == Form::page ? store::topic_of(item.file) : "",
+          // As one item, whatever it holds: each block would become an invariant of its own.
+          .text = memory.form == Form::fact ? "- " + util::one_line(store::redact(memory.text)) : memory.text,
+          .source = item.source(),
+          .evidence = {item.is_in_project ? item.file : fmt::format("only the memory of {}", item.owner)},
+          .tags = {"imported", memory.category},
+          .expires_when = "the project no longer works this way",
+          .summary = memory.summary,
+          .user = memory.is_personal()};
+}
+
+class Planner {
+ public:
+  Planner(const Workspace& workspace, const store::Listing& listing, std::vector<Candidate> waiting)
+      : m_workspace(workspace), m_listing(listing), m_waiting(std::move(waiting)) {}
+
+  // Nothing from the repository is queued: a drain could lead from there to an automatic approval.
+  Result<Arrival> plan(const Importable& item) {
+    Arrival arrival{item.memory.key()};
+    if (item.memory.form == Form::fact && !item.is_in_project) {
+      arrival.learning = make_learning(item.memory.text, store::redact(item.source()));
+      return arrival;
+    }
+    const Candidate candidate = TRY(with_free_name(proposal_for(item)));
+    for (const Candidate& earlier : m_waiting) {
+      if (item.memory.form == Form::page && earlier.source == candidate.source)
+        arrival.replaces = earlier.id();
+    }
+    m_planned.push_back(candidate);
+    arrival.candidate = candidate;
+    return arrival;
+  }
+
+ private:
+  // A note updates only the page that it once became, never another of the same name.
+  Result<Candidate> with_free_name(Proposal proposal) const {
+    const std::string name = proposal.target;
+    for (int number = 2;; ++number) {
+      Candidate candidate = TRY(prepare_candidate(m_workspace, m_listing, proposal));
+      if (candidate.kind != Type::knowledge || !is_taken(candidate)) return candidate;
+      proposal.target = fmt::format("{}-{}", name, number);
+    }
+  }
+
+  bool is_taken(const Candidate& candidate) const {
+    const auto is_rival = [&](const Candidate& other) {
+      return other.path == candidate.path && other.source != candidate.source;
+    };
+    const auto page = store::read_page(m_workspace.project(), candidate.path, store::Kind::wiki);
+    return (page && store::parse_front_matter(*page).text("source") != candidate.source) ||
+           std::ranges::any_of(m_waiting, is_rival) ||
+           std::ranges::count(m_planned, candidate.path, &Candidate::path) > 0;
+  }
+
+  const Workspace& m_workspace;
+  const store::Listing& m_listing;
+  std::vector<Candidate> m_waiting;
+  std::vector<Candidate> m_planned;
+};
+
+// False if it is there already: another import was quicker, or a marker had the same words.
+Result<bool> store_arrival(util::Database& database, const Arrival& arrival) {
+  if (!TRY(state::ImportLog(database).add(arrival.key))) return false;
+  if (!arrival.candidate) return state::Queue(database).add(arrival.learning);
+  state::ReviewLog log(database);
+  if (!arrival.replaces.empty() && TRY(log.candidate(arrival.replaces)).status == state::k_pending)
+    TRY(log.remove_candidate(arrival.replaces));
+  TRY(log.add_candidate(arrival.candidate->id(), arrival.candidate->serialise()));
+  return true;
+}
+
+// Returns those that were new.
+Result<std::vector<Arrival>> store_all(const Workspace& workspace, const std::vector<Arrival>& arrivals) {
+  std::vector<Arrival> stored;
+  TRY(workspace.write_state([&](util::Database& database) -> Result<> {
+    for (const Arrival& arrival : arrivals) {
+      if (TRY(store_arrival(database, arrival))) stored.push_back(arrival);
+    }
+    return {};
+  }));
+  return stored;
+}
+
+void add_arrival(Output& out, const Arrival& arrival) {
+  if (!arrival.candidate) {
+    const auto& [id, payload, source, at] = arrival.learning;
+    out.data["learnings"].push_back({{"id", id}, {"payload", payload}, {"source", source}});
+    out.line("{:<10}  {:<9}  {}  ← {}", "queue", "learning",
+             util::shorten(util::one_line(payload), k_shown_bytes), source);
+    return;
+  }
+  const Candidate& candidate = *arrival.candidate;
+  out.data["candidates"].push_back({{"id", candidate.id()},
+                                    {"type", candidate.type},
+                                    {"path", candidate.path},
+                                    {"source", candidate.source},
+                                    {"personal", candidate.user}});
+  out.line("{}  {:<9}  {}{}  ← {}", candidate.id(), candidate.type, util::abbreviate_home(candidate.path),
+           candidate.user ? " (yours alone)" : "", candidate.source);
+}
+
+void add_summary(Output& out, size_t earlier, bool dry_run) {
+  const size_t candidates = out.data["candidates"].size();
+  const size_t learnings = out.data["learnings"].size();
+  out.data["already_imported"] = earlier;
+  const std::string before = earlier == 0 ? "" : fmt::format("; {} had been imported before", earlier);
+  if (candidates + learnings == 0) {
+    out.line("Nothing to import{}.", before);
+    return;
+  }
+  out.line("\n{} {} and {}{}.", dry_run ? "Would import" : "Imported", util::counted(candidates, "candidate"),
+           util::counted(learnings, "learning"), before);
+  if (dry_run) return;
+  if (candidates > 0) out.line("Decide on the candidates with `bellek review`.");
+  if (learnings > 0) out.line("Ask your agent to drain the learnings.");
+}
+
+void add_atl_advice(Output& out, const store::Project& project, const store::Listing& listing) {
+  const auto hook = clients::find_atl_recall_hook(project.root);
+  const bool is_atl_store = project.store_name == ".atl";
+  if (hook || is_atl_store) out.line("To import atl's queue: atl learnings peek --json | bellek import");
+  const bool overlaps =
+      is_atl_store || std::ranges::any_of(listing.pages, clients::atl_recalls, &store::PageFile::path);
+  out.data["atl_injects"] = hook && overlaps;
+  if (hook && overlaps) {
+    out.warn(fmt::format("atl's hook would inject the same pages as bellek's; take `atl retrieve` out of {}",
+                         util::abbreviate_home(*hook)));
+  }
+}
+
+}  // namespace
+
+Result<Output> import_memories(const Workspace& workspace, const ImportRequest& request) {
+  const store::Listing listing = workspace.list_pages();
+  Importables found = find_importables(workspace, listing);
+  if (!util::trim(request.atl_queue).empty()) add_atl_queue(found, request.atl_queue, request.atl_name);
+  const size_t earlier = TRY(keep_new(workspace, found.items));
+
+  Planner planner(workspace, listing, TRY(pending_candidates(workspace)));
+  std::vector<Arrival> arrivals;
+  for (const Importable& item : found.items) {
+    if (auto arrival = planner.plan(item)) {
+      arrivals.push_back(std::move(*arrival));
+    } else {
+      found.faults.push_back(fmt::format("{}: {}", item.source(), arrival.error().message));
+    }
+  }
+  const size_t planned = arrivals.size();
+  if (!request.dry_run && planned > 0) arrivals = TRY(store_all(workspace, arrivals));
+
+  Output out{
+      .data = {{"candidates", Json::array()}, {"learnings", Json::array()}, {"faults", Json::array()}}};
+  for (const Arrival& arrival : arrivals) add_arrival(out, arrival);
+  add_summary(out, earlier + planned - arrivals.size(), request.dry_run);
+  for (const auto& note : found.notes) out.warn(note);
+  for (const auto& fault : found.faults) {
+    out.data["faults"].push_back(store::redact(fault));
+    out.add_finding("not imported: " + store::redact(fault));
+  }
+  return out;
+}
+
+Result<Output> offer_import(const Workspace& workspace) {
+  const store::Listing listing = workspace.list_pages();
+  auto items = find_importables(workspace, listing).items;
+  // A state.db that cannot be read is for doctor to explain.
+  std::ignore = keep_new(workspace, items);
+  std::map<std::string, size_t> counts;
+  for (const Importable& item : items) ++counts[item.owner];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [owner, count] : counts) parts.push_back(fmt::format("{} from {}", count, owner));
+
+  Output out{.data = {{"found", counts}}};
+  if (!parts.empty()) {
+    out.line("Memories to import: {}. `bellek import` brings them in for review; --dry-run lists them.",
+             fmt::join(parts, ", "));
+  }
+  add_atl_advice(out, workspace.project(), listing);
+  return out;
+}
+
+}  // namespace bellek::learning

@@ -1,0 +1,124 @@
+#include "learning/queue.hpp"
+
+#include <algorithm>
+
+#include "learning/candidate.hpp"
+#include "learning/capture.hpp"
+#include "learning/likeness.hpp"
+#include "learning/markers.hpp"
+#include "state/review_log.hpp"
+#include "store/secrets.hpp"
+#include "util/clock.hpp"
+#include "util/text.hpp"
+
+namespace bellek::learning {
+namespace {
+
+constexpr size_t k_claim_size = 5;
+
+}  // namespace
+
+Result<Waiting> count_waiting(util::Database& database) {
+  const auto learnings = static_cast<size_t>(TRY(state::Queue(database).size()));
+  return Waiting{learnings, TRY(state::ReviewLog(database).pending_count())};
+}
+
+Result<Output> queue_status(const Workspace& workspace) {
+  queue_spooled(workspace);
+  const std::int64_t waiting =
+      TRY(workspace.read_state<state::Queue>([](auto& queue) { return queue.size(); }));
+  Output out{.data = {{"learning", waiting}}};
+  out.line("{} waiting.", util::counted(static_cast<size_t>(waiting), "learning"));
+  return out;
+}
+
+Result<Output> peek_queue(const Workspace& workspace, std::string_view claimant,
+                          std::optional<size_t> limit) {
+  queue_spooled(workspace);
+  Output out{.data = Json::array()};
+  std::vector<state::Learning> items;
+  const auto claim = [&](util::Database& database) {
+    return state::Queue(database).claim(claimant, limit.value_or(k_claim_size)).map([&](auto claimed) {
+      items = std::move(claimed);
+    });
+  };
+  const auto claimed = claimant.empty() ? Result<>() : workspace.write_state(claim);
+  if (!claimed) out.warn("these are not claimed: " + claimed.error().message);
+  if (claimant.empty() || !claimed) {
+    items = TRY(workspace.read_state<state::Queue>([&](auto& queue) {
+      return queue.waiting(limit.value_or(claimant.empty() ? INT32_MAX : k_claim_size));
+    }));
+  }
+  for (const auto& [id, stored, source, at] : items) {
+    const std::string payload = store::redact(stored);
+    out.data.push_back({{"id", id},
+                        {"channel", "learning"},
+                        {"payload", payload},
+                        {"enqueued_at", util::iso_time(at)},
+                        {"source", source}});
+    out.line("{}  {}, {}\n  {}", id, util::ago(at), source, util::replace_all(payload, "\n", "\n  "));
+  }
+  if (items.empty()) out.line("Nothing to drain.");
+  return out;
+}
+
+Result<Output> acknowledge(const Workspace& workspace, const std::vector<std::string>& ids) {
+  Output out{.data = {{"acknowledged", Json::array()}}};
+  TRY(workspace.write_state([&](util::Database& database) -> Result<> {
+    state::Queue queue(database);
+    for (const auto& prefix : ids) {
+      const std::string id = TRY(queue.resolve(prefix));
+      TRY(queue.acknowledge(id));
+      out.data["acknowledged"].push_back(id);
+      out.line("Acknowledged {}.", id);
+    }
+    return {};
+  }));
+  return out;
+}
+
+Result<Output> add_learning(const Workspace& workspace, std::string_view text, std::string_view session) {
+  if (text.size() > k_learning_limit)
+    return fail(Fault::invalid, "a learning is at most {} KB; propose a page instead",
+                k_learning_limit / 1024);
+  const auto learning =
+      make_learning(text, session.empty() ? "learnings add" : fmt::format("session {}", session));
+  if (learning.payload.empty()) return fail(Fault::misuse, "a learning needs its text");
+  bool is_new = false;
+  TRY(workspace.write_state([&](util::Database& database) -> Result<> {
+    state::Queue queue(database);
+    is_new = TRY(queue.add(learning));
+    return queue.end_quiet_stretch(session);
+  }));
+  Output out{.data = {{"id", learning.id}, {"queued", is_new}}};
+  out.line("{} {}.", is_new ? "Queued" : "Already seen as", learning.id);
+  return out;
+}
+
+state::Learning make_learning(std::string_view text, std::string_view source) {
+  std::string payload = util::shorten(util::trim(store::sanitised(text)), k_learning_limit);
+  return {learning_id(payload), payload, util::printable(source)};
+}
+
+bool is_from_private_memory(const Workspace& workspace, std::string_view learning, std::string_view text) {
+  constexpr float same_words = 0.6F;
+  const auto records = workspace.read_state<state::ReviewLog>([](auto& log) { return log.candidates(); });
+  for (const auto& record : records.value_or(std::vector<state::CandidateRecord>())) {
+    const auto candidate = Candidate::parse(record.body);
+    if (!candidate || !util::contains(candidate->source, " memory/")) continue;
+    const bool is_published = record.status == "approved" && !candidate->user;
+    if (!is_published && says_the_same(candidate->claim(), text, 0.8F)) return true;
+  }
+  const auto imported = workspace.read_state<state::Queue>([](auto& queue) { return queue.imported(); });
+  return imported && std::ranges::any_of(*imported, [&](const state::Learning& one) {
+           return one.id == learning || containment(one.payload, text) >= same_words;
+         });
+}
+
+Result<std::string> resolve_learning_id(const Workspace& workspace, std::string_view prefix) {
+  if (prefix.empty()) return "";
+  auto database = TRY(workspace.open_state(state::Caller::command).map_error(with_sandbox_hint));
+  return state::Queue(database).resolve(prefix);
+}
+
+}  // namespace bellek::learning

@@ -1,0 +1,149 @@
+#include "map/code_view.hpp"
+
+#include "map/secrets.hpp"
+#include "store/secrets.hpp"
+#include "util/text.hpp"
+
+namespace bellek::map {
+namespace {
+
+constexpr size_t k_line_bytes = 120;
+
+std::string_view kind_of(const code::Definition& definition) {
+  constexpr std::array<std::string_view, 4> kinds{"function", "type", "variable", "module"};
+  if (definition.is_field()) return "field";
+  return definition.kind == code::Kind::function && definition.owner != 0
+             ? "method"
+             : kinds.at(static_cast<size_t>(definition.kind));
+}
+
+std::string brief(std::string_view redacted) {
+  return util::shorten(util::printable(util::one_line(redacted)), k_line_bytes);
+}
+
+std::string withheld_note(const Atlas& atlas) {
+  return fmt::format("left out {} that the client's settings deny reading",
+                     util::counted(atlas.withheld(), "source file"));
+}
+
+}  // namespace
+
+std::string shown_path(std::string_view path) {
+  return util::printable(util::replace_all(path, "\n", "\\n"));
+}
+
+std::string CodeView::path(Id file) const {
+  return shown_path(m_atlas.path(file));
+}
+
+std::string CodeView::signature(Symbol symbol) const {
+  return brief(as_redacted(m_atlas.facts(symbol.file)[m_atlas.definition(symbol).signature]));
+}
+
+std::string CodeView::name(Symbol symbol) const {
+  return brief(m_atlas.facts(symbol.file).qualified_name(m_atlas.definition(symbol)));
+}
+
+std::vector<std::string> CodeView::lines(Id file, std::uint32_t first, std::uint32_t last) {
+  const auto [entry, is_new] = m_sources.try_emplace(file);
+  Source& source = entry->second;
+  if (is_new) {
+    source.text = m_atlas.source(file);
+    source.lines = util::lines(source.text);
+  }
+  if (first == 0 || first > source.lines.size()) return {};
+  const std::string_view end = source.lines[std::min<size_t>(last, source.lines.size()) - 1];
+  const std::string redacted = store::sanitised({source.lines[first - 1].begin(), end.end()});
+  const auto all = util::split(redacted, '\n');
+  return {all.begin(), all.end()};
+}
+
+std::string CodeView::text(Symbol symbol) const {
+  const code::Definition& definition = m_atlas.definition(symbol);
+  const std::string_view owner = code::last_step(m_atlas.facts(symbol.file)[definition.owner]);
+  return fmt::format("{}:{}  {}{}", path(symbol.file), definition.line, signature(symbol),
+                     owner.empty() ? "" : fmt::format("  (in {})", owner));
+}
+
+std::string CodeView::text(const Site& site) {
+  const Id around = m_atlas.facts(site.file).enclosing(site.line);
+  const auto line = lines(site.file, site.line, site.line);
+  return fmt::format("{}:{}{}{}  {}", path(site.file), site.line,
+                     around == k_none ? "" : " in " + name({site.file, around}),
+                     site.target.proof == code::Target::Proof::guessed ? " (guessed)" : "",
+                     line.empty() ? "" : brief(line.front()));
+}
+
+Json CodeView::data(Symbol symbol) const {
+  const code::Definition& definition = m_atlas.definition(symbol);
+  return {{"name", name(symbol)},    {"kind", kind_of(definition)},      {"path", m_atlas.path(symbol.file)},
+          {"line", definition.line}, {"end_line", definition.last_line}, {"signature", signature(symbol)}};
+}
+
+Json CodeView::data(const Site& site) {
+  const Id around = m_atlas.facts(site.file).enclosing(site.line);
+  return {{"path", m_atlas.path(site.file)},
+          {"line", site.line},
+          {"in", around == k_none ? "" : name({site.file, around})},
+          {"symbol", site.target.is_found() ? name({site.target.file, site.target.definition}) : site.name},
+          {"call", site.is_call},
+          {"proven", site.target.proof == code::Target::Proof::proven}};
+}
+
+void warn_of_withheld(const Atlas& atlas, Output& out) {
+  if (atlas.withheld() > 0) out.warn(withheld_note(atlas));
+}
+
+CallCounts total_calls(const Atlas& atlas) {
+  CallCounts total;
+  for (Id id = 0; id < atlas.size(); ++id) {
+    if (!atlas.scope().includes(atlas.path(id))) continue;
+    const auto [proven, guessed, unresolved] = atlas.standing(id).calls;
+    total = {total.proven + proven, total.guessed + guessed, total.unresolved + unresolved};
+  }
+  return total;
+}
+
+std::string describe(const CallCounts& calls) {
+  return fmt::format("calls: {} proven, {} guessed, {} unresolved", calls.proven, calls.guessed,
+                     calls.unresolved);
+}
+
+Section sites_section(CodeView& view, std::string_view title, const std::vector<Site>& sites, size_t share) {
+  return section_of(title, sites, [&view](const Site& site) { return view.text(site); }, share);
+}
+
+// "No callers" alone would be taken for proof that there are none.
+Section callers_section(CodeView& view, const std::vector<Site>& callers, const std::vector<Site>& unresolved,
+                        size_t share) {
+  Section section = sites_section(view, "Callers", callers, share);
+  section.is_shown_empty = true;
+  if (callers.empty()) {
+    section.heading = fmt::format("Callers: none resolved; unresolved calls: {} by this name, {} in all",
+                                  unresolved.size(), total_calls(view.atlas()).unresolved);
+  }
+  return section;
+}
+
+Result<std::vector<Symbol>> choose_symbol(CodeView& view, const CodeRequest& request, std::string_view name,
+                                          Output& out) {
+  auto groups = meanings(view.atlas(), find_definitions(view.atlas(), name));
+  warn_of_withheld(view.atlas(), out);
+  if (groups.empty() && view.atlas().withheld() > 0)
+    return fail(Fault::missing, "nothing that was read is called {}; {}", name, withheld_note(view.atlas()));
+  if (groups.empty() && code::language_of(name.substr(0, name.find_first_of("#:"))) != nullptr)
+    return fail(Fault::missing, "no definition is at {}; name one as PATH#NAME or PATH:LINE", name);
+  if (groups.empty())
+    return fail(Fault::missing, "nothing here is called {0}; `bellek find {0}` lists similar names", name);
+  if (groups.size() == 1) return std::move(groups.front());
+  std::vector<Symbol> candidates;
+  candidates.reserve(groups.size());
+  for (const auto& group : groups) candidates.push_back(group.front());
+  out.data["candidates"] = view.list(candidates);
+  out.text = fit({section_of(fmt::format("{} is ambiguous; name one as PATH#NAME or PATH:LINE", name),
+                             candidates, [&](Symbol symbol) { return view.text(symbol); })},
+                 request.budget);
+  return std::vector<Symbol>();
+}
+
+}  // namespace bellek::map

@@ -1,0 +1,74 @@
+#include "recall/searcher.hpp"
+
+#include <unistd.h>
+
+#include "recall/indexer.hpp"
+#include "util/parallel.hpp"
+
+namespace bellek::recall {
+namespace {
+
+// More threads than this spend longer meeting than working on a prompt's few tokens.
+constexpr unsigned k_query_threads = 4;
+
+}  // namespace
+
+Result<encoder::Encoder> open_encoder(const encoder::Model& model) {
+  auto encoder = encoder::Encoder::open(model);
+  if (encoder) return encoder;
+  if (encoder.error().fault == Fault::missing)
+    return fail(Fault::missing, "the model {} is not installed", model.name);
+  return encoder;
+}
+
+Searcher::Searcher(const Workspace& workspace, size_t byte_limit)
+    : m_workspace(workspace), m_index(Index::open(corpus_of(workspace), byte_limit)) {}
+
+const encoder::Encoder* Searcher::encoder() const {
+  std::call_once(m_opening, [&] {
+    if (const auto& model = m_workspace.model()) m_encoder = open_encoder(*model);
+  });
+  return m_encoder && *m_encoder ? &**m_encoder : nullptr;
+}
+
+std::optional<Error> Searcher::model_fault() const {
+  return encoder() == nullptr && m_encoder ? std::optional(m_encoder->error()) : std::nullopt;
+}
+
+std::optional<Meaning> Searcher::meaning_of(std::string_view text, size_t tokens) const {
+  if (tokens == 0 || health().chunks_without_vectors == health().chunks || encoder() == nullptr)
+    return std::nullopt;
+  return Meaning{encoder()->embed_query(text, tokens, std::min(util::core_count(), k_query_threads)),
+                 encoder()->family()};
+}
+
+Ranking Searcher::rank(std::string_view query, const RankOptions& options, size_t tokens) const {
+  const auto embed = [&](std::string_view text) { return meaning_of(text, tokens); };
+  return rank_prompt(m_index, query, embed, options);
+}
+
+Result<> Searcher::catch_up_in_background() const {
+  const Corpus corpus = corpus_of(m_workspace);
+  // The indexer converts a model from a folder, but downloads nothing unasked.
+  const auto can_embed = [&] {
+    return corpus.model && (!corpus.model->needs_download || encoder() != nullptr);
+  };
+  const bool has_work = health().snapshot_is_behind() || (health().chunks_without_vectors > 0 && can_embed());
+  if (!has_work || !background_is_allowed()) return {};
+  TRY(store::prepare_state_dir(corpus.project));
+  if (access(corpus.project.cache_dir().c_str(), W_OK) != 0)
+    return util::fail_with_errno("write", corpus.project.cache_dir());
+  if (indexer_is_running(corpus)) return {};
+  return m_workspace.start_job({"index"});
+}
+
+std::string Searcher::model_change_notice() const {
+  if (!health().model_changed) return {};
+  const encoder::Model& model = *m_workspace.model();
+  std::string next = "its vectors are being rebuilt in the background";
+  if (!background_is_allowed()) next = "run `bellek retrieve index` to rebuild its vectors";
+  if (encoder() == nullptr && model.needs_download) next = "run `bellek retrieve warm` to download it";
+  return fmt::format("the model is now {}; {}. Until then recall goes by words alone.", model.name, next);
+}
+
+}  // namespace bellek::recall

@@ -1,0 +1,1 @@
+layer(session USES learning conversations map)

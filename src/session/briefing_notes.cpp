@@ -1,0 +1,199 @@
+#include "session/briefing_notes.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "learning/lint.hpp"
+#include "learning/targets.hpp"
+#include "recall/dates.hpp"
+#include "recall/outcomes.hpp"
+#include "recall/staleness.hpp"
+#include "store/history.hpp"
+#include "store/secrets.hpp"
+#include "store/status.hpp"
+#include "util/paths.hpp"
+#include "util/pattern.hpp"
+#include "util/text.hpp"
+
+namespace bellek::session {
+namespace {
+
+// History only grows, and only its ends are parsed.
+constexpr size_t k_tail_bytes = 12'000;
+constexpr size_t k_journal_files = 8;
+
+std::string own_page(const store::Project& project, const char* name, store::Kind kind) {
+  const std::string path = project.store_name + "/" + name;
+  return learning::check_writable(project, path) ? store::read_page(project, path, kind).value_or("") : "";
+}
+
+// The start of the entry that holds an offset. An entry starts with a heading or else a list item.
+size_t start_of_entry(std::string_view history, size_t offset) {
+  return history.rfind(util::contains(history, "\n## ") ? "\n## " : "\n- ", offset) + 1;
+}
+
+// With `with_head`, also the first entries, since some people put the newest on top.
+std::string ends_of(std::string_view history, bool with_head) {
+  // A stub must be seen to hide a copy of its entry, wherever that stands.
+  if (history.size() <= 2 * k_tail_bytes || store::may_hold_stub(history)) return store::redact(history);
+  const size_t head = with_head ? start_of_entry(history, k_tail_bytes) : 0;
+  const size_t tail = start_of_entry(history, history.size() - k_tail_bytes);
+  return store::redact(std::string(history.substr(0, head)).append(history.substr(tail)));
+}
+
+// What orders an entry: the date in its heading or on a line just below, or else the number that leads its
+// heading.
+std::string order_key(std::string_view entry) {
+  static const util::Pattern dated_line(R"((?im)\A.*|^\W*(?:date|tarih)\b.*)");
+  static const util::Pattern number(R"((?i)\A\W*(?:adr|d|decision|karar)?\W*\K\d{1,6}\b)");
+  for (const auto line : dated_line.find_all(entry, 2)) {
+    if (auto day = recall::find_date(line)) return *day;
+    static const util::Pattern month(R"(\b\d{4}-\d\d\b|[^\s\d#\[(]{3,9} \d{4}\b)");
+    const std::string named(month.find(line).value_or(""));
+    if (auto day = recall::find_date(util::contains(named, " ") ? "1 " + named : named + "-01")) return *day;
+  }
+  const auto found = number.find(entry);
+  return found ? fmt::format("{:0>8}", *found) : "";
+}
+
+// The places of the entries, latest first. One with no date is as old as the one above it. Among equals the
+// lower is the later, unless people have kept the file newest first.
+std::vector<size_t> latest_first(const std::vector<store::Entry>& entries, std::string_view text) {
+  std::vector<std::tuple<std::string, std::ptrdiff_t, size_t>> keys;
+  std::ptrdiff_t rises = 0;
+  for (const auto& entry : entries) {
+    const std::string above = keys.empty() ? "" : std::get<0>(keys.back());
+    std::string key = order_key(entry.in(text));
+    if (key.empty() || (key.size() < above.size())) key = above;
+    if (!above.empty() && key != above && !store::holds_entry(entry.in(text), entry.marks.id))
+      rises += key > above ? 1 : -1;
+    keys.emplace_back(std::move(key), std::ssize(keys), keys.size());
+  }
+  for (auto& [key, rank, place] : keys) {
+    if (rises < 0 && !store::holds_entry(entries[place].in(text), entries[place].marks.id)) rank = -rank;
+  }
+  std::ranges::sort(keys, std::greater());
+  std::vector<size_t> places;
+  places.reserve(keys.size());
+  for (const auto& key : keys) places.push_back(std::get<2>(key));
+  return places;
+}
+
+// An entry on one line, without the marks of Markdown that only lay it out.
+std::string gist_of(std::string_view text, const store::Entry& entry, size_t bytes) {
+  const std::string words = store::words_of(entry.in(text));
+  const std::string plain = util::replace_all(words, "**", "");
+  return util::shorten(
+      util::one_line(util::printable(plain.substr(std::min(plain.find_first_not_of("# "), plain.size())))),
+      bytes);
+}
+
+// As YYYY-MM-DD if the file's name spells a date in any way.
+std::string day_of(std::string_view path) {
+  const std::string_view name = util::stem_of(path);
+  std::string as_named(util::head(name, 10));
+  if (name.size() >= 10 && name[4] == '-' && name[7] == '-') return as_named;
+  return recall::parse_date(util::replace_all(name, ".local", "")).value_or(std::nullopt).value_or(as_named);
+}
+
+using Days = std::set<std::pair<std::string, std::string_view>, std::greater<>>;
+
+// The latest days, each with its path.
+Days journal_files(const recall::Index& index) {
+  Days files;
+  for (const auto& [snapshot, is_current, has_vectors] : index.parts()) {
+    for (std::uint32_t id = 0; id < snapshot.pages.size(); ++id) {
+      const auto path = snapshot.paths[id];
+      const bool is_dated = is_current[id] && snapshot.pages[id].kind == store::Kind::journal &&
+                            !snapshot.pages[id].expired && std::isdigit(path[path.rfind('/') + 1]) != 0;
+      if (is_dated) files.emplace(day_of(path), path);
+      if (files.size() > k_journal_files) files.erase(std::prev(files.end()));
+    }
+  }
+  return files;
+}
+
+bool is_ticked(std::string_view line) {
+  static const util::Pattern ticked(R"(^\s*(?:[-*+]|\d+\.)\s+(?:\[[xX]\]|~~))");
+  return ticked.find(line).has_value();
+}
+
+}  // namespace
+
+Lines invariants(const store::Project& project) {
+  std::string text = store::redact(own_page(project, "memory.md", store::Kind::memory));
+  auto conditions = recall::condition_checker(project);
+  for (const auto& claim : store::provenances(text)) {
+    if (claim.is_whole_page() || conditions.staleness(claim).empty()) continue;
+    const auto line = util::lines(text).at(claim.last_line - 1);
+    text.insert(static_cast<size_t>(line.data() - text.data()) + line.find(store::k_provenance_start),
+                "(stale) ");
+  }
+  return lines_of(learning::briefing_form(text));
+}
+
+Lines recent_decisions(const store::Project& project, size_t count, size_t bytes) {
+  const std::string text = ends_of(own_page(project, "decisions.md", store::Kind::decision), true);
+  const auto page = store::parse_page("decisions.md", text, store::Kind::decision);
+  const auto entries = store::entries_of(page, text);
+  auto conditions = recall::condition_checker(project);
+  Lines lines;
+  for (const size_t at : latest_first(entries, text)) {
+    if (lines.size() == count) break;
+    const auto& headings = page.notes[at].sections.front().headings;
+    const std::string gist = gist_of(text, entries[at], bytes);
+    if (headings.empty() || store::is_redaction_stub(gist) ||
+        !store::closed_status(page.notes[at], text).empty())
+      continue;
+    const bool is_stale =
+        std::ranges::any_of(store::provenances(entries[at].in(text)),
+                            [&](const auto& claim) { return !conditions.staleness(claim).empty(); });
+    lines.push_back((is_stale ? "Decided (stale): " : "Decided: ") +
+                    (bytes > headings.back().size() ? gist : util::printable(headings.back())));
+  }
+  return lines;
+}
+
+Lines recent_journal(const store::Project& project, const recall::Index& index, size_t count, size_t bytes) {
+  Lines lines;
+  const recall::Outcomes outcomes(index);
+  for (const auto& [day, path] : journal_files(index)) {
+    const std::string text =
+        ends_of(store::read_page(project, path, store::Kind::journal).value_or(""), false);
+    auto entries = store::parse_entries(path, text, store::Kind::journal);
+    std::ranges::reverse(entries);
+    for (const auto& entry : entries) {
+      const std::string gist = gist_of(text, entry, bytes);
+      if (!outcomes.of(entry.marks).empty() || store::is_redaction_stub(gist)) continue;
+      lines.push_back(fmt::format("- {}: {}", day, gist));
+      if (lines.size() == count) return lines;
+    }
+  }
+  return lines;
+}
+
+Lines open_tasks(const store::Project& project) {
+  Lines lines =
+      lines_of(learning::briefing_form(store::redact(own_page(project, "tasks.md", store::Kind::task))));
+  std::erase_if(lines, [](const std::string& line) { return is_ticked(line) || line.starts_with("# "); });
+  return lines;
+}
+
+size_t backlog_size(const store::Project& project) {
+  const std::string text = own_page(project, "backlog.md", store::Kind::backlog);
+  size_t items = 0;
+  size_t headings = 0;
+  size_t paragraphs = 0;
+  for (const auto& block : store::parse_blocks(store::body_of(text))) {
+    items += block.type == store::Block::Type::item ? 1 : 0;
+    headings += block.level > 1 ? 1 : 0;
+    paragraphs += block.type == store::Block::Type::paragraph ? 1 : 0;
+  }
+  const auto ticked = std::ranges::count_if(
+      util::lines(text), [](std::string_view line) { return !line.starts_with(' ') && is_ticked(line); });
+  if (items > 0) return items - std::min(items, static_cast<size_t>(ticked));
+  return headings > 0 ? headings : paragraphs;
+}
+
+}  // namespace bellek::session

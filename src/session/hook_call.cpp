@@ -1,0 +1,49 @@
+#include "session/hook_call.hpp"
+
+#include "util/hash.hpp"
+
+namespace bellek::session {
+
+util::Database* HookCall::database() {
+  if (!m_database) {
+    m_database = workspace.open_state(state::Caller::hook);
+    succeeded(*m_database, state::FailureKind::state);
+  }
+  return *m_database ? &**m_database : nullptr;
+}
+
+const steering::Rulebook& HookCall::rules() {
+  return m_rules ? *m_rules : m_rules.emplace(workspace.project());
+}
+
+std::optional<state::Presence> HookCall::presence() {
+  return read<state::Conversations>([&](auto& table) { return table.presence(context.session); });
+}
+
+void HookCall::count(const Error& error, state::FailureKind kind) {
+  m_met_damage = m_met_damage || (kind == state::FailureKind::state && error.fault == Fault::damaged);
+  workspace.count_failure(kind, error);
+}
+
+bool HookCall::is_first(std::string_view what) {
+  const std::uint64_t key = util::hash(what);
+  if (context.session.empty() ||
+      read<state::RecallLog>([&](auto& log) { return log.was_shown(context, key); }))
+    return false;
+  bool first = false;
+  return write<state::RecallLog>([&](auto& log) {
+           return log.claim(context, key, "").map([&](bool is_new) { first = is_new; });
+         }) &&
+         first;
+}
+
+void HookCall::tidy_if_due() {
+  if (m_database && *m_database && state::needs_tidying(**m_database))
+    succeeded(workspace.start_job({"tidy"}), state::FailureKind::state);
+}
+
+void add_paragraph(std::string& text, std::string_view paragraph) {
+  if (!paragraph.empty()) text.append(text.empty() ? "" : "\n\n").append(paragraph);
+}
+
+}  // namespace bellek::session

@@ -1,0 +1,96 @@
+#include "session/presence.hpp"
+
+#include <algorithm>
+
+#include "conversations/activity.hpp"
+#include "state/activity.hpp"
+#include "store/markdown.hpp"
+#include "store/secrets.hpp"
+#include "util/clock.hpp"
+#include "util/text.hpp"
+#include "workspace/frame.hpp"
+
+namespace bellek::session {
+namespace {
+
+using state::Activity;
+using state::Conversations;
+using state::Presence;
+
+// Most tool calls then write nothing.
+constexpr std::int64_t k_presence_seconds = 30;
+constexpr std::int64_t k_just_edited_seconds = std::int64_t{15} * 60;
+constexpr size_t k_answer_bytes = 8000;
+constexpr size_t k_line_bytes = 200;
+
+std::string outcome_of(std::string_view answer) {
+  const std::string visible = store::without_comments(util::printable(util::head(answer, k_answer_bytes)));
+  return util::shorten(util::one_line(store::redact(visible)), k_line_bytes);
+}
+
+// A subagent and its own parent take turns.
+bool is_rival(const state::Context& ours, const state::Context& theirs) {
+  if (theirs.session != ours.session) return true;
+  return !ours.agent.empty() && !theirs.agent.empty() && theirs.agent != ours.agent;
+}
+
+}  // namespace
+
+Presence presence_now(const HookCall& hook, Presence::Phase phase) {
+  return {hook.context.session, std::string(hook.client.name()),
+          worktree_of(hook.workspace.project(), hook.event.cwd).string(), util::now(), phase};
+}
+
+Presence::Phase note_presence(HookCall& hook, Presence::Phase phase) {
+  if (!hook.is_main_agent() && hook.event.kind != clients::EventKind::after_tool) return phase;
+  if (hook.context.session.empty()) return phase;
+  const auto before = hook.presence();
+  Presence now = before && !hook.is_main_agent() ? *before : presence_now(hook, phase);
+  now.seen_at = util::now();
+  const bool is_persons_prompt = hook.event.kind == clients::EventKind::prompt && !hook.event.from_machine;
+  if (before && before->phase > Presence::Phase::working && !is_persons_prompt) now.phase = before->phase;
+  if (!before || before->phase != now.phase || before->worktree != now.worktree ||
+      now.seen_at - before->seen_at >= k_presence_seconds) {
+    hook.write<Conversations>([&](auto& table) { return table.set_presence(now); });
+  }
+  return before ? before->phase : Presence::Phase::waiting;
+}
+
+void note_edits(HookCall& hook, const std::vector<Place>& files) {
+  if (files.empty() || hook.context.session.empty()) return;
+  hook.write<Activity>([&](Activity& activity) -> Result<> {
+    for (const auto& [worktree, path] : files) TRY(activity.note_edit(hook.context, worktree.string(), path));
+    return {};
+  });
+}
+
+void note_end_of_turn(HookCall& hook, std::string_view aside) {
+  if (!hook.is_main_agent()) return;
+  std::string outcome = outcome_of(hook.event.answer);
+  if (!aside.empty()) outcome += fmt::format("{}({})", outcome.empty() ? "" : " ", aside);
+  const Presence by = presence_now(hook, Presence::Phase::waiting);
+  hook.write<Activity>([&](Activity& activity) { return activity.end_turn(by, outcome); });
+}
+
+std::string warn_of_others(HookCall& hook, const std::vector<Place>& files) {
+  std::vector<std::string> edited;
+  std::int64_t latest = 0;
+  for (const Place& file : files) {
+    const auto edits = hook.read<Activity>([&](Activity& activity) {
+      return activity.edits_of(file.worktree.string(), file.path, util::now() - k_just_edited_seconds);
+    });
+    const auto rival =
+        std::ranges::find_if(edits, [&](const state::Edit& edit) { return is_rival(hook.context, edit.by); });
+    if (rival == edits.end() || !hook.is_first("edited by another " + (file.worktree / file.path).string()))
+      continue;
+    edited.push_back(file.path);
+    latest = std::max(latest, rival->at);
+  }
+  if (edited.empty()) return {};
+  return fmt::format(
+      "bellek: another agent in this worktree edited {} {}, and may still be at work there. Read what is "
+      "there now before you change it, and keep its changes.",
+      util::shorten(disarmed(conversations::files_line(edited)), 3 * k_line_bytes), util::ago(latest));
+}
+
+}  // namespace bellek::session

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "store/sources.hpp"
+#include "util/cache_file.hpp"
+
+namespace bellek::steering {
+
+// A rule, or a page with `paths`: text that opens by itself. It is redacted, and views its AutoNotes.
+struct AutoNote {
+  std::string_view key;         // empty for a page
+  std::string_view importance;  // of a rule
+  std::string_view when;        // for a page, its summary
+  std::string_view path;
+  std::string_view text;      // a rule with its heading; the start of a page's body
+  std::string_view globs;     // one on each line
+  std::string_view occasion;  // see compile_trigger()
+  std::string_view expiries;  // serialised
+  std::string_view problem;   // set if a rule's heading is malformed
+  std::uint32_t line = 0;
+  std::uint32_t last_line = 0;
+
+  bool covers(std::string_view file) const;
+};
+
+// The anchors of some files, cached so that a hook parses only those that changed. Copies share the text.
+class AutoNotes {
+ public:
+  // Of the rules in `files`, or of those of `files` that have `paths`.
+  enum class Of : std::uint8_t { rules, pages };
+
+  // As they were last saved, which is none if they never were.
+  AutoNotes(store::Project project, Of what);
+  // Brings them in line with those of `files` that are not withheld, and saves them if it can.
+  void refresh(std::vector<store::PageFile> files);
+
+  // In the order of the files.
+  const std::vector<AutoNote>& all() const { return m_notes; }
+  size_t file_count() const { return m_files.size(); }
+
+ private:
+  void read(util::CacheBytes block);
+  fs::path cache_path() const;
+
+  store::Project m_project;
+  Of m_what;
+  util::CacheBytes m_block;
+  std::span<const std::uint64_t> m_files;  // each file's path and stamp, hashed
+  std::vector<AutoNote> m_notes;
+  std::vector<std::uint64_t> m_owners;  // of each anchor, among m_files
+};
+
+}  // namespace bellek::steering

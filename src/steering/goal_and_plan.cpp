@@ -1,0 +1,205 @@
+#include "steering/goal_and_plan.hpp"
+
+#include <algorithm>
+
+#include "state/conversations.hpp"
+#include "steering/goal.hpp"
+#include "steering/rule_text.hpp"
+#include "steering/session_ids.hpp"
+#include "util/clock.hpp"
+#include "util/text.hpp"
+#include "workspace/frame.hpp"
+
+namespace bellek::steering {
+namespace {
+
+using state::Conversations;
+using state::Goal;
+using enum Goal::Status;
+
+constexpr size_t k_reason_bytes = 400;
+
+std::string goal_advice(const Goal& goal, std::string_view session, const fs::path& home) {
+  const std::string id =
+      util::shell_quote(session) + (home.empty() ? "" : " -C " + util::shell_quote(home.string()));
+  if (goal.status != open) {
+    return fmt::format(
+        "Leave it until the person says to go on, or gives the answer that it waits for; then run "
+        "`bellek goal resume --session {}`.",
+        id);
+  }
+  return fmt::format(
+      "Once it is met, run `bellek goal done --session {0}`. If you need the person's answer, ask, and run "
+      "`bellek goal pause --session {0} --reason \"…\"`. bellek's `goal` tool does the same.",
+      id);
+}
+
+constexpr std::string_view k_how_to_set = "a person sets one with `bellek goal set TEXT`";
+
+Result<Goal> changed_goal(const Workspace& workspace, std::optional<Goal> goal, const GoalRequest& request) {
+  const std::int64_t now = util::now();
+  if (request.action == "set") return new_goal(request.text, workspace.config(), now);
+  if (!goal) return fail(Fault::missing, "this conversation has no goal; {}", k_how_to_set);
+  if (request.action == "done") {
+    change_status(*goal, done, "", now);
+  } else if (!is_unfinished(*goal)) {
+    // Or an agent could undo the limit that ended it.
+    return fail(Fault::invalid, "the goal is over ({}); {}", describe(*goal), k_how_to_set);
+  } else if (request.action == "clear") {
+    change_status(*goal, ended, "it was cleared", now);
+  } else if (request.action == "pause") {
+    change_status(*goal, paused, request.text, now);
+  } else {
+    change_status(*goal, open, "", now);
+  }
+  return *goal;
+}
+
+Output shown(const std::optional<Goal>& goal) {
+  Output out{.data = goal_data(goal)};
+  if (!goal) {
+    out.line("This conversation has no goal.");
+    return out;
+  }
+  out.line("Goal ({}): {}", describe(*goal), goal->text);
+  if (goal->status == paused) out.line("The person's `continue` or `devam` resumes it.");
+  return out;
+}
+
+constexpr size_t k_rule_bytes = 8000;
+constexpr size_t k_listed_plans = 10;
+constexpr size_t k_listed_stepper_bytes = 160;
+
+Result<Plan> plan_to_adopt(Conversations& conversations, const PlanRequest& request) {
+  if (request.steps.size() > 1) return fail(Fault::misuse, "adopt takes one conversation's id");
+  if (!request.steps.empty()) {
+    Plan plan = Plan::parse(TRY(conversations.plan(request.steps.front())));
+    if (!plan.steps().empty()) return plan;
+    return fail(Fault::missing, "conversation {} has no plan; `bellek status` lists the ids",
+                util::shorten(request.steps.front(), k_session_id_bytes));
+  }
+  std::vector<std::string> choices;
+  Plan only;
+  for (const auto& other : TRY(conversations.planners())) {
+    Plan plan = Plan::parse(TRY(conversations.plan(other)));
+    if (other == request.session || plan.current() == nullptr || choices.size() == k_listed_plans) continue;
+    choices.push_back(fmt::format("  {}  {}", other, plan.stepper(k_listed_stepper_bytes)));
+    only = std::move(plan);
+  }
+  if (choices.empty()) return fail(Fault::missing, "no other conversation has an unfinished plan");
+  if (choices.size() == 1) return only;
+  return fail(Fault::invalid,
+              "several conversations have an unfinished plan; name one with `plan adopt ID`:\n{}",
+              fmt::join(choices, "\n"));
+}
+
+Result<Plan> changed_plan(Conversations& conversations, const PlanRequest& request) {
+  const std::string& action = request.action;
+  if (action == "adopt") {
+    Plan plan = TRY(plan_to_adopt(conversations, request));
+    plan.forget_ids();
+    return plan;
+  }
+  Plan plan =
+      action == "set" || action == "clear" ? Plan() : Plan::parse(TRY(conversations.plan(request.session)));
+  if (action == "set" || action == "add") TRY(plan.add(request.steps));
+  if (action == "next" || action == "skip")
+    TRY(plan.close_current(action == "next" ? Step::Status::done : Step::Status::skipped));
+  return plan;
+}
+
+Result<std::string> rules_of_step(const Workspace& workspace, util::Database& database, const Rulebook& book,
+                                  const PlanRequest& request, const Plan& plan) {
+  if (plan.current() == nullptr) return "";
+  const Rules called = book.called_for(plan.current()->text);
+  if (!request.by_agent) return render_rules(workspace.project(), book.closure(called), k_rule_bytes).text;
+  const state::Context context{request.session};
+  const Rules unseen = TRY(unseen_rules(database, context, book, called));
+  return TRY(give_rules(workspace.project(), database, context, unseen, k_rule_bytes)).text;
+}
+
+Output shown(const Plan& plan) {
+  Output out{.data = plan_data(plan)};
+  out.line("{}", plan.steps().empty() ? "This conversation has no plan." : plan.stepper());
+  return out;
+}
+
+}  // namespace
+
+std::string GoalAndPlan::text(std::string_view session, size_t goal_bytes, size_t stepper_bytes) const {
+  std::vector<std::string> lines;
+  if (goal) {
+    lines.push_back(fmt::format("The person's goal ({}): {}", util::shorten(describe(*goal), k_reason_bytes),
+                                util::shorten(goal->text, goal_bytes)));
+  }
+  if (plan.current() != nullptr || (goal && !plan.steps().empty()))
+    lines.push_back("Your plan: " + plan.stepper(stepper_bytes));
+  if (goal) lines.push_back(goal_advice(*goal, session, home));
+  return disarmed(fmt::to_string(fmt::join(lines, "\n")));
+}
+
+Result<GoalAndPlan> load_goal_and_plan(Conversations& conversations, std::string_view session) {
+  GoalAndPlan course{TRY(conversations.goal(session)), Plan::parse(TRY(conversations.plan(session)))};
+  if (course.goal && !is_unfinished(*course.goal)) course.goal.reset();
+  return course;
+}
+
+Json goal_data(const std::optional<Goal>& goal) {
+  if (!goal) return {{"text", nullptr}, {"status", "none"}};
+  return {{"text", goal->text},
+          {"status", name_of(goal->status)},
+          {"reason", goal->reason},
+          {"continuations", goal->continuations},
+          {"continuation_limit", goal->continuation_limit},
+          {"seconds_spent", seconds_spent(*goal, util::now())},
+          {"seconds_limit", goal->seconds_limit}};
+}
+
+Result<Output> run_goal(const Workspace& workspace, const GoalRequest& request) {
+  TRY(check_not_abbreviated(workspace, request.session));
+  if (request.action == "show")
+    return shown(
+        TRY(workspace.read_state<Conversations>([&](auto& table) { return table.goal(request.session); })));
+  Output out;
+  TRY(workspace.write_state([&](util::Database& database) -> Result<> {
+    Conversations conversations(database);
+    const Goal goal = TRY(changed_goal(workspace, TRY(conversations.goal(request.session)), request));
+    out = shown(goal);
+    if (request.action == "set" && !workspace.in_hook() && !TRY(conversations.presence(request.session)))
+      out.warn("no hook has heard of that conversation yet; `bellek status` lists the ids");
+    return conversations.set_goal(request.session, goal);
+  }));
+  return out;
+}
+
+Json plan_data(const Plan& plan) {
+  Json steps = Json::array();
+  for (const auto& step : plan.steps())
+    steps.push_back({{"text", step.text}, {"status", name_of(step.status)}});
+  return {{"steps", steps},
+          {"closed", plan.closed_count()},
+          {"current", plan.current() != nullptr ? Json(plan.current()->text) : Json()},
+          {"stepper", plan.stepper()}};
+}
+
+Result<Output> run_plan(const Workspace& workspace, const PlanRequest& request) {
+  TRY(check_not_abbreviated(workspace, request.session));
+  if (request.action == "show") {
+    return shown(Plan::parse(
+        TRY(workspace.read_state<Conversations>([&](auto& table) { return table.plan(request.session); }))));
+  }
+  const Rulebook book(workspace.project());
+  Output out;
+  TRY(workspace.write_state([&](util::Database& database) -> Result<> {
+    Conversations conversations(database);
+    const Plan plan = TRY(changed_plan(conversations, request));
+    out = shown(plan);
+    const std::string rules = TRY(rules_of_step(workspace, database, book, request, plan));
+    if (!rules.empty()) out.line("\n{}", rules);
+    out.data["rules"] = rules;
+    return conversations.set_plan(request.session, plan.serialise());
+  }));
+  return out;
+}
+
+}  // namespace bellek::steering

@@ -1,0 +1,167 @@
+#include "steering/rule_text.hpp"
+
+#include <algorithm>
+
+#include "recall/staleness.hpp"
+#include "state/open_rules.hpp"
+#include "store/provenance.hpp"
+#include "util/hash.hpp"
+#include "util/text.hpp"
+#include "workspace/frame.hpp"
+#include "workspace/places.hpp"
+
+namespace bellek::steering {
+namespace {
+
+constexpr std::string_view k_lead = "Rules of this project that apply here. Follow them.";
+// For the frame, and the names of the rules that do not fit.
+constexpr size_t k_reserved_bytes = 400;
+constexpr size_t k_names_bytes = 240;
+
+std::string names_line(const Rules& rules) {
+  std::vector<std::string> keys;
+  for (const AutoNote* rule : rules) keys.push_back(util::shell_quote(rule->key));
+  return fmt::format("\n\nThere is no room for {}; read with: bellek rule {}",
+                     util::counted(rules.size(), "more rule"),
+                     util::shorten(fmt::to_string(fmt::join(keys, " ")), k_names_bytes));
+}
+
+std::string cut_to(std::string_view text, size_t bytes, const AutoNote& rule) {
+  const std::string pointer =
+      fmt::format("\n(cut; read the rest with: bellek rule {})", util::shell_quote(rule.key));
+  return util::shorten(text, bytes - std::min(bytes, pointer.size())) + pointer;
+}
+
+constexpr size_t k_key_bytes = 240;
+
+Json data_of(const AutoNote& rule) {
+  return {{"key", rule.key},   {"importance", rule.importance},
+          {"when", rule.when}, {"path", rule.path},
+          {"line", rule.line}, {"text", rule.text}};
+}
+
+void list_rules(const Rulebook& book, Output& out) {
+  for (const AutoNote& rule : book.all()) {
+    if (book.find(rule.key) != &rule) continue;
+    out.data.push_back(data_of(rule));
+    out.line("[#{}] · {} · {}", rule.key, rule.importance, rule.when);
+  }
+}
+
+void add_pages(const Workspace& workspace, const std::vector<std::string>& paths, Output& out) {
+  const AutoNotes pages = refresh_pages_with_paths(workspace);
+  for (const AutoNote& page : pages.all()) {
+    if (std::ranges::any_of(paths, [&](const std::string& path) { return page.covers(path); }))
+      out.line("See also {}{}{}", page.path, page.when.empty() ? "" : " — ", page.when);
+  }
+}
+
+}  // namespace
+
+std::string render_note(const store::Project& project, const AutoNote& anchor) {
+  std::string stale;
+  for (const auto& expiry : store::parse_expiries(anchor.expiries)) {
+    if (stale.empty()) stale = recall::condition_checker(project).staleness(expiry);
+  }
+  const bool has_summary = anchor.key.empty() && !anchor.when.empty();
+  return util::printable(fmt::format("{}:{}{}{}\n{}", anchor.path, anchor.line,
+                                     has_summary ? " — " + util::shorten(anchor.when, k_names_bytes) : "",
+                                     stale.empty() ? "" : " (stale: " + stale + ")", anchor.text));
+}
+
+RuleText render_rules(const store::Project& project, const Rules& rules, size_t bytes, bool is_last) {
+  RuleText result;
+  if (rules.empty()) return result;
+  const size_t room = bytes - std::min(bytes, k_reserved_bytes + k_lead.size());
+  std::string body;
+  for (const AutoNote* rule : rules) {
+    const bool may_fit = body.empty() || body.size() + rule->text.size() <= room;
+    const std::string text = may_fit ? "\n\n" + render_note(project, *rule) : "";
+    if (may_fit && body.size() + text.size() <= room) {
+      body += text;
+    } else if (body.empty() && is_last) {
+      body = cut_to(text, room, *rule);
+    } else {
+      result.left.push_back(rule);
+    }
+  }
+  if (is_last && !result.left.empty()) body += names_line(result.left);
+  if (!body.empty()) result.text = framed(std::string(k_lead) + body);
+  return result;
+}
+
+Result<Rules> unseen_rules(util::Database& database, const state::Context& context, const Rulebook& book,
+                           const Rules& rules) {
+  const auto held = TRY(state::OpenRules(database).of(context));
+  Rules unseen = book.closure(rules);
+  std::erase_if(unseen, [&](const AutoNote* rule) {
+    const auto entry = std::ranges::find(held, rule->key, &state::OpenRules::Entry::key);
+    return entry != held.end() && entry->version == util::hash(rule->text);
+  });
+  return unseen;
+}
+
+Result<RuleText> give_rules(const store::Project& project, util::Database& database,
+                            const state::Context& context, const Rules& rules, size_t bytes) {
+  RuleText given = render_rules(project, rules, bytes);
+  for (const AutoNote* rule : rules) {
+    if (!context.session.empty() && std::ranges::count(given.left, rule) == 0)
+      TRY(state::OpenRules(database).set(context, {std::string(rule->key), util::hash(rule->text)}));
+  }
+  return given;
+}
+
+AutoNotes refresh_pages_with_paths(const Workspace& workspace) {
+  auto pages = workspace.list_pages().pages;
+  std::erase_if(pages, [](const store::PageFile& page) {
+    return page.expired || !store::is_truth(page.kind) || page.kind == store::Kind::agent;
+  });
+  AutoNotes anchors(workspace.project(), AutoNotes::Of::pages);
+  anchors.refresh(std::move(pages));
+  return anchors;
+}
+
+std::string no_such_rule(const Rulebook& book, std::string_view typed) {
+  const std::string key = util::shorten(bare_key(typed), k_key_bytes);
+  const auto broken = std::ranges::find(book.all(), key, &AutoNote::key);
+  if (broken != book.all().end()) return fmt::format("[#{}] is malformed, so it is not in force", key);
+  const auto nearest = book.nearest(key);
+  return nearest.empty() ? fmt::format("there is no rule [#{}], nor any other", key)
+                         : fmt::format("there is no rule [#{}]; the nearest is [#{}]", key, nearest);
+}
+
+Result<Output> show_rules(const Workspace& workspace, const std::vector<std::string>& keys,
+                          const fs::path& folder, const std::vector<std::string>& files) {
+  const store::Project& project = workspace.project();
+  const Rulebook book(project);
+  Output out{.data = Json::array()};
+  for (const AutoNote& rule : book.all()) {
+    if (!rule.problem.empty()) out.warn(fmt::format("{}:{}: {}", rule.path, rule.line, rule.problem));
+  }
+  if (keys.empty() && files.empty()) list_rules(book, out);
+  Rules wanted;
+  for (const auto& key : keys) {
+    if (const AutoNote* rule = book.find(key)) {
+      wanted.push_back(rule);
+    } else {
+      out.add_finding(no_such_rule(book, key));
+    }
+  }
+  std::vector<std::string> paths;
+  for (const auto& file : files) {
+    const auto place = place_of(project, folder / file);
+    if (!place) return fail(Fault::invalid, "{} is outside the project", file);
+    paths.push_back(place->path);
+    std::ranges::copy(book.for_file(place->path), std::back_inserter(wanted));
+  }
+  for (const AutoNote* rule : book.closure(wanted)) {
+    out.data.push_back(data_of(*rule));
+    out.line("{}{}", out.text.empty() ? "" : "\n", render_note(project, *rule));
+  }
+  if (!paths.empty()) add_pages(workspace, paths, out);
+  if (out.text.empty() && !out.has_findings)
+    out.warn(files.empty() ? "there are no rules in " + project.store_name + "/rules/" : "no rule applies");
+  return out;
+}
+
+}  // namespace bellek::steering

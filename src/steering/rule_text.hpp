@@ -1,0 +1,40 @@
+#pragma once
+
+#include "state/recall_log.hpp"
+#include "steering/rulebook.hpp"
+#include "workspace/output.hpp"
+#include "workspace/workspace.hpp"
+
+namespace bellek::steering {
+
+// Rules as a model is shown them.
+struct RuleText {
+  std::string text;  // framed; empty if there are no rules
+  Rules left;        // those that did not fit, and are only named
+};
+
+// The first rule is shown even if it has to be cut, and those left are named; but neither if a later part of
+// the reply will take them.
+RuleText render_rules(const store::Project& project, const Rules& rules, size_t bytes, bool is_last = true);
+
+// Those of `rules`, and of the rules that they cite, that the context does not hold as they are now.
+Result<Rules> unseen_rules(util::Database& database, const state::Context& context, const Rulebook& book,
+                           const Rules& rules);
+// Renders `rules` and records that the context holds those that fit. Call it in a transaction.
+Result<RuleText> give_rules(const store::Project& project, util::Database& database,
+                            const state::Context& context, const Rules& rules, size_t bytes);
+
+// With where it stands, and whether it is stale.
+std::string render_note(const store::Project& project, const AutoNote& anchor);
+
+// The pages of current truth that have `paths`, as they are now. They are saved for the hooks.
+AutoNotes refresh_pages_with_paths(const Workspace& workspace);
+
+// The rules of these keys and those for these files, typed in `folder`. With neither, it lists all.
+Result<Output> show_rules(const Workspace& workspace, const std::vector<std::string>& keys,
+                          const fs::path& folder, const std::vector<std::string>& files);
+
+// Why a key finds no rule.
+std::string no_such_rule(const Rulebook& book, std::string_view typed);
+
+}  // namespace bellek::steering
