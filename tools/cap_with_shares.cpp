@@ -9,7 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "conversations/cap.hpp"
-#include "util/numbers.hpp"
+#include "util/text.hpp"
 
 namespace bellek::conversations {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(conversations::CapShares, newest_message, todos, last_failure, edited,

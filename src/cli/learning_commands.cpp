@@ -1,7 +1,3 @@
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli/person.hpp"
 #include "conversations/saved_cap.hpp"
@@ -14,6 +10,8 @@
 #include "learning/queue.hpp"
 #include "learning/review.hpp"
 #include "report/report.hpp"
+#include "util/console.hpp"
+#include "util/process.hpp"
 
 namespace bellek::cli {
 namespace {
@@ -21,7 +19,7 @@ namespace {
 using enum Option::Type;
 
 Result<std::string> piped_text() {
-  return isatty(STDIN_FILENO) != 0 ? "" : util::read_all(STDIN_FILENO, "standard input");
+  return util::is_terminal(util::Stream::input) ? "" : util::read_input("standard input");
 }
 
 Result<std::string> text_or_pipe(const Arguments& given) {
@@ -35,7 +33,7 @@ std::string session_of(const Arguments& given) {
 
 Result<Output> peek(const Workspace& workspace, const Arguments& given) {
   std::string claimant = given.has("--all") ? "" : session_of(given);
-  if (claimant.empty() && given.has("--claim")) claimant = fmt::format("process {}", getpid());
+  if (claimant.empty() && given.has("--claim")) claimant = fmt::format("process {}", util::own_process_id());
   return learning::peek_queue(
       workspace, claimant, given.has("--limit") ? std::optional(given.number("--limit", 0)) : std::nullopt);
 }
@@ -57,11 +55,7 @@ Result<Output> propose(const Workspace& workspace, const Arguments& given) {
 
 // An agent's shell may leave standard input open and silent, which must not hold a command for ever.
 bool has_piped_input() {
-  constexpr int patience_ms = 3000;
-  struct stat status{};
-  if (fstat(STDIN_FILENO, &status) != 0 || S_ISCHR(status.st_mode)) return false;
-  pollfd input{STDIN_FILENO, POLLIN, 0};
-  return poll(&input, 1, patience_ms) > 0;
+  return !util::input_is_device() && util::wait_for_input(std::chrono::seconds(3));
 }
 
 Result<Output> import_memories(const Workspace& workspace, const Arguments& given) {
@@ -71,11 +65,9 @@ Result<Output> import_memories(const Workspace& workspace, const Arguments& give
     if (std::error_code ignored; !fs::is_fifo(given.folder / request.atl_name, ignored))
       TRY(given.access.check(given.folder / request.atl_name));
     TRY(given.access.check_not_denied(given.folder / request.atl_name));
-    // Not read_file, which refuses the pipe that a shell's <(…) names.
-    const auto file = TRY(util::File::open(given.folder / request.atl_name, O_RDONLY));
-    request.atl_queue = TRY(util::read_all(file.descriptor(), request.atl_name));
+    request.atl_queue = TRY(util::read_file_or_pipe(given.folder / request.atl_name));
   } else if (given.has("FILE") || has_piped_input()) {
-    request.atl_queue = TRY(util::read_all(STDIN_FILENO, request.atl_name));
+    request.atl_queue = TRY(util::read_input(request.atl_name));
   }
   return learning::import_memories(workspace, request);
 }

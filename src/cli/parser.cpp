@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "cli/help.hpp"
-#include "util/spelling.hpp"
+#include "util/diff.hpp"
 #include "util/text.hpp"
 
 namespace bellek::cli {

@@ -1,7 +1,5 @@
 #include "cli/person.hpp"
 
-#include <unistd.h>
-
 #include <array>
 #include <cstdio>
 
@@ -9,11 +7,12 @@
 #include "clients/client.hpp"
 #include "learning/approval.hpp"
 #include "learning/retirement.hpp"
+#include "util/console.hpp"
 
 namespace bellek::cli {
 
 Result<> require_person() {
-  if (isatty(STDIN_FILENO) != 0 && !clients::inside_agent_shell()) return {};
+  if (util::is_terminal(util::Stream::input) && !clients::inside_agent_shell()) return {};
   return fail(Fault::invalid,
               "only a person can run this command: at a terminal, or by typing it as the whole of a prompt. "
               "An agent should ask them to");

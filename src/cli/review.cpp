@@ -1,7 +1,5 @@
 #include "cli/review.hpp"
 
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstdlib>
 
@@ -20,7 +18,7 @@ namespace bellek::cli {
 namespace {
 
 void say(std::string_view text) {
-  std::ignore = print(STDOUT_FILENO, text);
+  std::ignore = print(util::Stream::output, text);
 }
 
 // Whether it succeeded.

@@ -1,13 +1,11 @@
 #include "cli/run.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
 
 #include "cli/parser.hpp"
 #include "cli/terminal.hpp"
 #include "hooks/hook.hpp"
+#include "util/process.hpp"
 #include "util/text.hpp"
 
 namespace bellek::cli {
@@ -48,25 +46,24 @@ Result<int> run_command(std::span<const std::string_view> arguments) {
   const auto groups = all_commands();
   const auto parsed = TRY(parse(groups, arguments));
   if (const auto* text = std::get_if<std::string>(&parsed))
-    return print_plain(STDOUT_FILENO, *text).map([] { return 0; });
+    return print_plain(util::Stream::output, *text).map([] { return 0; });
   const auto& invocation = std::get<Invocation>(parsed);
   const Output out = TRY(carry_out(invocation));
-  TRY(invocation.arguments.json ? print_plain(STDOUT_FILENO, compact(out.data) + '\n')
-                                : print(STDOUT_FILENO, out.text));
-  std::ignore = print(STDERR_FILENO, out.aside);
+  TRY(invocation.arguments.json ? print_plain(util::Stream::output, compact(out.data) + '\n')
+                                : print(util::Stream::output, out.text));
+  std::ignore = print(util::Stream::errors, out.aside);
   return out.has_findings ? 1 : 0;
 }
 
 int report(const Error& error) {
-  std::ignore = print(STDERR_FILENO, "bellek: " + error.message + '\n');
+  std::ignore = print(util::Stream::errors, "bellek: " + error.message + '\n');
   return error.fault == Fault::misuse ? 2 : 1;
 }
 
 }  // namespace
 
 int run(std::span<const std::string_view> arguments) {
-  std::signal(SIGXFSZ, SIG_IGN);     // a write past a size limit then fails like any other
-  std::signal(SIGPIPE, [](int) {});  // likewise; unlike SIG_IGN, children do not inherit it
+  util::survive_failed_writes();
   if (is_hook_call(arguments)) {
     hooks::run(arguments);
     return 0;

@@ -1,5 +1,3 @@
-#include <poll.h>
-#include <unistd.h>
 
 #include "cli/help.hpp"
 #include "clients/plugin.hpp"
@@ -10,6 +8,7 @@
 #include "recall/controls.hpp"
 #include "session/briefing.hpp"
 #include "steering/session_ids.hpp"
+#include "util/console.hpp"
 
 namespace bellek::cli {
 namespace {
@@ -59,10 +58,9 @@ Command switch_hooks(const char* name, const char* help, bool on) {
 
 // A client may pipe in JSON that names the conversation and its folder.
 Output status_line(const Arguments& given) {
-  constexpr int patience_ms = 50;
-  pollfd input{STDIN_FILENO, POLLIN, 0};
-  const bool is_piped = isatty(STDIN_FILENO) == 0 && poll(&input, 1, patience_ms) > 0;
-  const auto where = clients::read_whereabouts(is_piped ? util::read_all(STDIN_FILENO, "").value_or("") : "");
+  const bool is_piped =
+      !util::is_terminal(util::Stream::input) && util::wait_for_input(std::chrono::milliseconds(50));
+  const auto where = clients::read_whereabouts(is_piped ? util::read_input("").value_or("") : "");
   const std::string session = given.has("--session") ? given.text("--session") : where.session;
   if (!given.access.check(given.folder / where.cwd)) return {.data = {{"line", ""}}};
   return session::status_line(given.folder / where.cwd, steering::session_named(session).value_or(""));

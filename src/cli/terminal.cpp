@@ -1,9 +1,6 @@
 #include "cli/terminal.hpp"
 
-#include <unistd.h>
-
 #include <array>
-#include <cerrno>
 
 #include "util/environment.hpp"
 #include "util/pattern.hpp"
@@ -22,8 +19,8 @@ constexpr const char* k_green = "32";
 constexpr const char* k_yellow = "33";
 constexpr const char* k_cyan = "36";
 
-bool takes_colour(int stream) {
-  return isatty(stream) != 0 && !util::environment("NO_COLOR") && util::environment("TERM") != "dumb";
+bool takes_colour(util::Stream stream) {
+  return util::is_terminal(stream) && !util::environment("NO_COLOR") && util::environment("TERM") != "dumb";
 }
 
 // The start of a line says what it is.
@@ -55,23 +52,23 @@ std::string coloured(std::string_view text) {
   return fmt::to_string(fmt::join(lines, "\n"));
 }
 
-Result<> write(int stream, std::string_view bytes) {
-  auto written = util::write_all(stream, "the output", bytes);
-  return !written && errno == EPIPE ? Result<>() : written;
+Result<> write(util::Stream stream, std::string_view bytes) {
+  auto written = util::write_to(stream, "the output", bytes);
+  return !written && written.error().fault == Fault::missing ? Result<>() : written;
 }
 
 }  // namespace
 
-Result<> print(int stream, std::string_view text) {
+Result<> print(util::Stream stream, std::string_view text) {
   return takes_colour(stream) ? write(stream, coloured(util::printable(text))) : print_plain(stream, text);
 }
 
-Result<> print_plain(int stream, std::string_view text) {
+Result<> print_plain(util::Stream stream, std::string_view text) {
   return write(stream, util::printable(text));
 }
 
 Ticker::Ticker(std::string label) {
-  if (!label.empty() && isatty(STDERR_FILENO) != 0)
+  if (!label.empty() && util::is_terminal(util::Stream::errors))
     m_thread = std::thread(&Ticker::tick, this, std::move(label));
 }
 
@@ -91,9 +88,9 @@ void Ticker::tick(const std::string& label) {
   for (int halves = 1; !m_woken.wait_for(lock, std::chrono::milliseconds(500), [&] { return m_is_over; });
        ++halves) {
     line = fmt::format("{}... {} s", label, halves / 2);
-    std::ignore = write(STDERR_FILENO, '\r' + line);
+    std::ignore = write(util::Stream::errors, '\r' + line);
   }
-  if (!line.empty()) std::ignore = write(STDERR_FILENO, fmt::format("\r{:{}}\r", "", line.size()));
+  if (!line.empty()) std::ignore = write(util::Stream::errors, fmt::format("\r{:{}}\r", "", line.size()));
 }
 
 }  // namespace bellek::cli

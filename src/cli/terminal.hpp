@@ -5,15 +5,16 @@
 #include <string>
 #include <thread>
 
+#include "util/console.hpp"
 #include "util/result.hpp"
 
 namespace bellek::cli {
 
 // Pages and their names may hold anything, so nothing reaches a stream unfiltered. On a terminal, and
 // without NO_COLOR, levels, places and diffs are coloured. A reader that has left is no error.
-Result<> print(int stream, std::string_view text);
+Result<> print(util::Stream stream, std::string_view text);
 // The same, never in colour.
-Result<> print_plain(int stream, std::string_view text);
+Result<> print_plain(util::Stream stream, std::string_view text);
 
 // While it lives, and once half a second has passed, a terminal shows a label and the time so far. It is for
 // work that is usually instant and cannot tell how far it is.

@@ -2,7 +2,6 @@
 #include "clients/dialect.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
-#include "util/uri.hpp"
 
 namespace bellek::clients {
 namespace {

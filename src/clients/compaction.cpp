@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "clients/dialect.hpp"
-#include "util/numbers.hpp"
+#include "util/text.hpp"
 
 namespace bellek::clients {
 namespace {

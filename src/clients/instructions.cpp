@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "clients/dialect.hpp"
-#include "util/confinement.hpp"
+#include "util/files.hpp"
 #include "util/paths.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"

@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "util/byte_order_mark.hpp"
-#include "util/numbers.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {

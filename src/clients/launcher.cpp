@@ -11,7 +11,6 @@
 #include <cstring>
 
 #include "util/files.hpp"
-#include "util/numbers.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {

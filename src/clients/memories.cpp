@@ -6,8 +6,8 @@
 #include "clients/claude.hpp"
 #include "clients/dialect.hpp"
 #include "clients/shell.hpp"
-#include "util/confinement.hpp"
 #include "util/environment.hpp"
+#include "util/files.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "clients/client.hpp"
-#include "util/path_rules.hpp"
+#include "util/paths.hpp"
 #include "util/pattern.hpp"
 
 namespace bellek::clients {

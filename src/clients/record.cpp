@@ -4,7 +4,7 @@
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
-#include "util/surrogates.hpp"
+#include "util/json_tree.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "util/byte_order_mark.hpp"
 #include "util/hash.hpp"
+#include "util/text.hpp"
 
 namespace bellek::clients {
 namespace {

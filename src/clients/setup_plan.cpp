@@ -8,7 +8,7 @@
 #include "clients/dialect.hpp"
 #include "git/checkout.hpp"
 #include "util/atomic_file.hpp"
-#include "util/confinement.hpp"
+#include "util/files.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
 

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "util/byte_order_mark.hpp"
-#include "util/conflict.hpp"
+#include "util/diff.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {

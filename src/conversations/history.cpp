@@ -4,7 +4,6 @@
 #include "conversations/saved_cap.hpp"
 #include "recall/translation.hpp"
 #include "state/conversations.hpp"
-#include "util/numbers.hpp"
 #include "util/text.hpp"
 #include "workspace/frame.hpp"
 

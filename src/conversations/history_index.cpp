@@ -4,9 +4,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "util/clock.hpp"
+#include "util/file_info.hpp"
 #include "util/hash.hpp"
 #include "util/parallel.hpp"
-#include "util/stamp.hpp"
 
 namespace bellek::conversations {
 namespace {
@@ -143,9 +144,8 @@ std::vector<HistoryIndex::Task> HistoryIndex::find_changes(const std::vector<cli
       m_has_changed = true;
       continue;
     }
-    struct stat info{};
-    const bool exists = stat(file != nullptr ? file->path.c_str() : source.path.c_str(), &info) == 0;
-    const std::uint64_t stamp = exists ? util::stamp_of(info, now) : 0;
+    const util::FileInfo info = util::file_info(file != nullptr ? file->path : fs::path(source.path));
+    const std::uint64_t stamp = info.stamp(now);
     if (stamp != 0 && stamp == source.stamp) continue;
     if (source.standing == Standing::held && !clients::is_continued(source.path, source.reading.cursor))
       source = {.key = source.key, .id = ++m_last_id};

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "util/string_table.hpp"
+#include "util/sections.hpp"
 
 namespace bellek::conversations {
 

@@ -2,7 +2,7 @@
 
 #include "encoder/tokens.hpp"
 #include "util/pattern.hpp"
-#include "util/string_table.hpp"
+#include "util/sections.hpp"
 
 namespace bellek::encoder {
 

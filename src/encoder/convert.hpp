@@ -1,7 +1,7 @@
 #pragma once
 
+#include "util/console.hpp"
 #include "util/files.hpp"
-#include "util/progress.hpp"
 
 namespace bellek::encoder {
 

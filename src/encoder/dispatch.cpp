@@ -1,13 +1,10 @@
 #include "encoder/dispatch.hpp"
 
-#ifdef __linux__
-#include <sys/auxv.h>
-#endif
-
 #include <algorithm>
 
 #include "encoder/encoder.hpp"
 #include "util/environment.hpp"
+#include "util/process.hpp"
 
 namespace bellek::encoder {
 namespace {
@@ -16,16 +13,6 @@ struct InstructionSet {
   std::string_view name;
   const Kernels* kernels;
 };
-
-#ifdef __aarch64__
-bool has_dot_product() {
-#ifdef __APPLE__
-  return true;  // since the M1
-#else
-  return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
-#endif
-}
-#endif
 
 // Best first. Highway's own dispatch needs its shared library, which adds 4 ms to each start.
 std::vector<InstructionSet> supported_sets() {
@@ -41,7 +28,7 @@ std::vector<InstructionSet> supported_sets() {
   return sets;
 #else
   std::vector<InstructionSet> sets;
-  if (has_dot_product()) sets.push_back({"dotprod", &k_dotprod_kernels});
+  if (util::has_arm_dot_product()) sets.push_back({"dotprod", &k_dotprod_kernels});
   sets.push_back({"neon", &k_neon_kernels});
   return sets;
 #endif

@@ -1,7 +1,5 @@
 #include "encoder/download.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
 
@@ -73,14 +71,14 @@ Result<> fetch(const std::string& address, const HubFile& file, const fs::path& 
                const std::function<void()>& while_waiting) {
   std::string problem;
   for (int attempt = 0; attempt < k_attempts; ++attempt) {
-    if (size_on_disk(path) >= file.size) unlink(path.c_str());
+    if (size_on_disk(path) >= file.size) std::ignore = util::remove_file(path);
     const std::uint64_t before = size_on_disk(path);
     const util::Finished curl = TRY(run_curl(address, path, file.size, while_waiting));
     if (is_whole(file, path)) return {};
     problem = curl.status == 0 ? "what arrived does not have the published SHA-256"
                                : util::one_line(util::printable(curl.errors));
     if (curl.status == 0 || curl.status == k_curl_cannot_resume) {
-      unlink(path.c_str());
+      std::ignore = util::remove_file(path);
       if (before == 0) break;
     } else if (size_on_disk(path) <= before) {
       break;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "encoder/models.hpp"
-#include "util/progress.hpp"
+#include "util/console.hpp"
 
 namespace bellek::encoder {
 

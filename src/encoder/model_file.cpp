@@ -1,9 +1,5 @@
 #include "encoder/model_file.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cstring>
 
 #include "util/atomic_file.hpp"
@@ -13,14 +9,6 @@ namespace bellek::encoder {
 namespace {
 
 using Checksum = std::uint64_t;
-
-// Where the file system can, this reads and maps the file 2 MB at a time: some twenty page faults
-// for a query, against hundreds.
-void ask_for_huge_pages([[maybe_unused]] std::string_view bytes) {
-#ifdef MADV_HUGEPAGE
-  madvise(const_cast<char*>(bytes.data()), bytes.size(), MADV_HUGEPAGE);
-#endif
-}
 
 tl::unexpected<Error> damaged(const fs::path& path) {
   return fail(Fault::damaged, "the model file {} is damaged", path.string());
@@ -43,10 +31,10 @@ ModelFile::ModelFile(fs::path path, util::File file, util::MappedFile mapping, u
 Result<ModelFile> ModelFile::open(const fs::path& path) {
   util::MappedFile mapping = TRY(util::MappedFile::open(path));
   // A rename between the two openings does no harm: one name always has the same content.
-  util::File file = TRY(util::File::open(path, O_RDONLY));
+  util::File file = TRY(util::RegularFile::open(path)).file;
   const std::string_view bytes = mapping.bytes();
   if (bytes.size() < sizeof(Checksum)) return damaged(path);
-  ask_for_huge_pages(bytes);
+  mapping.prefer_huge_pages();
   util::SectionReader reader(bytes.substr(0, bytes.size() - sizeof(Checksum)));
   ModelFile model(path, std::move(file), std::move(mapping), reader);
   if (!reader.ok() || !model.has_sound_shape()) return damaged(path);
@@ -89,7 +77,7 @@ void ModelFile::embed_token(std::uint32_t id, size_t position, float* out) const
   TokenRow row{};
   if (id < m_token_rows.size()) {
     const auto offset = reinterpret_cast<const char*>(&m_token_rows[id]) - m_mapping.bytes().data();
-    if (pread(m_file.descriptor(), &row, sizeof row, offset) != sizeof row) row = {};
+    if (m_file.read_at(static_cast<size_t>(offset), &row, sizeof row, m_path) != sizeof row) row = {};
   }
   for (size_t at = 0; at < k_width; ++at) out[at] = row.scale * static_cast<float>(row.values[at]);
   if (is_modern()) return;

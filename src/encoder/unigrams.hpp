@@ -2,7 +2,7 @@
 
 #include "encoder/character_map.hpp"
 #include "encoder/tokens.hpp"
-#include "util/string_table.hpp"
+#include "util/sections.hpp"
 
 namespace bellek::encoder {
 

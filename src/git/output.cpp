@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "util/numbers.hpp"
 #include "util/text.hpp"
 
 namespace bellek::git {

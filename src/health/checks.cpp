@@ -1,7 +1,5 @@
 #include "health/checks.hpp"
 
-#include <unistd.h>
-
 #include "clients/format_check.hpp"
 #include "clients/setup.hpp"
 #include "encoder/install.hpp"
@@ -18,7 +16,7 @@
 #include "state/recall_log.hpp"
 #include "util/clock.hpp"
 #include "util/environment.hpp"
-#include "util/ownership.hpp"
+#include "util/files.hpp"
 #include "util/parallel.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
@@ -177,7 +175,7 @@ class Checker {
                       util::counted(waiting.candidates, "candidate"), orphan.string()),
           "if it was this store: bellek doctor --adopt " + util::shell_quote(orphan.string()));
     }
-    if (util::check_readable(folder) && util::exists(folder) && access(folder.c_str(), W_OK) != 0) {
+    if (util::check_readable(folder) && util::exists(folder) && !util::check_writable(folder)) {
       add("state", note, folder.string() + " cannot be written from here, as under a client's sandbox",
           "otherwise make it writable");
     }

@@ -7,7 +7,7 @@
 #include "state/review_log.hpp"
 #include "store/provenance.hpp"
 #include "util/clock.hpp"
-#include "util/new_lines.hpp"
+#include "util/diff.hpp"
 
 namespace bellek::health {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/progress.hpp"
+#include "util/console.hpp"
 #include "workspace/output.hpp"
 #include "workspace/workspace.hpp"
 

@@ -4,7 +4,7 @@
 #include "health/recovery.hpp"
 #include "learning/store_writer.hpp"
 #include "store/history.hpp"
-#include "util/conflict.hpp"
+#include "util/diff.hpp"
 #include "util/text.hpp"
 
 namespace bellek::health {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clients/setup.hpp"
-#include "util/progress.hpp"
+#include "util/console.hpp"
 #include "workspace/output.hpp"
 
 namespace bellek::health {

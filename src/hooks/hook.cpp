@@ -1,15 +1,14 @@
 #include "hooks/hook.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "clients/plugin.hpp"
 #include "recall/translation.hpp"
 #include "session/dispatch.hpp"
 #include "session/scheduled_prompts.hpp"
+#include "util/console.hpp"
 #include "util/environment.hpp"
-#include "util/numbers.hpp"
+#include "util/text.hpp"
 #include "workspace/own_operations.hpp"
 
 namespace bellek::hooks {
@@ -28,7 +27,7 @@ std::string_view option(std::span<const std::string_view> arguments, std::string
 }
 
 Result<clients::Event> read_event(const clients::Client* client) {
-  auto payload = TRY(util::read_all(STDIN_FILENO, "the hook's payload"));
+  auto payload = TRY(util::read_input("the hook's payload"));
   if (client == nullptr) return fail(Fault::invalid, "the hook was run without a known --client");
   return clients::parse_event(*client, std::move(payload));
 }
@@ -39,7 +38,7 @@ void respond(const store::Project& project, const clients::Client& client, const
   const Access access({&client}, start.empty() ? project.root / event.cwd : start);
   const auto reply = session::handle_event(Workspace(project, true, access), client, event, part);
   std::ignore =
-      util::write_all(STDOUT_FILENO, "standard output", clients::format_reply(client, event, reply));
+      util::write_to(util::Stream::output, "standard output", clients::format_reply(client, event, reply));
 }
 
 bool has_work(const clients::Event& event, size_t part) {

@@ -8,7 +8,6 @@
 #include "store/sources.hpp"
 #include "util/atomic_file.hpp"
 #include "util/hash.hpp"
-#include "util/numbers.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 

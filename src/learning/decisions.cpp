@@ -7,7 +7,6 @@
 #include "store/privacy.hpp"
 #include "store/secrets.hpp"
 #include "util/environment.hpp"
-#include "util/numbers.hpp"
 #include "util/text.hpp"
 #include "workspace/places.hpp"
 

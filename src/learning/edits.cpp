@@ -1,16 +1,15 @@
 #include "learning/edits.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
-
-#include <fmt/ranges.h>
 
 #include "store/invariants.hpp"
 #include "store/provenance.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"
 #include "store/wiki_index.hpp"
-#include "util/accents.hpp"
 #include "util/diff.hpp"
 #include "util/hash.hpp"
 #include "util/pattern.hpp"

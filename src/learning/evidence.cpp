@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "git/sparse.hpp"
-#include "util/confinement.hpp"
-#include "util/numbers.hpp"
+#include "util/files.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 

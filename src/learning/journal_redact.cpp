@@ -10,7 +10,6 @@
 #include "recall/searcher.hpp"
 #include "recall/upkeep.hpp"
 #include "state/review_log.hpp"
-#include "util/numbers.hpp"
 #include "util/text.hpp"
 
 namespace bellek::learning {

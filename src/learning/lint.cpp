@@ -9,10 +9,8 @@
 #include "store/history.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"
-#include "util/accents.hpp"
-#include "util/conflict.hpp"
+#include "util/diff.hpp"
 #include "util/text.hpp"
-#include "util/uri.hpp"
 
 namespace bellek::learning {
 namespace {

@@ -7,7 +7,6 @@
 #include "store/invariants.hpp"
 #include "store/privacy.hpp"
 #include "store/rules.hpp"
-#include "util/byte_order_mark.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"
 

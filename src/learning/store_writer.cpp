@@ -11,11 +11,9 @@
 #include "store/privacy.hpp"
 #include "store/scaffold.hpp"
 #include "util/atomic_file.hpp"
-#include "util/byte_order_mark.hpp"
 #include "util/clock.hpp"
 #include "util/diff.hpp"
 #include "util/hash.hpp"
-#include "util/new_lines.hpp"
 #include "util/text.hpp"
 #include "workspace/output.hpp"
 
@@ -259,8 +257,7 @@ Result<std::vector<std::string>> StoreWriter::commit(const StoreChange& change) 
 
 Result<fs::path> set_aside_interrupted_change(const Workspace& workspace) {
   fs::path kept = workspace.project().state_dir / fmt::format("damaged-change-{}.json", util::now());
-  if (rename(saved_path(workspace).c_str(), kept.c_str()) != 0)
-    return util::fail_with_errno("move", saved_path(workspace));
+  TRY(util::move_file(saved_path(workspace), kept));
   return kept;
 }
 

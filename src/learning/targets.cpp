@@ -6,9 +6,8 @@
 #include "store/agents.hpp"
 #include "store/rules.hpp"
 #include "store/sources.hpp"
-#include "util/accents.hpp"
-#include "util/confinement.hpp"
 #include "util/environment.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
 #include "workspace/places.hpp"
 

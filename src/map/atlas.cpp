@@ -6,7 +6,7 @@
 #include "code/parse.hpp"
 #include "git/repository.hpp"
 #include "map/secrets.hpp"
-#include "util/conflict.hpp"
+#include "util/diff.hpp"
 #include "util/hash.hpp"
 #include "util/parallel.hpp"
 #include "util/paths.hpp"

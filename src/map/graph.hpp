@@ -2,7 +2,7 @@
 
 #include "code/link.hpp"
 #include "map/segments.hpp"
-#include "util/lists.hpp"
+#include "util/sections.hpp"
 
 namespace bellek::map {
 

@@ -4,9 +4,8 @@
 #include "git/repository.hpp"
 #include "map/secrets.hpp"
 #include "util/hash.hpp"
-#include "util/lists.hpp"
-#include "util/numbers.hpp"
 #include "util/parallel.hpp"
+#include "util/sections.hpp"
 #include "util/text.hpp"
 
 namespace bellek::map {

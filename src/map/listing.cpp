@@ -1,7 +1,5 @@
 #include "map/listing.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 
 #include "code/modules.hpp"
@@ -9,12 +7,12 @@
 #include "git/repository.hpp"
 #include "map/roles.hpp"
 #include "util/cache_file.hpp"
-#include "util/confinement.hpp"
+#include "util/clock.hpp"
+#include "util/file_info.hpp"
+#include "util/files.hpp"
 #include "util/hash.hpp"
 #include "util/parallel.hpp"
-#include "util/path_rules.hpp"
 #include "util/paths.hpp"
-#include "util/stamp.hpp"
 #include "util/text.hpp"
 
 namespace bellek::map {
@@ -86,8 +84,7 @@ class RootLister {
   void add_to(Listing& listing) {
     auto names = names_in(m_root, listing);
     leave_out_withheld(names, listing);
-    const auto folder = util::File::open(m_root.folder, O_RDONLY | O_DIRECTORY);
-    m_folder = folder ? folder->descriptor() : -1;
+    if (auto folder = util::Folder::open(m_root.folder)) m_folder = std::move(*folder);
     std::vector<Entry> entries(names.size());
     util::parallel_for(names.size() / k_files_per_task + 1, util::core_count(), [&](size_t task) {
       for (size_t at = task * k_files_per_task; at < std::min(names.size(), (task + 1) * k_files_per_task);
@@ -121,13 +118,12 @@ class RootLister {
   }
 
   Entry examine(const git::ListedFile& name) const {
-    struct stat info{};
-    if (is_vendored(name.path) || fstatat(m_folder, name.path.c_str(), &info, AT_SYMLINK_NOFOLLOW) != 0 ||
-        !S_ISREG(info.st_mode))
-      return {};
+    if (is_vendored(name.path)) return {};
+    const util::FileInfo info = m_folder.info(name.path.c_str());
+    if (!info.is_regular()) return {};
     Entry entry{{.path = util::join_path(m_root.prefix, name.path),
                  .language = code::language_of(name.path),
-                 .size = static_cast<size_t>(info.st_size),
+                 .size = info.size,
                  .root = m_number,
                  .is_tracked = name.is_tracked}};
     ListedFile& file = entry.file;
@@ -139,7 +135,7 @@ class RootLister {
       if (!file.is_generated) entry.problem = fmt::format("larger than {} KB", code::k_source_limit / 1024);
       return entry;
     }
-    const std::uint64_t stamp = util::stamp_of(info, m_now_ns);
+    const std::uint64_t stamp = info.stamp(m_now_ns);
     entry.stamp = stamp == 0 ? 0 : util::hash(name.path, stamp);
     const auto known = std::ranges::lower_bound(m_known, entry.stamp, {}, &Remembered::stamp);
     if (stamp != 0 && known != m_known.end() && known->stamp == entry.stamp) {
@@ -152,8 +148,8 @@ class RootLister {
     return entry;
   }
 
-  std::uint64_t changing_key(const struct stat& info) const {
-    const std::uint64_t stamp = util::stamp_of(info, m_now_ns);
+  std::uint64_t changing_key(const util::FileInfo& info) const {
+    const std::uint64_t stamp = info.stamp(m_now_ns);
     return stamp != 0 ? stamp : static_cast<std::uint64_t>(m_now_ns);
   }
 
@@ -167,11 +163,9 @@ class RootLister {
 
   void add_compile_commands(Listing& listing) const {
     for (const auto name : code::k_compile_commands) {
-      struct stat info{};
       const fs::path path = m_root.folder / name;
-      if (stat(path.c_str(), &info) != 0 || !util::target_inside(path, m_root.folder) ||
-          m_root.is_withheld(name))
-        continue;
+      const util::FileInfo info = util::file_info(path);
+      if (!info.exists() || !util::target_inside(path, m_root.folder) || m_root.is_withheld(name)) continue;
       listing.files.push_back({.path = util::join_path(m_root.prefix, name),
                                .key = changing_key(info),
                                .root = m_number,
@@ -185,7 +179,7 @@ class RootLister {
   std::int64_t m_now_ns = util::now_ns();
   util::CacheBytes m_saved;
   std::span<const Remembered> m_known;
-  int m_folder = -1;
+  util::Folder m_folder;
 };
 
 void apply_attributes(const Scope& scope, std::vector<ListedFile>& files) {

@@ -8,10 +8,9 @@
 #include "store/code_paths.hpp"
 #include "store/front_matter.hpp"
 #include "store/sources.hpp"
-#include "util/accents.hpp"
 #include "util/hash.hpp"
-#include "util/lists.hpp"
 #include "util/paths.hpp"
+#include "util/sections.hpp"
 #include "util/text.hpp"
 
 namespace bellek::map {

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "util/atomic_file.hpp"
 #include "util/hash.hpp"
 #include "util/parallel.hpp"
+#include "util/process.hpp"
 
 namespace bellek::map {
 namespace {
@@ -114,15 +112,6 @@ util::CacheBytes make_segment(const Segments::Recipe& recipe, std::span<const Se
   return util::save_cache(recipe.folder / name, recipe.format, writer.take());
 }
 
-// Left to itself glibc keeps each thread's largest buffers, which added 110 MB to a first map of 28,000
-// files.
-void have_large_buffers_returned() {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 8 << 20);
-#endif
-}
-
 }  // namespace
 
 Segments::Segments(const Recipe& recipe, std::span<const Item> items)
@@ -142,7 +131,7 @@ Segments::Segments(const Recipe& recipe, std::span<const Item> items)
     if (!known.contains(items[item].key) && pending.insert(items[item].key).second) missing.push_back(item);
   }
   const auto batches = batches_of(missing, items, recipe.batches);
-  if (batches.size() > 1) have_large_buffers_returned();
+  if (batches.size() > 1) util::return_large_buffers();  // saves 110 MB in a first map of 28,000 files
   std::vector<util::CacheBytes> made(batches.size());
   util::parallel_for(batches.size(), recipe.threads,
                      [&](size_t at) { made[at] = make_segment(recipe, items, batches[at]); });

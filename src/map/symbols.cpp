@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "util/numbers.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 

@@ -1,4 +1,3 @@
-#include <unistd.h>
 
 #include "health/doctor.hpp"
 #include "learning/journal.hpp"
@@ -8,6 +7,7 @@
 #include "learning/review.hpp"
 #include "mcp/tool.hpp"
 #include "recall/retrieve.hpp"
+#include "util/process.hpp"
 
 namespace bellek::mcp {
 namespace {
@@ -30,7 +30,8 @@ Result<Output> learnings(const Workspace& workspace, const Call& call) {
                           : fail(Fault::misuse, "ack needs id");
   // Two servers never claim the same batch.
   Output out = TRY(learning::peek_queue(
-      workspace, call.has("session") ? call.text("session") : fmt::format("server {}", getpid()),
+      workspace,
+      call.has("session") ? call.text("session") : fmt::format("server {}", util::own_process_id()),
       std::nullopt));
   // Gemini CLI refuses a result whose text is JSON but no object.
   out.text = compact({{"learnings", out.data}});

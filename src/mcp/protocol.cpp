@@ -4,9 +4,8 @@
 #include <array>
 
 #include "git/checkout.hpp"
-#include "util/surrogates.hpp"
+#include "util/json_tree.hpp"
 #include "util/text.hpp"
-#include "util/uri.hpp"
 #include "workspace/frame.hpp"
 #include "workspace/marks.hpp"
 

@@ -1,15 +1,11 @@
 #include "mcp/server.hpp"
 
-#include <poll.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <deque>
 
 #include "mcp/protocol.hpp"
+#include "util/console.hpp"
+#include "util/process.hpp"
 
 namespace bellek::mcp {
 namespace {
@@ -31,7 +27,8 @@ class Channel {
     constexpr int patience_ms = 3000;
     const Json id = fmt::format("bellek-{}", ++m_requests);
     const Json request{{"jsonrpc", "2.0"}, {"id", id}, {"method", method}};
-    if (m_is_deaf || !util::write_all(STDOUT_FILENO, "the client", compact(request) + '\n')) return nullptr;
+    if (m_is_deaf || !util::write_to(util::Stream::output, "the client", compact(request) + '\n'))
+      return nullptr;
     while (auto line = read_line(patience_ms)) {
       const auto message = parse_message(*line);
       if (message && message->is_object() && message->value("id", Json()) == id &&
@@ -61,12 +58,10 @@ class Channel {
 
   // False if nothing came in time.
   bool read_more(int patience_ms) {
-    pollfd input{STDIN_FILENO, POLLIN, 0};
-    if (poll(&input, 1, patience_ms) == 0) return false;
-    std::array<char, 16384> bytes{};
-    const ssize_t count = read(STDIN_FILENO, bytes.data(), bytes.size());
-    if (count > 0) m_read.append(bytes.data(), static_cast<size_t>(count));
-    m_has_ended = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
+    if (!util::wait_for_input(std::chrono::milliseconds(patience_ms))) return false;
+    const auto bytes = util::read_some_input();
+    if (bytes) m_read += *bytes;
+    m_has_ended = !bytes;
     return true;
   }
 
@@ -87,14 +82,15 @@ std::vector<Tool> all_tools() {
 }  // namespace
 
 Result<> serve(const fs::path& folder, std::string_view version, bool has_tools) {
-  if (chdir(folder.c_str()) != 0) return util::fail_with_errno("enter", folder);
+  TRY(util::enter_folder(folder));
   const auto tools = has_tools ? all_tools() : std::vector<Tool>();
   Channel channel;
   Server server(version, tools, [&](std::string_view method) { return channel.ask(method); });
   while (auto line = channel.next()) {
-    if (!util::write_all(STDOUT_FILENO, "the client", server.answer(std::move(*line)))) break;  // it has gone
+    if (!util::write_to(util::Stream::output, "the client", server.answer(std::move(*line))))
+      break;  // it has gone
     // Detached indexers are this process's children until someone waits for them.
-    while (waitpid(-1, nullptr, WNOHANG) > 0) continue;
+    util::reap_children();
   }
   return {};
 }

@@ -4,9 +4,8 @@
 
 #include "git/sparse.hpp"
 #include "recall/dates.hpp"
-#include "util/accents.hpp"
 #include "util/clock.hpp"
-#include "util/confinement.hpp"
+#include "util/files.hpp"
 #include "util/hash.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "search/words.hpp"
-#include "util/numbers.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 

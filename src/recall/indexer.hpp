@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "recall/index.hpp"
-#include "util/progress.hpp"
+#include "util/console.hpp"
 
 namespace bellek::recall {
 

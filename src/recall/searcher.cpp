@@ -1,7 +1,5 @@
 #include "recall/searcher.hpp"
 
-#include <unistd.h>
-
 #include "recall/indexer.hpp"
 #include "util/parallel.hpp"
 

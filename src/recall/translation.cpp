@@ -1,7 +1,5 @@
 #include "recall/translation.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "clients/translator.hpp"
@@ -11,7 +9,6 @@
 #include "util/cache_file.hpp"
 #include "util/environment.hpp"
 #include "util/hash.hpp"
-#include "util/numbers.hpp"
 #include "util/text.hpp"
 
 namespace bellek::recall {
@@ -81,14 +78,13 @@ Result<Translator> configured_translator(const Workspace& workspace) {
 
 // Outside the project, so that the program finds none of its files or settings.
 Result<std::string> ask(Translator translator, std::string_view text) {
-  std::error_code error;
-  std::string folder = (fs::temp_directory_path(error) / "bellek-translation-XXXXXX").string();
-  if (mkdtemp(folder.data()) == nullptr) return util::fail_with_errno("create", folder);
+  const fs::path folder = TRY(util::make_temporary_folder("bellek-translation-"));
   translator.program.folder = folder;
 
   translator.program.variables.emplace(k_translating_variable, "1");
   auto finished = util::run_within(k_deadline, translator.program, text);
-  fs::remove_all(folder, error);
+  std::error_code ignored;
+  fs::remove_all(folder, ignored);
   if (finished && finished->status == 0) return std::move(finished->output);
   std::string cause =
       finished ? fmt::format("status {}: {} {}", finished->status, finished->output, finished->errors)
@@ -156,11 +152,11 @@ std::string TurnTranslation::collect() const {
   if (!m_workspace.config().translation) return {};
   const auto key = util::read_file(m_ticket);
   const auto query = key ? cached(m_workspace, *key) : std::nullopt;
-  return query && unlink(m_ticket.c_str()) == 0 ? *query : "";
+  return query && util::remove_file(m_ticket) ? *query : "";
 }
 
 void TurnTranslation::cancel() const {
-  if (m_workspace.config().translation) unlink(m_ticket.c_str());
+  if (m_workspace.config().translation) std::ignore = util::remove_file(m_ticket);
 }
 
 void translate_in_background(const Workspace& workspace, std::string_view key) {
@@ -170,9 +166,9 @@ void translate_in_background(const Workspace& workspace, std::string_view key) {
   const fs::path lock_path = file_of(workspace, key, "lock");
   const auto lock = util::FileLock::acquire(lock_path);  // whoever waits here finds the answer cached
   const auto text = util::read_file(request);
-  unlink(request.c_str());
+  std::ignore = util::remove_file(request);
   if (text) std::ignore = translate_text(workspace, *text);
-  unlink(lock_path.c_str());
+  std::ignore = util::remove_file(lock_path);
 }
 
 void forget_translations(const Workspace& workspace) {

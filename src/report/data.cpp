@@ -12,8 +12,8 @@
 #include "store/secrets.hpp"
 #include "util/atomic_file.hpp"
 #include "util/clock.hpp"
-#include "util/confinement.hpp"
 #include "util/environment.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
 #include "workspace/places.hpp"
 

@@ -4,8 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "util/lists.hpp"
-#include "util/string_table.hpp"
+#include "util/sections.hpp"
 
 namespace bellek::search {
 

@@ -5,7 +5,7 @@
 #include "search/glossary.hpp"
 #include "search/terms.hpp"
 #include "search/word_lists.hpp"
-#include "util/string_table.hpp"
+#include "util/sections.hpp"
 #include "util/text.hpp"
 
 namespace bellek::search {

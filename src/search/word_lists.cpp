@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "util/embed.hpp"
-#include "util/numbers.hpp"
-#include "util/string_table.hpp"
+#include "util/sections.hpp"
 #include "util/text.hpp"
 
 EMBED_FILE(english_stop_words, "data/stop-words-en.txt")

@@ -1,12 +1,11 @@
-#include <sys/stat.h>
 
 #include <set>
 
 #include "git/checkout.hpp"
 #include "session/steering.hpp"
 #include "state/activity.hpp"
+#include "util/file_info.hpp"
 #include "util/hash.hpp"
-#include "util/stamp.hpp"
 #include "workspace/places.hpp"
 
 namespace bellek::session {
@@ -46,11 +45,11 @@ void add_all_files(const fs::path& root, const fs::path& state_dir, Files& files
 std::uint64_t hash_of(const Files& files, std::uint64_t hash) {
   size_t room = k_read_bytes;
   for (const fs::path& file : files) {
-    struct stat info{};
-    const bool is_file = lstat(file.c_str(), &info) == 0 && S_ISREG(info.st_mode);
+    const util::FileInfo info = util::file_info(file, util::Links::keep);
+    const bool is_file = info.is_regular();
     const auto contents = is_file ? util::read_file(file, room) : "";
     room -= contents ? contents->size() : 0;
-    hash = util::hash(contents ? *contents : fmt::format("{} {}", info.st_size, util::changed_ns(info)),
+    hash = util::hash(contents ? *contents : fmt::format("{} {}", info.size, info.changed_ns),
                       util::hash(file.native(), hash + (is_file ? 1 : 0)));
   }
   return hash;

@@ -1,16 +1,12 @@
 #include "state/failures.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <functional>
-#include <thread>
 
 #include "store/secrets.hpp"
+#include "util/atomic_file.hpp"
 #include "util/clock.hpp"
 #include "util/environment.hpp"
 #include "util/hash.hpp"
@@ -56,19 +52,13 @@ std::string serialise(const Table& table) {
   return bytes;
 }
 
+// Two writers may overlap, since a count that is off by one is better than a prompt that waits.
 Result<> update(const fs::path& path, const std::function<void(Table&)>& change) {
-  TRY(util::make_directories(path.parent_path(), 0700));
-  const util::File file = TRY(util::File::open(path, O_RDWR | O_CREAT | O_NOFOLLOW));
-  // A count that is off by one is better than a prompt that waits.
-  for (int attempt = 0; attempt < 40 && flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0; ++attempt) {
-    std::this_thread::sleep_for(std::chrono::microseconds(500));
-  }
-  Table table = parse(util::read_all(file.descriptor(), path, k_file_bytes).value_or(""));
-  change(table);
-  lseek(file.descriptor(), 0, SEEK_SET);
-  TRY(util::write_all(file.descriptor(), path, serialise(table)));
-  if (ftruncate(file.descriptor(), k_file_bytes) != 0) return util::fail_with_errno("write", path);
-  return {};
+  return util::update_in_place(path, k_file_bytes, [&](std::string_view bytes) {
+    Table table = parse(bytes);
+    change(table);
+    return serialise(table);
+  });
 }
 
 }  // namespace

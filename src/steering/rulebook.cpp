@@ -6,9 +6,8 @@
 #include "steering/trigger.hpp"
 #include "store/markdown.hpp"
 #include "store/rules.hpp"
-#include "util/accents.hpp"
+#include "util/diff.hpp"
 #include "util/pattern.hpp"
-#include "util/spelling.hpp"
 #include "util/text.hpp"
 
 namespace bellek::steering {

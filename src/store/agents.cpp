@@ -5,8 +5,8 @@
 #include "store/front_matter.hpp"
 #include "store/markdown.hpp"
 #include "store/wiki_index.hpp"
-#include "util/confinement.hpp"
 #include "util/environment.hpp"
+#include "util/files.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 

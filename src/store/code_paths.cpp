@@ -1,6 +1,5 @@
 #include "store/code_paths.hpp"
 
-#include "util/accents.hpp"
 #include "util/paths.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"

@@ -4,10 +4,9 @@
 #include <array>
 
 #include "store/secrets.hpp"
-#include "util/confinement.hpp"
-#include "util/conflict.hpp"
+#include "util/diff.hpp"
 #include "util/environment.hpp"
-#include "util/spelling.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
 #include "util/toml.hpp"
 

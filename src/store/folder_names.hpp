@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "util/cache_file.hpp"
+#include "util/file_info.hpp"
 
 namespace bellek::store {
 
@@ -20,7 +21,7 @@ class FolderNames {
   };
 
   // `cache_dir` need not be writable. It may be empty, and must be unless pages are what is wanted.
-  FolderNames(int folder, const fs::path& cache_dir, Wanted is_wanted);
+  FolderNames(const util::Folder& folder, const fs::path& cache_dir, Wanted is_wanted);
 
   // Sorted, so that which of two links to one page is found does not depend on the disk.
   const std::vector<Entry>& entries() const { return m_entries; }

@@ -1,16 +1,14 @@
 #include "store/generated_block.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
 #include <span>
 #include <utility>
 
-#include <fmt/ranges.h>
-
 #include "store/markdown.hpp"
-#include "util/byte_order_mark.hpp"
-#include "util/conflict.hpp"
 #include "util/diff.hpp"
 #include "util/files.hpp"
 #include "util/pattern.hpp"

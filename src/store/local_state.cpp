@@ -1,12 +1,10 @@
 #include "store/local_state.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 
 #include "util/atomic_file.hpp"
 #include "util/environment.hpp"
+#include "util/file_info.hpp"
 #include "util/hash.hpp"
 
 namespace bellek::store {
@@ -17,23 +15,12 @@ constexpr const char* k_owner = "store";  // holds the identity of the store's f
 
 // When the folder was made, which a rename keeps and a copy does not; its inode where that is not recorded.
 std::string seal_of(const fs::path& folder) {
-#ifdef __APPLE__
-  struct stat info{};
-  lstat(folder.c_str(), &info);
-  return fmt::format("{}.{}\n", info.st_birthtimespec.tv_sec, info.st_birthtimespec.tv_nsec);
-#else
-  struct statx info{};
-  statx(AT_FDCWD, folder.c_str(), AT_SYMLINK_NOFOLLOW, STATX_BTIME | STATX_INO, &info);
-  if ((info.stx_mask & STATX_BTIME) == 0) return fmt::format("{}\n", info.stx_ino);
-  return fmt::format("{}.{}\n", info.stx_btime.tv_sec, info.stx_btime.tv_nsec);
-#endif
+  return util::birth_of(folder) + '\n';
 }
 
 // A checkout makes many folders in one tick of the clock, so the time alone does not tell them apart.
 std::string identity_of(const fs::path& store) {
-  struct stat info{};
-  lstat(store.c_str(), &info);
-  return fmt::format("{} {}", info.st_ino, seal_of(store));
+  return fmt::format("{} {}", util::file_info(store, util::Links::keep).inode, seal_of(store));
 }
 
 // It is absent, or another process is about to seal it.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "util/conflict.hpp"
+#include "util/diff.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 

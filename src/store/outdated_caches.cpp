@@ -1,7 +1,5 @@
 #include "store/outdated_caches.hpp"
 
-#include <fcntl.h>
-
 #include "util/cache_file.hpp"
 
 namespace bellek::store {
@@ -12,10 +10,6 @@ constexpr std::string_view k_mark_prefix = "detector-";
 // Each detector leaves its own, so that two versions in use at once do not keep removing each other's work.
 fs::path own_mark(const Project& project) {
   return project.cache_dir() / fmt::format("{}{}", k_mark_prefix, util::cache_salt());
-}
-
-void touch(const fs::path& path) {
-  std::ignore = util::File::open(path, O_WRONLY | O_CREAT | O_NOFOLLOW);
 }
 
 }  // namespace
@@ -32,12 +26,12 @@ void remove_outdated_caches(const Project& project) {
   for (const fs::path& path : util::list_folder(project.cache_dir())) {
     const std::string name = path.filename();
     if (name.starts_with("vectors-")) {
-      if (path.extension() == ".db") touch(outdated_mark(path));
+      if (path.extension() == ".db") util::touch(outdated_mark(path));
     } else if (path.extension() != ".lock" && !name.starts_with(k_mark_prefix)) {
       fs::remove_all(path, ignored);
     }
   }
-  touch(own_mark(project));
+  util::touch(own_mark(project));
 }
 
 fs::path outdated_mark(const fs::path& vectors) {

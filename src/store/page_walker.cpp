@@ -1,17 +1,14 @@
 #include "store/page_walker.hpp"
 
-#include <fcntl.h>
-#include <fnmatch.h>
-
 #include <algorithm>
-#include <array>
 
 #include "store/folder_names.hpp"
-#include "util/confinement.hpp"
-#include "util/hash.hpp"
+#include "util/clock.hpp"
+#include "util/file_info.hpp"
+#include "util/files.hpp"
 #include "util/parallel.hpp"
+#include "util/paths.hpp"
 #include "util/sections.hpp"
-#include "util/stamp.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -22,12 +19,6 @@ constexpr int k_depth_limit = 64;
 constexpr size_t k_stats_at_once = 500;
 constexpr unsigned k_stat_threads = 4;
 constexpr size_t k_page_count_limit = 50'000;
-
-template <typename... Numbers>
-std::uint64_t hash_of(Numbers... numbers) {
-  const std::array values{static_cast<std::uint64_t>(numbers)...};
-  return util::hash(util::bytes_of(std::span<const std::uint64_t>(values)));
-}
 
 bool retires(std::string_view folder_name, Kind kind) {
   const std::string name = util::ascii_lower(folder_name);
@@ -48,7 +39,7 @@ void sort_by_path(std::vector<PageFile>& pages) {
 }  // namespace
 
 struct PageWalker::Folder {
-  util::File file;
+  util::Folder file;
   std::string path;  // below the base; empty or ending in a slash
   int depth = 0;
   bool expired = false;
@@ -59,7 +50,7 @@ PageWalker::PageWalker(fs::path cache_dir, Wanted is_wanted)
     : m_cache_dir(std::move(cache_dir)), m_is_wanted(is_wanted), m_now_ns(util::now_ns()) {}
 
 void PageWalker::add(const Base& base, std::string_view glob, Kind kind) {
-  auto file = util::File::open(base.folder, O_RDONLY | O_DIRECTORY);
+  auto file = util::Folder::open(base.folder);
   if (!file) return;
   std::vector<std::string> parts;
   for (const auto part : util::split(glob, '/')) {
@@ -103,19 +94,19 @@ Listing PageWalker::finish() {
 void PageWalker::match(const Folder& folder, Parts parts) {
   if (parts.size() == 1 && parts[0] == "**") parts = {};
   if (!parts.empty() && parts[0].find_first_of("*?[") == std::string::npos) {
-    visit(folder, parts[0], facts_of(folder, parts[0].c_str(), AT_SYMLINK_NOFOLLOW), parts.subspan(1), false);
+    visit(folder, parts[0], folder.file.info(parts[0].c_str()), parts.subspan(1), false);
     return;
   }
   const bool any_depth = !parts.empty() && parts[0] == "**";
   if (any_depth && !m_searched.emplace(folder.path, parts.size()).second) return;
   if (any_depth) match(folder, parts.subspan(1));
-  const FolderNames names(folder.file.descriptor(), m_cache_dir, m_is_wanted);
+  const FolderNames names(folder.file, m_cache_dir, m_is_wanted);
   const bool takes_all = parts.empty() || any_depth;
   const std::string pattern = takes_all ? "" : util::ascii_lower(parts[0]);
   std::vector<std::string_view> wanted;
   for (const auto& [name, may_be_folder] : names.entries()) {
     if (!may_be_folder && any_depth) continue;
-    if (takes_all || fnmatch(pattern.c_str(), util::ascii_lower(name).c_str(), 0) == 0)
+    if (takes_all || util::name_matches(pattern.c_str(), util::ascii_lower(name).c_str()))
       wanted.push_back(name);
   }
   visit_all(folder, wanted, takes_all ? parts : parts.subspan(1), !takes_all);
@@ -125,32 +116,25 @@ void PageWalker::match(const Folder& folder, Parts parts) {
 void PageWalker::visit_all(const Folder& folder, std::span<const std::string_view> names, Parts rest,
                            bool is_wildcard) {
   names = names.first(std::min(names.size(), k_page_count_limit));
-  std::vector<Facts> facts(names.size());
+  std::vector<util::FileInfo> info(names.size());
   const size_t batches = (names.size() + k_stats_at_once - 1) / k_stats_at_once;
   util::parallel_for(batches, batches > 1 ? std::min(util::core_count(), k_stat_threads) : 1,
                      [&](size_t batch) {
                        for (size_t at = batch * k_stats_at_once;
                             at < std::min(names.size(), (batch + 1) * k_stats_at_once); ++at)
-                         facts[at] = facts_of(folder, &names[at].front(), AT_SYMLINK_NOFOLLOW);
+                         info[at] = folder.file.info(&names[at].front());
                      });
   if (batches > 1) m_listing.pages.reserve(m_listing.pages.size() + names.size());
-  for (size_t at = 0; at < names.size(); ++at) visit(folder, names[at], facts[at], rest, is_wildcard);
+  for (size_t at = 0; at < names.size(); ++at) visit(folder, names[at], info[at], rest, is_wildcard);
 }
 
-PageWalker::Facts PageWalker::facts_of(const Folder& folder, const char* name, int flags) const {
-  struct stat info{};
-  if (fstatat(folder.file.descriptor(), name, &info, flags) != 0) return {};
-  return {info.st_mode, hash_of(info.st_dev, info.st_ino), util::stamp_of(info, m_now_ns),
-          util::changed_ns(info), static_cast<size_t>(info.st_size)};
-}
-
-void PageWalker::visit(const Folder& folder, std::string_view name, Facts facts, Parts rest,
+void PageWalker::visit(const Folder& folder, std::string_view name, util::FileInfo info, Parts rest,
                        bool is_wildcard) {
-  if (facts.mode == 0 || m_count >= k_page_count_limit) return;
-  const bool is_link = S_ISLNK(facts.mode);
-  if (is_link && !follow_link(folder, std::string(name), facts)) return;
-  if (!S_ISDIR(facts.mode)) {
-    if (rest.empty() && m_is_wanted(name)) add_page(folder, name, facts, is_link);
+  if (!info.exists() || m_count >= k_page_count_limit) return;
+  const bool is_link = info.is_link();
+  if (is_link && !follow_link(folder, std::string(name), info)) return;
+  if (!info.is_folder()) {
+    if (rest.empty() && m_is_wanted(name)) add_page(folder, name, info, is_link);
   } else if (!rest.empty() || !is_wildcard) {  // as in a shell, docs/* stops at docs' own files
     descend(folder, std::string(name), rest, is_link);
   }
@@ -163,22 +147,22 @@ void PageWalker::descend(const Folder& folder, const std::string& name, Parts re
                                             k_depth_limit));
     return;
   }
-  util::File file(openat(folder.file.descriptor(), name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (file.descriptor() < 0) {
-    m_listing.skipped.push_back(
-        util::fail_with_errno("open", m_base->shown_as + folder.path + name).value().message);
+  auto file = folder.file.open_below(name.c_str(), m_base->shown_as + folder.path + name);
+  if (!file) {
+    m_listing.skipped.push_back(file.error().message);
     return;
   }
-  match({std::move(file), folder.path + name + "/", folder.depth + 1, folder.expired || retires(name, m_kind),
-         folder.behind_link || is_link},
+  match({std::move(*file), folder.path + name + "/", folder.depth + 1,
+         folder.expired || retires(name, m_kind), folder.behind_link || is_link},
         rest);
 }
 
-void PageWalker::add_page(const Folder& folder, std::string_view name, const Facts& facts, bool is_link) {
-  PageFile page{"", m_kind, folder.expired, facts.stamp, facts.changed_ns, facts.size};
+void PageWalker::add_page(const Folder& folder, std::string_view name, const util::FileInfo& info,
+                          bool is_link) {
+  PageFile page{"", m_kind, folder.expired, info.stamp(m_now_ns), info.changed_ns, info.size};
   page.path.reserve(m_base->shown_as.size() + folder.path.size() + name.size());
   page.path.append(m_base->shown_as).append(folder.path).append(name);
-  const std::uint64_t identity = facts.identity;
+  const std::uint64_t identity = info.identity();
   if (!is_plain(page.path)) {
     m_listing.skipped.push_back(util::one_line(page.path) +
                                 " has control characters or bytes that are not UTF-8 in its name");
@@ -192,15 +176,15 @@ void PageWalker::add_page(const Folder& folder, std::string_view name, const Fac
   }
 }
 
-// Replaces `facts` with those of the link's target. Each link is followed once, which ends cycles.
-bool PageWalker::follow_link(const Folder& folder, const std::string& name, Facts& facts) {
-  if (!m_followed_links.insert(facts.identity).second) return false;
+// Replaces `info` with those of the link's target. Each link is followed once, which ends cycles.
+bool PageWalker::follow_link(const Folder& folder, const std::string& name, util::FileInfo& info) {
+  if (!m_followed_links.insert(info.identity()).second) return false;
   const auto target = util::target_inside(m_base->folder / folder.path / name, m_base->boundary);
-  facts = facts_of(folder, name.c_str(), 0);
-  const bool exists = facts.mode != 0;
+  info = folder.file.info(name.c_str(), util::Links::follow);
+  const bool exists = info.exists();
   // A link named like a page must lead to one, or it could present a project's .env as a note.
-  if (exists && target && (S_ISDIR(facts.mode) || is_markdown(target->string()))) return true;
-  if (is_markdown(name) || (exists && S_ISDIR(facts.mode))) {
+  if (exists && target && (info.is_folder() || is_markdown(target->string()))) return true;
+  if (is_markdown(name) || (exists && info.is_folder())) {
     m_listing.skipped.push_back(fmt::format("{}{}{} is a link to {}", m_base->shown_as, folder.path, name,
                                             exists ? "something other than the project's pages" : "nothing"));
   }

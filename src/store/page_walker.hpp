@@ -1,14 +1,12 @@
 #pragma once
 
-#include <sys/stat.h>
-
 #include <set>
 #include <span>
 #include <unordered_set>
 
 #include "store/folder_names.hpp"
 #include "store/sources.hpp"
-#include "util/string_table.hpp"
+#include "util/sections.hpp"
 
 namespace bellek::store {
 
@@ -37,22 +35,12 @@ class PageWalker {
     std::uint64_t identity;
   };
 
-  // What a stat tells; the mode is 0 if it failed.
-  struct Facts {
-    mode_t mode = 0;
-    std::uint64_t identity = 0;
-    std::uint64_t stamp = 0;
-    std::int64_t changed_ns = 0;
-    size_t size = 0;
-  };
-
   void match(const Folder& folder, Parts parts);
   void visit_all(const Folder& folder, std::span<const std::string_view> names, Parts rest, bool is_wildcard);
-  Facts facts_of(const Folder& folder, const char* name, int flags) const;
-  void visit(const Folder& folder, std::string_view name, Facts facts, Parts rest, bool is_wildcard);
+  void visit(const Folder& folder, std::string_view name, util::FileInfo info, Parts rest, bool is_wildcard);
   void descend(const Folder& folder, const std::string& name, Parts rest, bool is_link);
-  void add_page(const Folder& folder, std::string_view name, const Facts& facts, bool is_link);
-  bool follow_link(const Folder& folder, const std::string& name, Facts& facts);
+  void add_page(const Folder& folder, std::string_view name, const util::FileInfo& info, bool is_link);
+  bool follow_link(const Folder& folder, const std::string& name, util::FileInfo& info);
   void end_run();
   bool is_new_file(std::uint64_t identity);
 

@@ -1,15 +1,15 @@
 #include "store/secrets.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <mutex>
 
-#include <fmt/format.h>
-
 #include "store/secret_labels.hpp"
 #include "store/secret_pattern.hpp"
 #include "store/secret_shapes.hpp"
-#include "util/literals.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {

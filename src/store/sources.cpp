@@ -4,7 +4,6 @@
 #include <array>
 
 #include "store/page_walker.hpp"
-#include "util/accents.hpp"
 #include "util/environment.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"

@@ -1,10 +1,8 @@
 #include "store/status.hpp"
 
+#include <algorithm>
 #include <array>
 
-#include <algorithm>
-
-#include "util/accents.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 

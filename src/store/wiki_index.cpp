@@ -9,7 +9,6 @@
 #include "util/paths.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
-#include "util/uri.hpp"
 
 namespace bellek::store {
 namespace {

@@ -1,6 +1,7 @@
 #include "util/atomic_file.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,7 +11,7 @@
 #include <cstdio>
 
 #include "util/hash.hpp"
-#include "util/numbers.hpp"
+#include "util/text.hpp"
 
 namespace bellek::util {
 namespace {
@@ -119,6 +120,20 @@ Result<> write_file(const fs::path& path, std::string_view bytes, WriteOptions o
     options.temporary_folder.clear();
   }
   return write();
+}
+
+Result<> update_in_place(const fs::path& path, size_t size_limit,
+                         const std::function<std::string(std::string_view)>& change) {
+  TRY(make_directories(path.parent_path(), 0700));
+  const File file = TRY(File::open(path, O_RDWR | O_CREAT | O_NOFOLLOW));
+  for (int attempt = 0; attempt < 40 && flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0; ++attempt)
+    usleep(500);
+  const std::string bytes = change(read_all(file.descriptor(), path, size_limit).value_or(""));
+  lseek(file.descriptor(), 0, SEEK_SET);
+  TRY(write_all(file.descriptor(), path, bytes));
+  if (ftruncate(file.descriptor(), static_cast<off_t>(bytes.size())) != 0)
+    return fail_with_errno("write", path);
+  return {};
 }
 
 void remove_abandoned_temporaries(const fs::path& folder) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "util/files.hpp"
@@ -41,10 +42,16 @@ class AtomicFile {
 
 Result<> write_file(const fs::path& path, std::string_view bytes, WriteOptions options = {});
 
+// Rewrites a small private file in place, which needs no free space once the file has its size. `change` maps
+// the old bytes to the new ones. It waits 20 ms at most for another writer, and then goes ahead.
+Result<> update_in_place(const fs::path& path, size_t size_limit,
+                         const std::function<std::string(std::string_view)>& change);
+
 // Removes the temporary files that killed writers left in `folder`.
 void remove_abandoned_temporaries(const fs::path& folder);
 
-// Those, and the files in it that were last written longer ago than `age`.
+// Removes those temporary files, and the files ending in `suffix` that were last written longer ago than
+// `age`.
 void remove_older(const fs::path& folder, std::chrono::seconds age, std::string_view suffix = "");
 
 }  // namespace bellek::util

@@ -3,9 +3,10 @@
 #include <cstring>
 
 #include "util/atomic_file.hpp"
+#include "util/clock.hpp"
+#include "util/file_info.hpp"
 #include "util/hash.hpp"
 #include "util/sections.hpp"
-#include "util/stamp.hpp"
 
 namespace bellek::util {
 namespace {
@@ -68,9 +69,7 @@ std::optional<CacheBytes> map_cache(const fs::path& path) {
 
 bool checks_out_lately(const fs::path& path, const CacheBytes& mapped, std::uint64_t key) {
   const std::int64_t time = now_ns();
-  struct stat info{};
-  const bool is_large = mapped.bytes.size() >= k_remembered_from && stat(path.c_str(), &info) == 0;
-  const std::uint64_t stamp = is_large ? stamp_of(info, time) : 0;
+  const std::uint64_t stamp = mapped.bytes.size() >= k_remembered_from ? file_info(path).stamp(time) : 0;
   if (stamp == 0) return checks_out(mapped, key);
   const fs::path note = note_on(path);
   const std::uint64_t occasion =

@@ -1,6 +1,7 @@
 #include "util/clock.hpp"
 
 #include <array>
+#include <chrono>
 #include <ctime>
 
 #include "util/text.hpp"
@@ -21,6 +22,10 @@ std::string format_time(std::int64_t seconds, const char* format,
 
 std::int64_t now() {
   return std::time(nullptr);
+}
+
+std::int64_t now_ns() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
 std::string iso_time(std::int64_t seconds) {

@@ -7,6 +7,8 @@ namespace bellek::util {
 
 // Seconds since 1970.
 std::int64_t now();
+// Nanoseconds since 1970.
+std::int64_t now_ns();
 // 2027-01-02T09:30:00Z
 std::string iso_time(std::int64_t seconds);
 // "just now", "5 minutes ago", "3 days ago".

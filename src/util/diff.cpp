@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -143,6 +145,54 @@ std::string with_own_line_ends(std::string_view original, std::string_view text)
     result += keeps_end ? std::string(old_rows[*origin]) : replace_all(row, "\n", "\r\n");
   }
   return result;
+}
+
+std::vector<std::string> new_lines(std::string_view before, std::string_view after) {
+  constexpr size_t shortest = 6;
+  constexpr size_t most = 20;
+  std::set<std::string_view> old;
+  for (const auto line : lines(before)) old.insert(trim(line));
+  std::vector<std::string> added;
+  for (const auto line : lines(after)) {
+    if (added.size() < most && trim(line).size() >= shortest && !old.contains(trim(line)))
+      added.emplace_back(trim(line));
+  }
+  return added;
+}
+
+bool contains_any(std::string_view text, const std::vector<std::string>& parts) {
+  return std::ranges::any_of(parts, [&](const std::string& part) { return contains(text, part); });
+}
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::vector<size_t> above = row;
+  std::vector<size_t> two_above = row;
+  for (size_t i = 1; i <= a.size(); ++i) {
+    two_above.swap(above);
+    above.swap(row);
+    row[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        row[j] = std::min(row[j], two_above[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+std::string_view nearest(std::string_view typed, std::span<const std::string_view> known) {
+  constexpr size_t counted_bytes = 100;
+  const std::string wanted = ascii_lower(typed.substr(0, counted_bytes));
+  const auto cost = [&](std::string_view word) {
+    const std::string lower = ascii_lower(word.substr(0, counted_bytes));
+    const size_t distance = edit_distance(wanted, lower);
+    const bool is_part = wanted.size() > 2 && (lower.starts_with(wanted) || lower.ends_with(wanted));
+    return std::pair(is_part ? std::min<size_t>(distance, 2) : distance, distance);
+  };
+  const auto best = std::ranges::min_element(known, {}, cost);
+  return best == known.end() ? std::string_view() : *best;
 }
 
 }  // namespace bellek::util

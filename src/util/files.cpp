@@ -1,12 +1,14 @@
 #include "util/files.hpp"
 
 #include <fcntl.h>
+#include <pwd.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cerrno>
 #include <cstring>
 
@@ -58,6 +60,12 @@ File::~File() {
   if (m_descriptor >= 0) close(m_descriptor);
 }
 
+Result<size_t> File::read_at(std::uint64_t offset, void* out, size_t size, const fs::path& name) const {
+  const ssize_t count = pread(m_descriptor, out, size, static_cast<off_t>(offset));
+  if (count < 0) return fail_with_errno("read", name);
+  return static_cast<size_t>(count);
+}
+
 Result<std::string> read_all(int descriptor, const fs::path& name, size_t limit) {
   return read_expecting(descriptor, name, 8191, limit);
 }
@@ -81,9 +89,9 @@ Result<RegularFile> RegularFile::open(const fs::path& path) {
 }
 
 std::string RegularFile::read(size_t start, size_t end) const {
+  assert(start <= end);
   std::string bytes(end - start, '\0');
-  const ssize_t got = pread(file.descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(start));
-  bytes.resize(static_cast<size_t>(std::max<ssize_t>(got, 0)));
+  bytes.resize(file.read_at(start, bytes.data(), bytes.size(), {}).value_or(0));
   return bytes;
 }
 
@@ -91,6 +99,11 @@ Result<std::string> read_file(const fs::path& path, size_t limit) {
   const auto [file, size] = TRY(RegularFile::open(path));
   if (size > limit) return too_large(path, limit);
   return read_expecting(file.descriptor(), path, size, limit);
+}
+
+Result<std::string> read_file_or_pipe(const fs::path& path) {
+  const File file = TRY(File::open(path, O_RDONLY));
+  return read_all(file.descriptor(), path);
 }
 
 Result<std::string> read_text(const fs::path& path, size_t limit) {
@@ -119,6 +132,15 @@ bool is_link(const fs::path& path) {
   return fs::is_symlink(path, ignored);
 }
 
+bool is_executable(const fs::path& path) {
+  return access(path.c_str(), X_OK) == 0;
+}
+
+Result<> check_writable(const fs::path& path) {
+  if (access(path.c_str(), W_OK) != 0) return fail_with_errno("write", path);
+  return {};
+}
+
 bool is_older(const fs::path& path, std::chrono::seconds age) {
   std::error_code missing;
   return fs::last_write_time(path, missing) < fs::file_time_type::clock::now() - age;
@@ -142,6 +164,36 @@ Result<> make_directories(const fs::path& path, mode_t mode) {
   auto failure = fail_with_errno("create", path);
   if (util::is_directory(path)) return {};  // another process was quicker
   return failure;
+}
+
+Result<fs::path> make_temporary_folder(std::string_view prefix) {
+  std::error_code error;
+  std::string folder = fs::temp_directory_path(error) / fmt::format("{}XXXXXX", prefix);
+  if (mkdtemp(folder.data()) == nullptr) return fail_with_errno("create", folder);
+  return folder;
+}
+
+void touch(const fs::path& path) {
+  std::ignore = File::open(path, O_WRONLY | O_CREAT | O_NOFOLLOW);
+}
+
+Result<> remove_file(const fs::path& path) {
+  if (unlink(path.c_str()) != 0) return fail_with_errno("remove", path);
+  return {};
+}
+
+bool remove_empty_folder(const fs::path& folder) {
+  return rmdir(folder.c_str()) == 0;
+}
+
+Result<> move_file(const fs::path& from, const fs::path& to) {
+  if (std::rename(from.c_str(), to.c_str()) != 0) return fail_with_errno("move", from);
+  return {};
+}
+
+Result<> make_private(const fs::path& path) {
+  if (chmod(path.c_str(), 0600) != 0) return fail_with_errno("make private", path);
+  return {};
 }
 
 fs::path resolved(const fs::path& path) {
@@ -176,6 +228,12 @@ Result<MappedFile> MappedFile::open(const fs::path& path) {
   return mapped;
 }
 
+void MappedFile::prefer_huge_pages() const {
+#ifdef MADV_HUGEPAGE
+  madvise(const_cast<char*>(m_start.get()), m_size, MADV_HUGEPAGE);
+#endif
+}
+
 Result<FileLock> FileLock::try_acquire(const fs::path& path) {
   return lock(path, LOCK_EX | LOCK_NB);
 }
@@ -197,6 +255,42 @@ bool FileLock::is_held(const fs::path& path) {
   if (!util::exists(path)) return false;
   const auto lock = try_acquire(path);
   return !lock && lock.error().fault == Fault::busy;
+}
+
+std::optional<fs::path> target_inside(const fs::path& path, const fs::path& root) {
+  std::error_code error;
+  fs::path existing = fs::absolute(path, error);
+  fs::path rest;
+  for (; existing.has_relative_path() && !fs::exists(fs::symlink_status(existing, error));
+       existing = existing.parent_path()) {
+    if (existing.filename() == "..") return std::nullopt;
+    rest = rest.empty() ? existing.filename() : existing.filename() / rest;
+  }
+  fs::path target = fs::canonical(existing, error);
+  if (error) return std::nullopt;
+  if (!rest.empty()) target /= rest;
+
+  const fs::path inner = target.lexically_relative(resolved(root));
+  // Some file systems ignore case.
+  const auto is_barred = [](const fs::path& part) {
+    return part == ".." || ascii_lower(part.native()) == ".git";
+  };
+  if (inner.empty() || std::ranges::any_of(inner, is_barred)) return std::nullopt;
+  return target;
+}
+
+Result<> check_readable(const fs::path& path) {
+  struct stat info{};
+  if (stat(path.c_str(), &info) != 0)
+    return errno == EACCES ? check_readable(path.parent_path()) : Result<>();
+  if (access(path.c_str(), S_ISDIR(info.st_mode) ? R_OK | X_OK : R_OK) == 0) return {};
+  const std::string quoted = shell_quote(path.string());
+  if (info.st_uid == getuid())
+    return fail(Fault::system, "{} cannot be read; run `chmod -R u+rwX {}`", path.string(), quoted);
+  const passwd* owner = getpwuid(info.st_uid);
+  return fail(Fault::system, "{} belongs to {} (uid {}), and you cannot read it; run `sudo chown -R {} {}`",
+              path.string(), owner != nullptr ? owner->pw_name : "another user", info.st_uid, getuid(),
+              quoted);
 }
 
 }  // namespace bellek::util

@@ -5,9 +5,12 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <string_view>
 
-#include "util/byte_order_mark.hpp"
-#include "util/conflict.hpp"
+#include "util/diff.hpp"
+#include "util/text.hpp"
 
 namespace bellek::util {
 namespace {
@@ -95,6 +98,18 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   std::vector<JsonNode*> m_open;  // only the innermost one's items grow, so these stay valid
 };
 
+constexpr size_t k_escape_size = 6;  // \uXXXX
+
+enum class Surrogate : std::uint8_t { none, high, low };
+
+Surrogate surrogate_at(std::string_view json, size_t at) {
+  if (at + k_escape_size > json.size() || json[at] != '\\' || json[at + 1] != 'u') return Surrogate::none;
+  unsigned unit = 0;
+  std::from_chars(&json[at + 2], &json[at] + k_escape_size, unit, 16);
+  if (unit < 0xD800 || unit > 0xDFFF) return Surrogate::none;
+  return unit < 0xDC00 ? Surrogate::high : Surrogate::low;
+}
+
 }  // namespace
 
 const JsonNode* JsonNode::member(std::string_view name) const {
@@ -140,6 +155,17 @@ Filler skip_filler(std::string_view text, size_t at) {
       return filler;
     }
     filler.last_is_line_comment = rest.starts_with("//");
+  }
+}
+
+void replace_lone_surrogates(std::string& json) {
+  for (size_t at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
+    const Surrogate first = surrogate_at(json, at);
+    if (first == Surrogate::high && surrogate_at(json, at + k_escape_size) == Surrogate::low) {
+      at += k_escape_size;
+    } else if (first != Surrogate::none) {
+      json.replace(at, k_escape_size, "\\ufffd");
+    }
   }
 }
 

@@ -56,4 +56,8 @@ struct Filler {
 };
 Filler skip_filler(std::string_view text, size_t at);
 
+// Replaces each `\uXXXX` escape that is half of a surrogate pair with U+FFFD. JavaScript programs cut strings
+// between the halves of an emoji, and a JSON parser would refuse the whole record for it.
+void replace_lone_surrogates(std::string& json);
+
 }  // namespace bellek::util

@@ -46,15 +46,27 @@ std::thread start_thread(std::function<void()> work) {
 }
 
 SideTask::SideTask(std::function<void()> work)
-    : m_task(std::move(work)), m_outcome(m_task.get_future()), m_thread(start_thread([this] { m_task(); })) {}
+    : m_work(std::move(work)), m_thread(start_thread([this] { run(); })) {}
+
+void SideTask::run() noexcept {
+  try {
+    m_work();
+  } catch (...) {
+    m_exception = std::current_exception();
+  }
+}
 
 SideTask::~SideTask() {
   if (m_thread.joinable()) m_thread.join();
 }
 
 void SideTask::wait() {
-  if (!m_thread.joinable()) m_task();
-  m_outcome.get();
+  if (m_thread.joinable()) {
+    m_thread.join();
+  } else {
+    run();
+  }
+  if (m_exception) std::rethrow_exception(m_exception);
 }
 
 void parallel_for(size_t count, unsigned threads, const std::function<void(size_t)>& work) {

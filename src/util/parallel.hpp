@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <functional>
-#include <future>
 #include <thread>
 
 namespace bellek::util {
@@ -10,7 +10,7 @@ namespace bellek::util {
 // The cores that this process may use; at least 1.
 unsigned core_count();
 
-// On another core, at once. It is not joinable if the system has no thread to give.
+// Starts `work` on another core at once. The thread is not joinable if the system has no thread to give.
 std::thread start_thread(std::function<void()> work);
 
 // Work that goes on beside the caller's, or within wait() if no thread can be had.
@@ -25,8 +25,10 @@ class SideTask {
   void wait();
 
  private:
-  std::packaged_task<void()> m_task;
-  std::future<void> m_outcome;
+  void run() noexcept;
+
+  std::function<void()> m_work;
+  std::exception_ptr m_exception;
   std::thread m_thread;
 };
 

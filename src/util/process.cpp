@@ -3,13 +3,12 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <cassert>
 #include <cerrno>
-#include <climits>
 #include <csignal>
 
 #include "util/environment.hpp"
@@ -17,7 +16,6 @@
 
 #ifdef __APPLE__
 #include <crt_externs.h>
-#include <mach-o/dyld.h>
 #define environ (*_NSGetEnviron())
 #endif
 
@@ -69,6 +67,7 @@ struct Streams {
 };
 
 Result<pid_t> spawn(const Program& program, Streams streams, int flags) {
+  assert(!program.arguments.empty());
   // Not posix_spawnp: a relative entry of PATH would find a program that came with the project.
   const std::string& name = program.arguments[0];
   const auto file = contains(name, "/") ? fs::path(name) : find_program(name);
@@ -181,34 +180,19 @@ Result<> start_detached(const std::vector<std::string>& arguments) {
   return {};
 }
 
-void lower_priority() {
-  setpriority(PRIO_PROCESS, 0, 19);
-  // Linux shares the processor between sessions first, and a session has a niceness of its own.
-  if (getsid(0) != getpid()) return;
-  if (const auto group = File::open("/proc/self/autogroup", O_WRONLY))
-    std::ignore = write_all(group->descriptor(), "", "19");
+void reap_children() {
+  while (waitpid(-1, nullptr, WNOHANG) > 0) continue;
 }
 
 std::optional<fs::path> find_program(std::string_view name) {
   const std::string search_path = environment("PATH").value_or("/usr/bin:/bin");
   for (const auto folder : split(search_path, ':')) {
     fs::path candidate = fs::path(folder) / name;
-    if (candidate.is_absolute() && access(candidate.c_str(), X_OK) == 0 && !util::is_directory(candidate)) {
+    if (candidate.is_absolute() && is_executable(candidate) && !util::is_directory(candidate)) {
       return candidate;
     }
   }
   return std::nullopt;
-}
-
-fs::path own_program() {
-#ifdef __APPLE__
-  std::array<char, PATH_MAX> path{};
-  std::uint32_t size = path.size();
-  _NSGetExecutablePath(path.data(), &size);
-  return resolved(path.data());
-#else
-  return resolved("/proc/self/exe");
-#endif
 }
 
 }  // namespace bellek::util

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace bellek::util {
 
@@ -61,6 +63,89 @@ class SectionReader {
   std::string_view m_bytes;
   size_t m_offset = 0;
   bool m_ok = true;
+};
+
+// A list for each of several things, read in place from two sections.
+template <typename T>
+class Lists {
+ public:
+  Lists() = default;
+  explicit Lists(SectionReader& reader) : m_ends(reader.next<std::uint32_t>()), m_items(reader.next<T>()) {}
+
+  std::span<const T> operator[](size_t list) const {
+    const std::uint32_t start = list == 0 ? 0 : m_ends[list - 1];
+    return m_items.subspan(start, m_ends[list] - start);
+  }
+
+ private:
+  std::span<const std::uint32_t> m_ends;
+  std::span<const T> m_items;
+};
+
+template <typename T>
+class ListsBuilder {
+ public:
+  void add(std::span<const T> list) {
+    m_items.insert(m_items.end(), list.begin(), list.end());
+    m_ends.push_back(static_cast<std::uint32_t>(m_items.size()));
+  }
+
+  void write(SectionWriter& writer) const {
+    writer.add(m_ends);
+    writer.add(m_items);
+  }
+
+ private:
+  std::vector<std::uint32_t> m_ends;
+  std::vector<T> m_items;
+};
+
+template <typename T>
+void write_lists(const std::vector<std::vector<T>>& lists, SectionWriter& writer) {
+  ListsBuilder<T> builder;
+  for (const auto& list : lists) builder.add(list);
+  builder.write(writer);
+}
+
+// Distinct strings, numbered from 0, with a hash table to find them. It is a view of three
+// sections (text, end offsets, slots), so opening one costs nothing. Damaged sections give wrong
+// answers but no read out of bounds.
+class StringTable {
+ public:
+  StringTable() = default;
+  explicit StringTable(SectionReader& reader);
+
+  std::uint32_t size() const { return static_cast<std::uint32_t>(m_ends.size()); }
+  std::string_view operator[](std::uint32_t id) const;
+  std::optional<std::uint32_t> find(std::string_view text) const;
+
+ private:
+  friend class StringTableBuilder;
+  // The slot that holds `text`, or the free one where it belongs; the slot count if neither exists.
+  size_t probe(std::string_view text) const;
+
+  std::string_view m_text;
+  std::span<const std::uint32_t> m_ends;
+  std::span<const std::uint32_t> m_slots;  // id + 1, or 0 if free; a power of two of them
+};
+
+class StringTableBuilder {
+ public:
+  // The string's id: the next number if it is new.
+  std::uint32_t add(std::string_view text);
+  // As add(), but says whether it was new.
+  bool insert(std::string_view text);
+  std::uint32_t size() const { return static_cast<std::uint32_t>(m_ends.size()); }
+  // Valid until the next add().
+  StringTable view() const;
+  void write(SectionWriter& writer) const;
+
+ private:
+  void grow();
+
+  std::string m_text;
+  std::vector<std::uint32_t> m_ends;
+  std::vector<std::uint32_t> m_slots;
 };
 
 }  // namespace bellek::util

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <charconv>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,7 +24,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 size_t line_number(std::string_view text, size_t offset);
 // CRLF if the text has one, and otherwise LF.
 std::string line_end_of(std::string_view text);
-// With no byte order mark, and LF for every line end.
+// Removes the byte order mark, and turns every line end into LF.
 std::string with_plain_line_ends(std::string text);
 // `text`, which has LF line ends, with CRLF ones if `model` has those.
 std::string with_line_ends_of(std::string_view model, std::string_view text);
@@ -43,7 +45,7 @@ CodePoint decode(std::string_view text);
 void append_utf8(std::string& text, char32_t value);
 // The offset of the first byte that is not UTF-8, or npos.
 size_t find_invalid_utf8(std::string_view text);
-// With U+FFFD for each such byte.
+// Replaces each byte that is not UTF-8 with U+FFFD.
 std::string valid_utf8(std::string_view text);
 
 // At most `bytes` from the start or the end, never cutting a character.
@@ -54,5 +56,40 @@ std::string shorten(std::string_view text, size_t bytes);
 // Valid UTF-8 with no control characters but tab and line feed: safe for a terminal and for JSON.
 std::string printable(std::string_view text);
 bool is_printable(std::string_view text);
+
+inline constexpr std::string_view k_byte_order_mark = "\xEF\xBB\xBF";
+
+// The UTF-8 byte order mark if the text starts with one, and otherwise nothing.
+inline std::string_view byte_order_mark_of(std::string_view text) {
+  return text.starts_with(k_byte_order_mark) ? k_byte_order_mark : "";
+}
+
+// The decimal number with which `text` starts.
+template <typename Number>
+std::optional<Number> leading_number(std::string_view text) {
+  Number number{};
+  if (std::from_chars(text.begin(), text.end(), number).ec != std::errc()) return std::nullopt;
+  return number;
+}
+
+// The decimal number that is all of `text`.
+template <typename Number>
+std::optional<Number> whole_number(std::string_view text) {
+  if (text.find_first_not_of("0123456789") != std::string_view::npos) return std::nullopt;
+  return leading_number<Number>(text);
+}
+
+// Decodes the `%XX` escapes of a link. A `%` that starts no escape is kept.
+std::string percent_decoded(std::string_view target);
+
+// In Unicode's composed form (NFC), for comparing: macOS may spell `ş` as `s` and a cedilla. What is not
+// UTF-8 stays as it is.
+std::string composed(std::string_view text);
+
+// The text, and its composed and decomposed forms where they differ: the names that a file may have.
+std::vector<std::string> accent_forms(std::string_view text);
+
+// In lower case, with no accents, and i for ı.
+std::string folded(std::string_view text);
 
 }  // namespace bellek::util

@@ -1,7 +1,6 @@
 #include "workspace/places.hpp"
 
 #include "git/checkout.hpp"
-#include "util/accents.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 

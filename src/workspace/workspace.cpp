@@ -4,7 +4,7 @@
 #include "git/checkout.hpp"
 #include "store/secrets.hpp"
 #include "util/environment.hpp"
-#include "util/ownership.hpp"
+#include "util/files.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
 

@@ -2,10 +2,10 @@
 
 #include "encoder/hub.hpp"
 #include "encoder/tiny_model.hpp"
+#include "util/console.hpp"
 #include "util/files.hpp"
 #include "util/hash.hpp"
 #include "util/parallel.hpp"
-#include "util/progress.hpp"
 
 namespace bellek::encoder {
 namespace {

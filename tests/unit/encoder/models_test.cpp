@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "encoder/tiny_model.hpp"
+#include "util/console.hpp"
 #include "util/files.hpp"
-#include "util/progress.hpp"
 
 namespace bellek::encoder {
 namespace {

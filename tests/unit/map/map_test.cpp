@@ -6,7 +6,6 @@
 #include "map/segments.hpp"
 #include "map/task.hpp"
 #include "support/scratch.hpp"
-#include "util/path_rules.hpp"
 #include "util/paths.hpp"
 
 namespace bellek::map {

@@ -8,7 +8,7 @@
 #include "util/database.hpp"
 #include "util/hash.hpp"
 #include "util/paths.hpp"
-#include "util/string_table.hpp"
+#include "util/sections.hpp"
 
 namespace bellek::util {
 namespace {

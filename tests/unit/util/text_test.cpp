@@ -1,5 +1,3 @@
-#include "util/text.hpp"
-
 #include <gmock/gmock.h>
 
 #include <array>
@@ -7,8 +5,9 @@
 #include <set>
 
 #include "support/scratch.hpp"
-#include "util/literals.hpp"
+#include "util/pattern.hpp"
 #include "util/process.hpp"
+#include "util/text.hpp"
 
 namespace bellek::util {
 namespace {
