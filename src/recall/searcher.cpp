@@ -54,8 +54,7 @@ Result<> Searcher::catch_up_in_background() const {
   const bool has_work = health().snapshot_is_behind() || (health().chunks_without_vectors > 0 && can_embed());
   if (!has_work || !background_is_allowed()) return {};
   TRY(store::prepare_state_dir(corpus.project));
-  if (access(corpus.project.cache_dir().c_str(), W_OK) != 0)
-    return util::fail_with_errno("write", corpus.project.cache_dir());
+  TRY(util::check_writable(corpus.project.cache_dir()));
   if (indexer_is_running(corpus)) return {};
   return m_workspace.start_job({"index"});
 }
