@@ -244,7 +244,7 @@ class Checker {
   void check_clients() {
     bool found = false;
     for (const auto* client : clients::all_clients()) {
-      const auto binding = clients::inspect(*client, m_workspace.project().root);
+      const auto binding = clients::inspect(*client, m_workspace.project().root, own_operations());
       const auto fired = m_log
                              ? m_log->counter(state::hook_counter(client->name())).value_or(state::Counter{})
                              : state::Counter{};

@@ -127,7 +127,7 @@ bool is_truth_file(const store::Project& project, const std::string& path) {
 }  // namespace
 
 clients::Reply before_tool(HookCall& hook) {
-  if (hook.event.changes_course && !hook.event.agent.empty())
+  if (changes_course(hook.event) && !hook.event.agent.empty())
     return {.deny = std::string(steering::k_not_for_subagents)};
   if (hook.event.files_to_edit.empty()) return {};
   const auto files = places_of(hook, hook.event.files_to_edit);
