@@ -1,6 +1,6 @@
 
 #include "cli/help.hpp"
-#include "clients/plugin.hpp"
+#include "clients/extras.hpp"
 #include "health/doctor.hpp"
 #include "health/setup.hpp"
 #include "health/state_repair.hpp"
@@ -60,7 +60,7 @@ Command switch_hooks(const char* name, const char* help, bool on) {
 Output status_line(const Arguments& given) {
   const bool is_piped =
       !util::is_terminal(util::Stream::input) && util::wait_for_input(std::chrono::milliseconds(50));
-  const auto where = clients::read_whereabouts(is_piped ? util::read_input("").value_or("") : "");
+  const auto where = clients::read_status_line_input(is_piped ? util::read_input("").value_or("") : "");
   const std::string session = given.has("--session") ? given.text("--session") : where.session;
   if (!given.access.check(given.folder / where.cwd)) return {.data = {{"line", ""}}};
   return session::status_line(given.folder / where.cwd, steering::session_named(session).value_or(""));

@@ -1,9 +1,16 @@
 #pragma once
 
-#include <span>
-
 #include "clients/transcript.hpp"
 
+// A transcript is read as a sequence of acts: the things that were said and done, without the client's
+// bookkeeping. Transcripts grow to hundreds of megabytes while a hook has milliseconds, so the caller keeps
+// an ActCursor between processes, and each read goes on where the last one ended.
+//
+// A person can rewind a conversation to an earlier turn and go another way. Transcripts only grow, so the
+// abandoned turns stay in them. A cursor keeps too little to tell what a rewind took back, so read_acts()
+// only notes that a record may be a rewind. restart_if_rewound() then surveys the whole transcript and lists
+// the abandoned ranges. If that list has changed, the caller reads again from the start, and passes over
+// them.
 namespace bellek::clients {
 
 // One thing that was said or done in a conversation, the same for every client. Its text is valid
@@ -44,7 +51,7 @@ struct ByteRange {
   bool operator==(const ByteRange&) const = default;
 };
 
-// What is known of the turns that the person took back; see clients/rewinds.hpp.
+// What is known of the turns that the person took back.
 struct Rewinds {
   std::vector<ByteRange> abandoned;   // in order
   std::uint64_t surveyed = 0;         // the offset up to which that list is complete

@@ -3,97 +3,64 @@
 #include <algorithm>
 #include <array>
 
-#include "clients/dialect.hpp"
-#include "util/environment.hpp"
+#include "clients/hook_protocol.hpp"
+#include "clients/installer.hpp"
 #include "util/process.hpp"
 
 namespace bellek::clients {
-namespace {
 
-constexpr Client k_claude_client(k_claude);
-constexpr Client k_codex_client(k_codex);
-constexpr Client k_gemini_client(k_gemini);
-constexpr std::array k_clients{&k_claude_client, &k_codex_client, &k_gemini_client};
-
-bool runs_this_shell(const Client* client) {
-  return client->dialect().runs_this_shell();
-}
-
-}  // namespace
-
-std::string_view Client::name() const {
-  return m_dialect->name;
-}
-
-std::string_view Client::title() const {
-  return m_dialect->title;
-}
-
-std::string_view Client::instruction_file() const {
-  return m_dialect->instruction_file;
-}
-
-std::string_view Client::call_id_key() const {
-  return m_dialect->call_id_key;
-}
-
-bool Client::is_present() const {
-  return util::is_directory(m_dialect->user_folder()) || util::find_program(name());
-}
+#include "client_list.inc"  // make_clients(), which CMake writes from the list in CMakeLists.txt
 
 std::span<const Client* const> all_clients() {
-  return k_clients;
+  static const auto all = make_clients();
+  return all;
 }
 
 const Client* find_client(std::string_view name) {
-  for (const Client* client : k_clients) {
+  for (const Client* client : all_clients()) {
     if (client->name() == name) return client;
   }
   return nullptr;
 }
 
-bool inside_agent_shell() {
-  return std::ranges::any_of(k_clients, runs_this_shell);
+std::string_view Client::call_id_key() const {
+  return m_hooks->call_id_key();
+}
+
+bool Client::is_present() const {
+  return util::is_directory(m_installer->user_folder()) || util::find_program(name());
+}
+
+fs::path starting_folder(const Client& client) {
+  return client.hooks().starting_folder();
 }
 
 std::vector<const Client*> clients_of_shell() {
   std::vector<const Client*> running;
-  std::ranges::copy_if(k_clients, std::back_inserter(running), runs_this_shell);
+  for (const Client* client : all_clients()) {
+    if (client->hooks().agent_shell()) running.push_back(client);
+  }
   return running;
 }
 
-fs::path start_of_shell() {
-  const auto running = clients_of_shell();
-  return running.size() == 1 ? running.front()->dialect().start_of_shell() : "";
-}
-
-bool inside_subagent_shell() {
-  return std::ranges::any_of(k_clients, [](const Client* client) {
-    return client->dialect().runs_subagents_shell != nullptr && client->dialect().runs_subagents_shell();
-  });
+bool inside_agent_shell() {
+  return !clients_of_shell().empty();
 }
 
 // Where one client has started another, both have left their variables, and nothing says which is nearer.
 std::optional<std::string> session_of_shell() {
-  if (std::ranges::count_if(k_clients, runs_this_shell) != 1) return std::nullopt;
-  const char* variable = (*std::ranges::find_if(k_clients, runs_this_shell))->dialect().session_variable;
-  return variable == nullptr ? std::nullopt : util::environment(variable);
+  const auto running = clients_of_shell();
+  return running.size() == 1 ? running.front()->hooks().agent_shell()->session : std::nullopt;
 }
 
-fs::path settings_folder(const Dialect& dialect, Scope scope, const fs::path& project_root) {
-  return scope == Scope::user ? dialect.user_folder() : project_root / dialect.project_folder;
+fs::path start_of_shell() {
+  const auto running = clients_of_shell();
+  return running.size() == 1 ? running.front()->hooks().start_of_shell() : "";
 }
 
-std::vector<fs::path> settings_files(const Dialect& dialect, const fs::path& project_root) {
-  std::vector<fs::path> files;
-  for (const Scope scope : {Scope::project, Scope::user}) {
-    if (scope == Scope::project && project_root.empty()) continue;
-    const fs::path folder = settings_folder(dialect, scope, project_root);
-    if (scope == Scope::project && !dialect.local_settings_file.empty())
-      files.push_back(folder / dialect.local_settings_file);
-    files.push_back(folder / dialect.settings_file);
-  }
-  return files;
+bool inside_subagent_shell() {
+  return std::ranges::any_of(clients_of_shell(),
+                             [](const Client* client) { return client->hooks().agent_shell()->is_subagent; });
 }
 
 }  // namespace bellek::clients

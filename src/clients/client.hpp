@@ -10,25 +10,46 @@
 
 namespace bellek::clients {
 
-struct Dialect;  // clients/dialect.hpp; only this layer looks inside
+class HookProtocol;
+class Installer;
+class TranscriptSource;
 
-// One coding agent's program. There is one constant for each, and threads may share it.
+// One coding agent's program, such as Claude Code. There is one object for each, and threads may share it.
+//
+// The layers above use only types that are the same for every client: Event and Reply in a hook, Act in a
+// transcript, and SetupReport and Binding for an installation. Each client translates to and from those in a
+// folder of its own, by implementing three interfaces:
+//
+//   HookProtocol      reads a hook's payload and the client's variables, and writes the reply
+//   TranscriptSource  finds and reads the client's records of its conversations
+//   Installer         puts bellek into the client's settings, and reads what else they say
+//
+// The interfaces assume no format. The folder `shared` holds the parts that a client may build on, among them
+// an implementation of each interface for the clients that follow Claude Code's conventions.
 class Client {
  public:
-  explicit constexpr Client(const Dialect& dialect) : m_dialect(&dialect) {}
+  Client(std::string_view name, std::string_view title, const HookProtocol& hooks,
+         const TranscriptSource& transcripts, const Installer& installer)
+      : m_name(name), m_title(title), m_hooks(&hooks), m_transcripts(&transcripts), m_installer(&installer) {}
 
-  std::string_view name() const;              // "claude": its program, and the value of --client
-  std::string_view title() const;             // "Claude Code"
-  std::string_view instruction_file() const;  // "CLAUDE.md"
-  // The key in an MCP call's _meta whose value is Event::own_tool_call; empty if it sends none.
+  std::string_view name() const { return m_name; }    // "claude": its program, and the value of --client
+  std::string_view title() const { return m_title; }  // "Claude Code"
+  // The key in an MCP call's _meta whose value is Event::own_tool_call; empty if the client sends none.
   std::string_view call_id_key() const;
   // Whether its program is on PATH or its configuration folder exists.
   bool is_present() const;
 
-  const Dialect& dialect() const { return *m_dialect; }
+  // Only this layer calls the interfaces.
+  const HookProtocol& hooks() const { return *m_hooks; }
+  const TranscriptSource& transcripts() const { return *m_transcripts; }
+  const Installer& installer() const { return *m_installer; }
 
  private:
-  const Dialect* m_dialect;
+  std::string_view m_name;
+  std::string_view m_title;
+  const HookProtocol* m_hooks;
+  const TranscriptSource* m_transcripts;
+  const Installer* m_installer;
 };
 
 std::span<const Client* const> all_clients();
@@ -40,16 +61,21 @@ const Client* find_client(std::string_view name);
 // within the project.
 std::vector<fs::path> instruction_files(const fs::path& project_root);
 
-// The conversation whose agent runs this process, if its client says.
-std::optional<std::string> session_of_shell();
+// How the names of the tags begin that a model takes for its client's own voice.
+std::span<const std::string_view> client_tags();
+
+// In a hook: where the client was started, if its events follow the agent's `cd`. Otherwise it is empty.
+fs::path starting_folder(const Client& client);
 
 // Whether a client's variables say that an agent, not a person, runs this process.
 bool inside_agent_shell();
 // The clients that say so. Where one has started another, both do.
 std::vector<const Client*> clients_of_shell();
+// The conversation whose agent runs this process, if its client says.
+std::optional<std::string> session_of_shell();
 // Where that agent's conversation started, by its client's own records; empty if they do not tell.
 fs::path start_of_shell();
-// Whether the variables say that the agent is a subagent. Only Codex's can.
+// Whether the variables say that the agent is a subagent. Most clients' variables cannot say so.
 bool inside_subagent_shell();
 
 }  // namespace bellek::clients

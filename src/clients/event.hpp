@@ -9,6 +9,7 @@
 
 namespace bellek::clients {
 
+// A new kind needs a line in the table of events of each client that sends it, and a case in the dispatch.
 enum class EventKind : std::uint8_t {
   session_start,
   prompt,
@@ -92,10 +93,20 @@ bool is_headless(const Client& client, const Event& event);
 // False where context at session start would do harm, and should come with the first prompt.
 bool takes_briefing_at_start(const Client& client, const Event& event);
 
-// These three read the end of the transcript, a few megabytes at most, and are false if it does not tell.
-// prompt: the person cut the previous turn short, and did not merely type while it ran.
+// These two read the end of the transcript, a few megabytes at most, and are false if it does not tell.
+// At a prompt: whether the person cut the previous turn short, and did not merely type while it ran.
 bool was_interrupted(const Client& client, const Event& event);
-// stop: the client's own goal feature is driving this conversation.
+// At a stop: whether the client's own goal feature is driving this conversation.
 bool has_own_goal(const Client& client, const Event& event);
+
+struct CompactionCheck {
+  bool compacted = false;
+  std::uint64_t offset = 0;  // to save, and pass to the next check in this session; below 2^63
+};
+
+// Some clients send no event after a compaction. For those, this tells whether the next request to the model
+// is the first after one, or else whether the transcript gained one past `offset`, which is 0 at first. Each
+// compaction is reported once, at a prompt or after a tool. It reads a bounded amount of the transcript.
+CompactionCheck check_compaction(const Client& client, const Event& event, std::uint64_t offset);
 
 }  // namespace bellek::clients

@@ -19,6 +19,10 @@ struct MemoryFile {
 struct Memories {
   std::vector<MemoryFile> files;
   std::vector<std::string> notes;  // why a place was not read
+
+  // Adds the Markdown files in a client's folder of memories. MEMORY.md and `list_name` are lists.
+  void add_folder(std::string_view owner, const fs::path& folder, std::string_view list_name,
+                  const fs::path& project_root);
 };
 
 // `main_root` is the repository's first working tree, whose memory all the others share.
@@ -27,7 +31,6 @@ Memories find_memories(const fs::path& project_root, const fs::path& main_root);
 
 // The settings file that has atl recall pages for each prompt, if one does.
 std::optional<fs::path> find_atl_recall_hook(const fs::path& project_root);
-
 // Whether atl's recall also covers this page, whose path is relative to the project.
 bool atl_recalls(std::string_view page);
 

@@ -11,18 +11,19 @@ bool can_halt(const Client& client, const Event& event);
 // Whether Reply::context reaches the model.
 bool takes_context(const Client& client, EventKind kind);
 
-// Past this a client replaces the context with a fragment of it and a file name.
+// Past this many bytes, a client replaces the context with a fragment of it and a file name.
 inline constexpr size_t k_context_limit = 10'000;
 
 // After a compaction the hook runs this many times, at once, each with its own --part.
 inline constexpr size_t k_reply_parts = 3;
 
-// True where it runs only once, and that reply has room for all the parts.
+// Whether the client runs the hook only once, and takes all the parts in that one reply.
 bool takes_parts_at_once(const Client& client);
 
 // A client may pass a continuation to the prompt hook; this is how it is told from a person's words.
 inline constexpr std::string_view k_go_on_start = "[bellek goal]";
 
+// What a hook answers, the same for every client. An empty field says nothing.
 struct Reply {
   std::string context;  // for the model; cut to k_context_limit bytes a part
   std::string notice;   // for the person

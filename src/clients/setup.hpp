@@ -54,6 +54,7 @@ struct SetupReport {
 // its bytes.
 SetupReport setup(const Client& client, const SetupOptions& options);
 
+// Whether bellek is installed in a client, and if not, what keeps it from working.
 struct Binding {
   enum class State : std::uint8_t {
     bound,

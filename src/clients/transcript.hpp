@@ -2,10 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
 
 #include "clients/client.hpp"
 
@@ -60,5 +56,9 @@ std::vector<TranscriptFile> list_transcripts(std::span<const fs::path> roots);
 // project. Only conversations that started in or below one of `roots` are sure to be considered.
 std::vector<fs::path> find_transcripts(const std::function<bool(const fs::path& cwd)>& belongs,
                                        std::span<const fs::path> roots);
+
+// Finds the clients that may have changed their format. For each client, it gives the newest transcript if
+// neither that one nor the few before it can be understood.
+std::vector<TranscriptFile> unreadable_transcripts(std::span<const fs::path> roots);
 
 }  // namespace bellek::clients

@@ -1,7 +1,7 @@
 #include "health/checks.hpp"
 
-#include "clients/format_check.hpp"
 #include "clients/setup.hpp"
+#include "clients/transcript.hpp"
 #include "encoder/install.hpp"
 #include "git/checkout.hpp"
 #include "health/recovery.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clients/plugin.hpp"
+#include "clients/extras.hpp"
 #include "recall/translation.hpp"
 #include "session/dispatch.hpp"
 #include "session/scheduled_prompts.hpp"

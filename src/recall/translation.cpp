@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clients/translator.hpp"
+#include "clients/extras.hpp"
 #include "recall/translator_reply.hpp"
 #include "store/secrets.hpp"
 #include "util/atomic_file.hpp"

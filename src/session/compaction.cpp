@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clients/compaction.hpp"
+#include "clients/event.hpp"
 #include "conversations/saved_cap.hpp"
 #include "session/briefing.hpp"
 #include "session/presence.hpp"

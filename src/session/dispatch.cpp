@@ -1,6 +1,6 @@
 #include "session/dispatch.hpp"
 
-#include "clients/plugin.hpp"
+#include "clients/client.hpp"
 #include "conversations/saved_cap.hpp"
 #include "learning/capture.hpp"
 #include "learning/store_writer.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clients/prompt.hpp"
+#include "clients/client.hpp"
 #include "util/text.hpp"
 
 namespace bellek {

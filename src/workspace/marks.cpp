@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clients/plugin.hpp"
+#include "clients/client.hpp"
 #include "git/checkout.hpp"
 #include "util/atomic_file.hpp"
 #include "util/environment.hpp"

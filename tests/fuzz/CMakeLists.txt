@@ -2,7 +2,7 @@ add_library(fuzz_targets STATIC targets.cpp client_targets.cpp store_targets.cpp
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests PRIVATE ${PROJECT_SOURCE_DIR}/tests/unit)
 target_compile_definitions(fuzz_targets PRIVATE SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(fuzz_targets PRIVATE -O0)
-target_link_libraries(fuzz_targets PUBLIC bellek_mcp GTest::gtest PRIVATE dep::toml)
+target_link_libraries(fuzz_targets PUBLIC bellek_mcp GTest::gtest PRIVATE dep::json dep::toml)
 
 add_executable(fuzz_test seeded_test.cpp)
 target_link_libraries(fuzz_test PRIVATE fuzz_targets GTest::gtest_main)

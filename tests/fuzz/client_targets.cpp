@@ -1,9 +1,11 @@
+#include <nlohmann/json.hpp>
+
 #include "clients/acts.hpp"
 #include "clients/event.hpp"
-#include "clients/json_text.hpp"
 #include "clients/reply.hpp"
-#include "clients/shell.hpp"
-#include "clients/toml_text.hpp"
+#include "clients/shared/json_text.hpp"
+#include "clients/shared/shell.hpp"
+#include "clients/shared/toml_text.hpp"
 #include "conversations/cap.hpp"
 #include "fuzz/targets.hpp"
 #include "steering/goal.hpp"
@@ -30,7 +32,7 @@ void payload(std::string_view bytes) {
     require(steering::Plan::parse(plan.serialise()).steps() == plan.steps(), "a plan survives storage");
     const std::string reply =
         clients::format_reply(*client, *event, {event->prompt, event->answer, event->name});
-    require(reply.empty() || clients::Json::accept(reply), "a reply is JSON");
+    require(reply.empty() || nlohmann::json::accept(reply), "a reply is JSON");
   }
 }
 
@@ -95,7 +97,7 @@ std::vector<std::string> transcript_seeds() {
 void json_settings(std::string_view bytes) {
   auto settings = clients::JsonText::parse(std::string(bytes));
   if (!settings || settings->find({}) == nullptr || settings->find({"ours"}) != nullptr) return;
-  if (!settings->append({"ours", "list"}, {{"command", "a \"b\""}})) return;
+  if (!settings->append({"ours", "list"}, clients::JsonValue::object({{"command", "a \"b\""}}))) return;
   require(settings->items({"ours", "list"}).size() == 1, "what was added is there");
   require(settings->erase({"ours"}) && settings->text() == bytes, "erasing it restores the bytes");
 }

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "clients/compaction.hpp"
+#include "clients/event.hpp"
 #include "machine.hpp"
 
 namespace bellek::clients {

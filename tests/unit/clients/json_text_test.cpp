@@ -1,4 +1,4 @@
-#include "clients/json_text.hpp"
+#include "clients/shared/json_text.hpp"
 
 #include "machine.hpp"
 
@@ -9,7 +9,7 @@ using test::must;
 
 std::string appended(const std::string& text) {
   JsonText settings = must(JsonText::parse(text));
-  must(settings.append({"a"}, Json{{"k", 1}}));
+  must(settings.append({"a"}, JsonValue::object({{"k", 1}})));
   return settings.text();
 }
 

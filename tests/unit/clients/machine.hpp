@@ -10,6 +10,8 @@
 
 namespace bellek::clients {
 
+// The clients' own namespaces have these three names too.
+inline namespace shorthand {
 inline const Client& claude() {
   return *find_client("claude");
 }
@@ -19,6 +21,7 @@ inline const Client& codex() {
 inline const Client& gemini() {
   return *find_client("gemini");
 }
+}  // namespace shorthand
 
 inline std::string recording(const Client& client, std::string_view name) {
   return test::must(util::read_file(fs::path(TEST_DATA) / "clients" / client.name() / name));

@@ -1,4 +1,4 @@
-#include "clients/shell.hpp"
+#include "clients/shared/shell.hpp"
 
 #include "machine.hpp"
 

@@ -1,4 +1,4 @@
-#include "clients/todos.hpp"
+#include "clients/shared/todos.hpp"
 
 #include <nlohmann/json.hpp>
 
