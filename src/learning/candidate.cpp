@@ -12,13 +12,19 @@
 
 namespace bellek::learning {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, type, target, text, source, evidence, tags, expires_when,
-                                   summary, asks, learning, replaces, user, kind, path, base)
+// A field that a stored candidate lacks gets its default, so fields may be added.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Candidate, type, target, text, source, evidence, tags,
+                                                expires_when, summary, asks, learning, replaces, user, kind,
+                                                path, base)
 
 namespace {
 
 constexpr size_t k_id_digits = 10;
 constexpr size_t k_field_limit = 2000;
+
+std::string id_of(const nlohmann::json& fields) {
+  return util::hex(util::hash(fields.dump())).substr(0, k_id_digits);
+}
 
 // Only an approval writes provenance. An update may well have copied the old one, so it is no fault.
 std::string without_provenance(std::string text) {
@@ -79,7 +85,7 @@ Result<> require_fields(const Proposal& proposal) {
 }  // namespace
 
 std::string Candidate::id() const {
-  return util::hex(util::hash(nlohmann::json(*this).dump())).substr(0, k_id_digits);
+  return stored_id.empty() ? id_of(*this) : stored_id;
 }
 
 std::string Candidate::claim() const {
@@ -87,6 +93,7 @@ std::string Candidate::claim() const {
 }
 
 void Candidate::rewrite_texts(const std::function<std::string(std::string_view)>& rewrite) {
+  stored_id.clear();
   for (std::string* field : {&text, &summary, &source}) *field = rewrite(*field);
   for (auto* list : {&evidence, &asks}) {
     for (std::string& field : *list) field = rewrite(field);
@@ -101,9 +108,11 @@ std::string Candidate::serialise() const {
 
 Result<Candidate> Candidate::parse(std::string_view json) {
   try {
-    const auto fields = nlohmann::json::parse(json);
+    auto fields = nlohmann::json::parse(json);
     auto candidate = fields.get<Candidate>();
     candidate.watched = fields.value("watched", "");
+    fields.erase("watched");
+    candidate.stored_id = id_of(fields);
     return candidate;
   } catch (const nlohmann::json::exception& error) {
     return fail(Fault::damaged, "a stored candidate cannot be read: {}", error.what());

@@ -34,11 +34,13 @@ struct Proposal {
 // A complete proposal, free of secrets. It is never true until it is approved.
 struct Candidate : Proposal {
   Type kind = Type::knowledge;
-  std::string path;     // of the file that it would change, relative to the project or absolute
-  std::string base;     // a hash of the text that it would replace; empty if it only adds
-  std::string watched;  // the fingerprint of what `expires_when` watches, as it was when this was proposed
+  std::string path;       // of the file that it would change, relative to the project or absolute
+  std::string base;       // a hash of the text that it would replace; empty if it only adds
+  std::string watched;    // the fingerprint of what `expires_when` watches, as it was when this was proposed
+  std::string stored_id;  // set by parse(): the hash of the fields that it had when it was stored
 
-  // Depends on all of the above but `watched`, so what is approved is what was shown.
+  // A hash of the fields but `watched`, so what is approved is what was shown. A stored candidate keeps its
+  // id when a later version adds a field.
   std::string id() const;
   // Its text without front matter, for comparing.
   std::string claim() const;

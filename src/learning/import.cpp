@@ -4,7 +4,6 @@
 #include "learning/import_sources.hpp"
 #include "learning/proposals.hpp"
 #include "learning/queue.hpp"
-#include "state/import_log.hpp"
 #include "state/queue.hpp"
 #include "state/review_log.hpp"
 #include "store/page.hpp"

@@ -8,7 +8,7 @@
 #include "learning/queue.hpp"
 #include "search/word_lists.hpp"
 #include "search/words.hpp"
-#include "state/quotations.hpp"
+#include "state/conversations.hpp"
 #include "state/recall_log.hpp"
 #include "state/review_log.hpp"
 #include "store/secrets.hpp"

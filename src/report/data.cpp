@@ -5,7 +5,6 @@
 #include "learning/queue.hpp"
 #include "learning/review.hpp"
 #include "recall/staleness.hpp"
-#include "state/recall_days.hpp"
 #include "state/recall_log.hpp"
 #include "steering/rulebook.hpp"
 #include "store/front_matter.hpp"

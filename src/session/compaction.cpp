@@ -8,7 +8,7 @@
 #include "session/briefing.hpp"
 #include "session/presence.hpp"
 #include "session/steering.hpp"
-#include "state/open_rules.hpp"
+#include "state/conversations.hpp"
 #include "steering/goal.hpp"
 #include "steering/rule_text.hpp"
 #include "util/clock.hpp"

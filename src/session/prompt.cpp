@@ -7,7 +7,7 @@
 #include "session/presence.hpp"
 #include "session/steering.hpp"
 #include "state/queue.hpp"
-#include "state/recall_days.hpp"
+#include "state/recall_log.hpp"
 #include "util/clock.hpp"
 
 namespace bellek::session {

@@ -5,7 +5,7 @@
 #include "session/handlers.hpp"
 #include "session/presence.hpp"
 #include "session/steering.hpp"
-#include "state/open_rules.hpp"
+#include "state/conversations.hpp"
 
 namespace bellek::session {
 

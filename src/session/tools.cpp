@@ -6,7 +6,7 @@
 #include "session/handlers.hpp"
 #include "session/presence.hpp"
 #include "session/steering.hpp"
-#include "state/open_rules.hpp"
+#include "state/conversations.hpp"
 #include "steering/rule_text.hpp"
 #include "steering/session_ids.hpp"
 #include "util/hash.hpp"

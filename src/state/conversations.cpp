@@ -2,6 +2,7 @@
 
 #include "store/secrets.hpp"
 #include "util/clock.hpp"
+#include "util/text.hpp"
 
 namespace bellek::state {
 namespace {
@@ -9,6 +10,17 @@ namespace {
 Presence presence_of(const util::Row& row) {
   return {row.text(0), row.text(1), row.text(2), row.integer(3),
           static_cast<Presence::Phase>(row.integer(4))};
+}
+
+Result<> rewrite_column(util::Database& database, const char* table, const char* column,
+                        const Rewrite& rewrite) {
+  for (const auto& row : TRY(database.run(fmt::format("SELECT DISTINCT {} FROM {}", column, table)))) {
+    const std::string before = row.text(0);
+    if (const std::string after = rewrite(before); after != before)
+      TRY(database.execute(fmt::format("UPDATE {0} SET {1} = ? WHERE {1} = ?", table, column),
+                           {after, before}));
+  }
+  return {};
 }
 
 }  // namespace
@@ -92,6 +104,43 @@ Result<std::set<std::string, std::less<>>> Conversations::forgotten() {
   std::set<std::string, std::less<>> sessions;
   for (const auto& row : TRY(m_database.run("SELECT session FROM forgotten"))) sessions.insert(row.text(0));
   return sessions;
+}
+
+Result<std::vector<OpenRules::Entry>> OpenRules::of(const Context& context) {
+  std::vector<Entry> entries;
+  for (const auto& row : TRY(m_database.run(
+           "SELECT key, version FROM open_rules WHERE session = ? AND agent = ? ORDER BY at DESC, key",
+           {context.session, context.agent}))) {
+    entries.push_back({row.text(0), static_cast<std::uint64_t>(row.integer(1))});
+  }
+  return entries;
+}
+
+Result<> OpenRules::set(const Context& context, const Entry& entry) {
+  return m_database.execute(
+      "INSERT INTO open_rules VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET version = ?4",
+      {context.session, context.agent, entry.key, static_cast<std::int64_t>(entry.version), util::now()});
+}
+
+Result<> OpenRules::forget(const Context& context) {
+  return m_database.execute("DELETE FROM open_rules WHERE session = ? AND agent = ?",
+                            {context.session, context.agent});
+}
+
+Result<> rewrite_answers(util::Database& database, const Rewrite& rewrite) {
+  return rewrite_column(database, "turns", "outcome", rewrite);
+}
+
+Result<> rewrite_goals_and_steps(util::Database& database, const Rewrite& rewrite) {
+  for (const char* column : {"text", "reason"}) TRY(rewrite_column(database, "goals", column, rewrite));
+  return rewrite_column(database, "plans", "steps", [&](std::string_view steps) {
+    std::string rewritten;
+    for (const auto line : util::lines(steps)) {
+      const size_t text_start = line.find('\t') + 1;  // after the step's status and id
+      rewritten.append(line.substr(0, text_start)).append(rewrite(line.substr(text_start))) += '\n';
+    }
+    return rewritten;
+  });
 }
 
 }  // namespace bellek::state

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "state/recall_log.hpp"
 #include "util/database.hpp"
 
 namespace bellek::state {
@@ -79,5 +81,37 @@ class Conversations {
  private:
   util::Database m_database;
 };
+
+// The rules that a conversation or subagent was given. Unlike recall's passages they outlast a
+// compaction, after which they are given again.
+class OpenRules {
+ public:
+  struct Entry {
+    std::string key;
+    std::uint64_t version;  // a hash of the text that the context holds; 0 if it was lost in a compaction
+  };
+
+  explicit OpenRules(util::Database database) : m_database(std::move(database)) {}
+
+  // The latest first.
+  Result<std::vector<Entry>> of(const Context& context);
+  // A rule keeps its place in that order.
+  Result<> set(const Context& context, const Entry& entry);
+  Result<> forget(const Context& context);
+
+ private:
+  util::Database m_database;
+};
+
+// The places where state.db quotes a conversation, for taking a secret out of them. Callers put these writes
+// in one transaction.
+
+using Rewrite = std::function<std::string(std::string_view text)>;
+
+// The start of each answer, as `log` prints it.
+Result<> rewrite_answers(util::Database& database, const Rewrite& rewrite);
+
+// Each goal, the reason for its status, and each step of each plan.
+Result<> rewrite_goals_and_steps(util::Database& database, const Rewrite& rewrite);
 
 }  // namespace bellek::state

@@ -1,6 +1,6 @@
 #include "state/queue.hpp"
 
-#include "state/ids.hpp"
+#include "state/state.hpp"
 #include "util/clock.hpp"
 
 namespace bellek::state {
@@ -88,6 +88,16 @@ Result<std::int64_t> Queue::count_quiet_prompt(std::string_view session) {
 
 Result<> Queue::end_quiet_stretch(std::string_view session) {
   return m_database.execute("DELETE FROM quiet_stretches WHERE session = ?", {session});
+}
+
+Result<bool> ImportLog::add(std::string_view key) {
+  return !TRY(m_database.run("INSERT OR IGNORE INTO imports VALUES (?) RETURNING 1", {key})).empty();
+}
+
+Result<std::set<std::string>> ImportLog::keys() {
+  std::set<std::string> found;
+  for (const auto& row : TRY(m_database.run("SELECT key FROM imports"))) found.insert(row.text(0));
+  return found;
 }
 
 }  // namespace bellek::state

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,20 @@ class Queue {
   // Counts a prompt, and returns how many the conversation has had since it last recorded a learning.
   Result<std::int64_t> count_quiet_prompt(std::string_view session);
   Result<> end_quiet_stretch(std::string_view session);
+
+ private:
+  util::Database m_database;
+};
+
+// What `import` has brought in, by a hash of its words. It outlives the candidate or the learning, so
+// that neither returns once it is decided.
+class ImportLog {
+ public:
+  explicit ImportLog(util::Database database) : m_database(std::move(database)) {}
+
+  // False if it was there already.
+  Result<bool> add(std::string_view key);
+  Result<std::set<std::string>> keys();
 
  private:
   util::Database m_database;

@@ -1,6 +1,5 @@
 #include "state/recall_log.hpp"
 
-#include "state/recall_days.hpp"
 #include "store/secrets.hpp"
 #include "util/clock.hpp"
 
@@ -108,6 +107,20 @@ Result<> RecallLog::set_muted(std::string_view path, bool muted) {
 
 Result<> RecallLog::forget_prompts() {
   return m_database.execute("DELETE FROM prompts");
+}
+
+Result<> RecallDays::add_to_today(const DayCounts& counts) {
+  return m_database.execute(
+      "INSERT INTO recall_days VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET prompts = prompts + ?2, "
+      "recalled = recalled + ?3, opened = opened + ?4",
+      {util::today(), counts.prompts, counts.recalled, counts.opened});
+}
+
+Result<std::map<std::string, DayCounts>> RecallDays::all() {
+  std::map<std::string, DayCounts> days;
+  for (const auto& row : TRY(m_database.run("SELECT day, prompts, recalled, opened FROM recall_days")))
+    days[row.text(0)] = {row.integer(1), row.integer(2), row.integer(3)};
+  return days;
 }
 
 }  // namespace bellek::state

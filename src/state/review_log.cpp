@@ -1,6 +1,6 @@
 #include "state/review_log.hpp"
 
-#include "state/ids.hpp"
+#include "state/state.hpp"
 #include "store/secrets.hpp"
 #include "util/clock.hpp"
 

@@ -1,8 +1,5 @@
 #include "state/state.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "util/atomic_file.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"
@@ -17,43 +14,6 @@ constexpr std::int64_t k_kept_seconds = std::int64_t{30} * 24 * 3600;
 constexpr std::int64_t k_kept_prompts = 200;
 constexpr std::int64_t k_kept_turns = 10'000;
 
-// As all migrations leave it.
-constexpr const char* k_schema = R"(
-  CREATE TABLE shown(session TEXT, agent TEXT, key INTEGER, path TEXT, opened INTEGER, at INTEGER,
-                     PRIMARY KEY(session, agent, key)) WITHOUT ROWID;
-  CREATE TABLE compaction_cursors(session TEXT PRIMARY KEY, position INTEGER, at INTEGER) WITHOUT ROWID;
-  CREATE TABLE prompts(id INTEGER PRIMARY KEY, at INTEGER, client TEXT, session TEXT, reason TEXT, text TEXT);
-  CREATE TABLE page_usage(path TEXT PRIMARY KEY, offered INTEGER, opened INTEGER, at INTEGER) WITHOUT ROWID;
-  CREATE TABLE counters(name TEXT PRIMARY KEY, count INTEGER, at INTEGER) WITHOUT ROWID;
-  CREATE TABLE recall_days(day TEXT PRIMARY KEY, prompts INTEGER, recalled INTEGER, opened INTEGER)
-                           WITHOUT ROWID;
-  CREATE TABLE imports(key TEXT PRIMARY KEY) WITHOUT ROWID;
-  CREATE TABLE muted(path TEXT PRIMARY KEY) WITHOUT ROWID;
-  CREATE TABLE learnings(position INTEGER PRIMARY KEY, id TEXT UNIQUE, payload TEXT, source TEXT, at INTEGER,
-                         done INTEGER, claimant TEXT, claimed_at INTEGER);
-  CREATE INDEX waiting ON learnings(position) WHERE NOT done;
-  CREATE TABLE transcripts(path TEXT PRIMARY KEY, position INTEGER, fingerprint INTEGER) WITHOUT ROWID;
-  CREATE TABLE quiet_stretches(session TEXT PRIMARY KEY, prompts INTEGER, at INTEGER) WITHOUT ROWID;
-  CREATE TABLE candidates(id TEXT UNIQUE, status TEXT, body TEXT, reason TEXT, at INTEGER);
-  CREATE TABLE entries(id TEXT UNIQUE, root TEXT, file TEXT, text TEXT, at INTEGER);
-  CREATE TABLE direct_edits(path TEXT PRIMARY KEY, hash_before INTEGER) WITHOUT ROWID;
-  CREATE TABLE presence(session TEXT PRIMARY KEY, client TEXT, worktree TEXT, at INTEGER, phase INTEGER)
-                        WITHOUT ROWID;
-  CREATE TABLE plans(session TEXT PRIMARY KEY, steps TEXT, shown INTEGER, at INTEGER);
-  CREATE TABLE goals(session TEXT PRIMARY KEY, text TEXT, status INTEGER, reason TEXT, continuations INTEGER,
-                     continuation_limit INTEGER, seconds_limit INTEGER, seconds_spent INTEGER, at INTEGER,
-                     stalls INTEGER, progress INTEGER) WITHOUT ROWID;
-  CREATE TABLE open_rules(session TEXT, agent TEXT, key TEXT, version INTEGER, at INTEGER,
-                          PRIMARY KEY(session, agent, key)) WITHOUT ROWID;
-  CREATE TABLE edits(path TEXT, worktree TEXT, session TEXT, agent TEXT, at INTEGER, pending INTEGER,
-                     PRIMARY KEY(path, worktree, session, agent)) WITHOUT ROWID;
-  CREATE INDEX pending_edits ON edits(session) WHERE pending;
-  CREATE TABLE turns(id INTEGER PRIMARY KEY, session TEXT, client TEXT, worktree TEXT, at INTEGER, files TEXT,
-                     outcome TEXT);
-  CREATE TABLE forgotten(session TEXT PRIMARY KEY) WITHOUT ROWID;
-)";
-constexpr std::array k_migrations = {k_schema};
-
 }  // namespace
 
 fs::path database_path(const fs::path& state_dir) {
@@ -61,7 +21,7 @@ fs::path database_path(const fs::path& state_dir) {
 }
 
 Result<util::Database> open(const fs::path& state_dir, Caller caller) {
-  return util::Database::open(database_path(state_dir), {k_migrations, caller == Caller::hook ? 50ms : 10s,
+  return util::Database::open(database_path(state_dir), {migrations(), caller == Caller::hook ? 50ms : 10s,
                                                          caller != Caller::reader, 2s});
 }
 
@@ -105,19 +65,6 @@ Result<> forget_vanished_files(util::Database& database) {
   return {};
 }
 
-Result<> check_whole(util::Database& database) {
-  TRY(database.check_integrity());
-  // A wrong letter in the schema is still a sound structure.
-  const std::string_view schema = k_schema;
-  const auto rows = TRY(database.run("SELECT sql FROM sqlite_master WHERE sql NOT NULL"));
-  const auto is_ours = [&](const util::Row& row) { return util::contains(schema, row.text(0) + ';'); };
-  if (std::ssize(rows) != std::ranges::count(schema, ';') || !std::ranges::all_of(rows, is_ours) ||
-      TRY(database.run("PRAGMA journal_mode")).at(0).text(0) != "wal") {
-    return fail(Fault::damaged, "state.db does not have the layout that bellek gave it");
-  }
-  return {};
-}
-
 bool is_off(const fs::path& state_dir) {
   return util::exists(state_dir / "off");
 }
@@ -125,8 +72,21 @@ bool is_off(const fs::path& state_dir) {
 Result<> set_off(const fs::path& state_dir, bool off) {
   const fs::path path = state_dir / "off";
   if (off) return util::write_file(path, "", {.mode = 0600});
-  if (std::remove(path.c_str()) != 0 && errno != ENOENT) return util::fail_with_errno("remove", path);
-  return {};
+  auto removed = util::remove_file(path);
+  return removed || removed.error().fault == Fault::missing ? Result<>() : removed;
+}
+
+Result<std::string> resolve_id(util::Database& database, std::string_view table, std::string_view noun,
+                               std::string_view prefix) {
+  const std::string start = util::ascii_lower(util::trim(prefix));
+  const auto rows = TRY(database.run(
+      fmt::format("SELECT id FROM {} WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 2", table), {start}));
+  if (rows.empty() || start.empty())
+    return fail(Fault::missing, "no {} has the id '{}'", noun, util::shorten(prefix, 40));
+  if (rows.size() > 1)
+    return fail(Fault::invalid, "'{}' is ambiguous: it starts both {} and {}", prefix, rows[0].text(0),
+                rows[1].text(0));
+  return rows.front().text(0);
 }
 
 }  // namespace bellek::state

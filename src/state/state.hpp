@@ -7,16 +7,24 @@ namespace bellek::state {
 enum class Caller : std::uint8_t {
   hook,     // waits 50 ms for another program's lock, and 2 s for one of bellek's own
   command,  // waits its turn
-  reader,   // as a command, but a missing file is Fault::missing
+  reader,   // waits as a command does, but a missing file is Fault::missing
 };
 
 fs::path database_path(const fs::path& state_dir);
 
-// state.db: what cannot be derived from the store. docs/formats.md describes it.
+// The steps that build the tables of state.db, oldest first.
+util::Migrations migrations();
+
+// Opens state.db, which holds what cannot be derived from the store, and applies the migrations that it
+// lacks.
 //
-// Its text was redacted when it was stored, perhaps by an older detector, so the tables redact it again as
-// they read it. A learning and a candidate are named by their hash and are read as stored; whoever prints one
-// redacts it.
+// The classes of this layer each wrap the database to read and write a few tables: Queue, ReviewLog,
+// RecallLog, Conversations and Activity. They are cheap to make, and the caller puts related writes in one
+// transaction. docs/formats.md lists the tables.
+//
+// Text is redacted before it is stored, but an older program may have missed a secret, so these classes
+// redact it again as they read it. A learning and a candidate are checked against their hash and so are
+// returned as stored; whoever prints one redacts it.
 Result<util::Database> open(const fs::path& state_dir, Caller caller);
 
 // Whether the write-ahead log has grown enough to slow a cold start.
@@ -26,11 +34,13 @@ Result<> tidy(util::Database& database);
 // Drops what is kept about transcripts and pages that no longer exist.
 Result<> forget_vanished_files(util::Database& database);
 
-// Reads every page, and compares the schema: Fault::damaged.
-Result<> check_whole(util::Database& database);
-
-// A file of its own, so that it holds even when the database cannot be read.
+// Whether the hooks are switched off. This is a file of its own, so that it holds even when the database
+// cannot be read.
 bool is_off(const fs::path& state_dir);
 Result<> set_off(const fs::path& state_dir, bool off);
+
+// The one id in `table` that starts with `prefix`, in either letter case. `noun` is for messages.
+Result<std::string> resolve_id(util::Database& database, std::string_view table, std::string_view noun,
+                               std::string_view prefix);
 
 }  // namespace bellek::state

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "recall/staleness.hpp"
-#include "state/open_rules.hpp"
+#include "state/conversations.hpp"
 #include "store/provenance.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"

@@ -16,6 +16,7 @@ namespace {
 using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 using Clock = std::chrono::steady_clock;
 
+constexpr const char* k_in_memory = ":memory:";
 // Each try copies what was written during the one before.
 constexpr int k_checkpoint_tries = 4;
 
@@ -42,7 +43,8 @@ int bind_value(sqlite3_stmt* statement, int index, const Database::Value& value)
 // In a folder that cannot be written, SQLite reads through a log that is there but refuses to go without.
 // Another program removes the log when it closes the database.
 std::string address_of(const fs::path& path) {
-  if (access(path.parent_path().c_str(), W_OK) == 0 || util::exists(path.string() + "-wal")) return path;
+  if (path == k_in_memory || check_writable(path.parent_path()) || util::exists(path.string() + "-wal"))
+    return path;
   const std::string escaped =
       replace_all(replace_all(replace_all(path.string(), "%", "%25"), "?", "%3F"), "#", "%23");
   return "file:" + escaped + "?immutable=1";
@@ -50,24 +52,25 @@ std::string address_of(const fs::path& path) {
 
 // SQLite takes a damaged log for an unfinished write, and drops the rest of it without a word. So synced
 // transactions are counted, in the header's spare field, and again in a file that may lag but never leads.
-constexpr const char* k_tally_suffix = "-tally";
+constexpr const char* k_commit_count_suffix = "-tally";
 
-std::int64_t read_tally(const fs::path& database) {
+std::int64_t read_commit_count(const fs::path& database) {
   std::int32_t count = 0;
-  if (const auto file = File::open(database.string() + k_tally_suffix, O_RDONLY))
+  if (const auto file = File::open(database.string() + k_commit_count_suffix, O_RDONLY))
     std::ignore = pread(file->descriptor(), &count, sizeof count, 0);
   return count;
 }
 
-void write_tally(const fs::path& database, std::int32_t count) {
-  if (const auto file = File::open(database.string() + k_tally_suffix, O_WRONLY | O_CREAT, 0600))
+void write_commit_count(const fs::path& database, std::int32_t count) {
+  if (const auto file = File::open(database.string() + k_commit_count_suffix, O_WRONLY | O_CREAT, 0600))
     std::ignore = pwrite(file->descriptor(), &count, sizeof count, 0);
 }
 
-// Nothing once some were lost, so that the gap stays for check_integrity() to find.
+// The count for the next synced transaction. Nothing once some were lost, so that the gap stays for
+// check_integrity() to find.
 Result<std::optional<std::int32_t>> next_count(Database& database, const fs::path& path) {
   const std::int64_t count = TRY(database.run("PRAGMA application_id")).at(0).integer(0);
-  if (count < read_tally(path) || count == INT32_MAX) return std::nullopt;
+  if (count < read_commit_count(path) || count == INT32_MAX) return std::nullopt;
   return static_cast<std::int32_t>(count + 1);
 }
 
@@ -197,11 +200,19 @@ Result<Database> Database::open(const fs::path& path, const DatabaseOptions& opt
   if (std::error_code unknown; fs::is_empty(path, unknown))
     return fail(Fault::damaged, "{} is empty", path.string());
   Database database = TRY(connect(path, options));
-  TRY(database.migrate(options.migrations));
+  // A file of one version then has one layout, however it came to that version, which a repair can use.
+  if (TRY(database.migrate(options.migrations))) std::ignore = database.execute("VACUUM");
   return database;
 }
 
-// It appears whole, and laid out as scrub() would leave it.
+Result<Database> Database::in_memory(Migrations migrations) {
+  Database database = TRY(connect(k_in_memory, {}));
+  database.m_connection->needs_turns = false;
+  TRY(database.migrate(migrations));
+  return database;
+}
+
+// The file appears whole or not at all.
 Result<> Database::create(const fs::path& path, const DatabaseOptions& options) {
   const FileLock lock = TRY(FileLock::acquire(lock_of(path)));
   if (util::exists(path)) return {};
@@ -245,29 +256,31 @@ void Database::remove(const fs::path& path) {
 }
 
 void Database::remove_log(const fs::path& path) {
-  for (const char* suffix : {"-wal", "-shm", k_tally_suffix}) unlink((path.string() + suffix).c_str());
+  for (const char* suffix : {"-wal", "-shm", k_commit_count_suffix}) unlink((path.string() + suffix).c_str());
 }
 
 Result<size_t> Database::version() {
   return static_cast<size_t>(TRY(run("PRAGMA user_version")).at(0).integer(0));
 }
 
-Result<> Database::migrate(std::span<const char* const> migrations) {
+Result<bool> Database::migrate(Migrations migrations) {
   // The first process to open the file indexes its log, and until then no other can read.
   const auto is_indexing_log = [&](const Error&) {
     return sqlite3_extended_errcode(m_connection->handle.get()) == SQLITE_BUSY_RECOVERY;
   };
   const size_t found = TRY(m_connection->patiently([&] { return version(); }, is_indexing_log));
-  if (found == migrations.size()) return {};
+  if (found == migrations.size()) return false;
   if (found > migrations.size()) {
     return fail(Fault::invalid, "{} has format {}, and this program knows only up to {}; upgrade it",
                 m_connection->path.string(), found, migrations.size());
   }
-  return transaction(Sync::no, [&]() -> Result<> {
-    const size_t first = std::min(TRY(version()), migrations.size());
+  TRY(transaction(Sync::no, [&]() -> Result<> {
+    const size_t first = TRY(version());  // another process may have been quicker
+    if (first >= migrations.size()) return {};
     for (const char* step : migrations.subspan(first)) TRY(run_script(step));
     return run_script(fmt::format("PRAGMA user_version = {}", migrations.size()).c_str());
-  });
+  }));
+  return true;
 }
 
 Result<> Database::run_script(const char* sql) {
@@ -302,7 +315,7 @@ Result<> Database::transaction(Sync sync, const std::function<Result<>()>& work)
     return committed;
   });
   if (outcome && sync == Sync::yes) outcome = sync_log();
-  if (outcome && count) write_tally(m_connection->path, *count);
+  if (outcome && count) write_commit_count(m_connection->path, *count);
   return outcome;
 }
 
@@ -333,9 +346,9 @@ Result<> Database::checkpoint() {
 // it, since those that want the write lock go on without it when it is taken. So there are two steps, and a
 // new start of the log is impossible in both:
 //
-// 1. The slow copying and syncing happens while writers go on, but with a read transaction open. A reader
-// either
-//    holds the log in place, or reads the file alone and so keeps the checkpoint from doing anything.
+// 1. The slow copying and syncing happens while writers go on, but with a read transaction open. A
+//    reader either holds the log in place, or
+//    reads the file alone and so keeps the checkpoint from doing anything.
 // 2. The log is emptied in the writers' turn. If nothing was written since step 1, that needs no sync.
 Result<bool> Database::copy_and_empty_log() {
   Database reader = TRY(connect(m_connection->path, {.patience = m_connection->patience}));
@@ -360,8 +373,8 @@ Result<> Database::check_integrity() {
   if (verdict != "ok") return fail(Fault::damaged, "{}: {}", m_connection->path.string(), verdict);
   if (!has_our_write_version(m_connection->handle.get()))
     return fail(Fault::damaged, "{}: its header is garbled", m_connection->path.string());
-  const std::int64_t tally = read_tally(m_connection->path);  // first, since others go on writing
-  if (TRY(run("PRAGMA application_id")).at(0).integer(0) < tally)
+  const std::int64_t committed = read_commit_count(m_connection->path);  // first, since others go on writing
+  if (TRY(run("PRAGMA application_id")).at(0).integer(0) < committed)
     return fail(Fault::damaged, "{}: its latest writes are missing, as after damage to its log",
                 m_connection->path.string());
   return {};

@@ -31,9 +31,12 @@ class Row {
 };
 using Rows = std::vector<Row>;
 
+// Scripts of SQL. Script N takes a database from version N to N + 1, and a new file has version 0.
+using Migrations = std::span<const char* const>;
+
 struct DatabaseOptions {
-  // Step N takes a database from version N to N + 1. A newer database is refused and left untouched.
-  std::span<const char* const> migrations;
+  // Those that the file lacks run in one transaction. A newer file is refused and left untouched.
+  Migrations migrations;
   // How long to wait for a lock that some other program holds, before Fault::busy.
   std::chrono::milliseconds patience{5000};
   // If false, a missing file is Fault::missing.
@@ -58,13 +61,14 @@ class Database {
   enum class Sync : std::uint8_t { no, yes };
 
   static Result<Database> open(const fs::path& path, const DatabaseOptions& options);
+  static Result<Database> in_memory(Migrations migrations);
   // Deletes a database with its log.
   static void remove(const fs::path& path);
   static void remove_log(const fs::path& path);
 
   // Runs one statement, binding `values` to its `?` marks.
   Result<Rows> run(std::string_view sql, std::initializer_list<Value> values = {});
-  // The same, for a statement with no result.
+  // Runs one statement that has no result.
   Result<> execute(std::string_view sql, std::initializer_list<Value> values = {});
   // Commits what `work` did if it succeeds, and otherwise none of it.
   Result<> transaction(Sync sync, const std::function<Result<>()>& work);
@@ -74,6 +78,7 @@ class Database {
   Result<> checkpoint();
   // Rewrites the file and empties its log, so that no deleted byte stays in either.
   Result<> scrub();
+  // Runs SQLite's check of every page, and also notices synced transactions that a damaged log has lost.
   Result<> check_integrity();
 
  private:
@@ -85,7 +90,8 @@ class Database {
   Result<> sync_log();
   Result<bool> copy_and_empty_log();
   Result<size_t> version();
-  Result<> migrate(std::span<const char* const> migrations);
+  // Returns whether there was anything to do.
+  Result<bool> migrate(Migrations migrations);
 
   std::shared_ptr<Connection> m_connection;
 };
