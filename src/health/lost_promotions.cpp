@@ -48,7 +48,7 @@ class LossFinder {
 
   // Without the provenance, which an empty approval leaves incomplete.
   static Marks marks_of(const learning::Edit& edit) {
-    const auto body = [](const std::string& text) { return store::without_comments(store::body_of(text)); };
+    const auto body = [](const std::string& text) { return util::without_comments(store::body_of(text)); };
     return util::new_lines(body(edit.before), body(edit.after));
   }
 

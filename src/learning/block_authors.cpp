@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "git/checkout.hpp"
-#include "store/markdown.hpp"
 #include "store/sources.hpp"
 #include "util/atomic_file.hpp"
 #include "util/hash.hpp"
+#include "util/markdown.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -22,7 +22,7 @@ fs::path memory_path(const store::Project& project) {
 }
 
 std::uint64_t hash_of(std::string_view line) {
-  return util::hash(store::without_layout(line));
+  return util::hash(util::without_layout(line));
 }
 
 }  // namespace

@@ -104,17 +104,17 @@ Edit replacing(std::string before, size_t begin, size_t end, std::string_view te
 Result<Edit> edit_invariants(std::string before, const Candidate& candidate, const Approval& approval) {
   const std::string claim = candidate.claim();
   std::string lines;
-  for (const auto& block : store::parse_blocks(claim)) {
+  for (const auto& block : util::parse_blocks(claim)) {
     const std::string words = util::one_line(block.in(claim));
     const size_t bullet =
-        block.type == store::Block::Type::item || words.starts_with('#') ? words.find(' ') + 1 : 0;
+        block.type == util::Block::Type::item || words.starts_with('#') ? words.find(' ') + 1 : 0;
     lines += fmt::format("- {} {}\n", words.substr(bullet),
                          store::provenance_comment(provenance_of(candidate, approval)));
   }
   if (candidate.replaces.empty()) return Edit{before, appended(before, "", lines)};
   auto matches = store::parse_invariants(before);
   std::erase_if(matches, [&](const store::Invariant& invariant) {
-    return !util::contains(util::composed(util::one_line(store::without_comments(invariant.in(before)))),
+    return !util::contains(util::composed(util::one_line(util::without_comments(invariant.in(before)))),
                            util::composed(candidate.replaces));
   });
   if (matches.size() == 2 && matches[1].end <= matches[0].end)

@@ -12,7 +12,7 @@ namespace bellek::learning {
 namespace {
 
 using Form = Memory::Form;
-using store::Block;
+using util::Block;
 
 // By pattern, not as YAML: a personal note must stay personal when its front matter is broken.
 std::string category_of(std::string_view file_name, std::string_view text) {

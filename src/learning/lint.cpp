@@ -68,7 +68,7 @@ class PageLinter {
   }
 
   void check_links() {
-    for (const auto& [target, line] : store::parse_links(m_text)) {
+    for (const auto& [target, line] : util::parse_links(m_text)) {
       const std::string path =
           util::percent_decoded(std::string_view(target).substr(0, target.find_first_of("#?")));
       if (path.empty() || path.starts_with("//") || path.find(':') < path.find('/')) continue;
@@ -130,7 +130,7 @@ class PageLinter {
 }  // namespace
 
 std::string briefing_form(std::string_view memory) {
-  const std::string visible = store::without_comments(store::body_of(memory));
+  const std::string visible = util::without_comments(store::body_of(memory));
   std::string form;
   for (const auto line : util::lines(visible)) {
     if (!util::trim(line).empty() && util::trim(line) != "---" && !util::is_conflict_marker(line))
@@ -155,7 +155,7 @@ std::vector<Problem> altered_entries(const std::string& path, std::string_view b
   std::vector<Problem> problems;
   for (const auto& old : then) {
     const store::Entry* same = by_id[old.marks.id];
-    if (same != nullptr && (store::without_layout(same->in(after)) == store::without_layout(old.in(before)) ||
+    if (same != nullptr && (util::without_layout(same->in(after)) == util::without_layout(old.in(before)) ||
                             store::is_redaction_stub(same->in(after))))
       continue;
     // Under a heading of its own, an entry grows as lines are appended to it.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "util/hash.hpp"
+#include "util/markdown.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -70,23 +71,21 @@ std::string older_form(std::string_view fields) {
   return topic.empty() || words.empty() ? std::string(words) : topic + ": " + std::string(words);
 }
 
-// Walks the text once, so that code inside a marker and a marker inside code are both read rightly.
+// Finds the markers outside code. cmark says where the blocks of code are. Code spans are found here, because
+// CommonMark would let a stray backtick in an agent's answer swallow a marker.
 class MarkerScanner {
  public:
-  explicit MarkerScanner(std::string_view text) : m_text(text) {}
+  explicit MarkerScanner(std::string text) : m_text(std::move(text)), m_code(util::code_blocks(m_text)) {}
 
   std::vector<std::string> run() {
-    static const util::Pattern next(
-        R"((?mx) ^[\ \t>]*+ (?:(?:[-*+]|\d+[.)])\ ++)? \K (?:`{3,}+(?![^\n]*`)|~{3,}+)
-                                            | \\` | `++ | )" +
-        std::string(k_opening));
+    static const util::Pattern next(R"((?x) \\` | `++ | )" + std::string(k_opening));
     for (auto found = next.find(m_text); found; found = next.find(m_text, m_at)) {
       const auto start = static_cast<size_t>(found->data() - m_text.data());
       m_at = start + found->size();
-      if (found->starts_with('<')) {
+      if (const auto block = block_ending_after(start); block && block->begin <= start) {
+        m_at = block->end;
+      } else if (found->starts_with('<')) {
         read_marker(start);
-      } else if (found->starts_with('~') || (found->size() >= 3 && opens_line(start))) {
-        skip_fence(*found);
       } else if (found->starts_with('`')) {
         skip_code_span(*found);
       }
@@ -95,43 +94,21 @@ class MarkerScanner {
   }
 
  private:
-  std::string_view line_before(size_t at) const {
-    const auto before = util::tail(m_text.substr(0, at), 200);
-    return before.substr(before.rfind('\n') + 1);
+  std::optional<util::CodeBlock> block_ending_after(size_t at) const {
+    const auto block = std::ranges::upper_bound(m_code, at, {}, &util::CodeBlock::end);
+    return block == m_code.end() ? std::nullopt : std::optional(*block);
   }
 
-  bool opens_line(size_t at) const {
-    const auto rest = m_text.substr(m_at, m_text.find('\n', m_at) - m_at);
-    return line_before(at).find_first_not_of(" \t>-*+.)0123456789") == k_none && !util::contains(rest, "`");
-  }
-
-  // Four spaces after a blank line make code, unless they continue a list item.
-  bool is_indented_code(size_t at) const {
-    const auto indent = line_before(at);
-    if (!util::trim(indent).empty() || (indent.size() < 4 && !util::contains(indent, "\t"))) return false;
-    auto earlier = util::lines(util::tail(m_text.substr(0, at - indent.size()), 4096));
-    std::ranges::reverse(earlier);
-    const auto outer = std::ranges::find_if(
-        earlier, [](auto line) { return line.find_first_not_of(" \t") < 4 && !line.starts_with('\t'); });
-    if (outer == earlier.end()) return true;
-    static const util::Pattern item(R"(^\s*(?:[-*+]|\d+[.)])\s|^\s)");
-    return !item.find(*outer) && outer != earlier.begin();
-  }
-
-  void skip_fence(std::string_view fence) {
-    for (m_at = m_text.find('\n', m_at); m_at != k_none;) {
-      const size_t end = m_text.find('\n', m_at + 1);
-      auto line = m_text.substr(m_at + 1, end - m_at - 1);
-      line = util::trim(line.substr(std::min(line.size(), line.find_first_not_of(" \t>"))));
-      m_at = end;
-      if (line.starts_with(fence) && line.find_first_not_of(fence.front()) == k_none) break;
-    }
-    m_at = std::min(m_at, m_text.size());
+  // A fence inside a marker must not turn the text after the marker into code.
+  void forget_code_in_marker(size_t start) {
+    if (const auto block = block_ending_after(m_at); !block || block->begin >= m_at) return;
+    m_text.replace(start, m_at - start, m_at - start, 'x');
+    m_code = util::code_blocks(m_text);
   }
 
   // A span ends at a run of the same length in its paragraph; with none, the backticks are text.
   void skip_code_span(std::string_view ticks) {
-    auto rest = util::head(m_text.substr(m_at), 4096);
+    auto rest = util::head(std::string_view(m_text).substr(m_at), 4096);
     rest = rest.substr(0, std::min(rest.find("\n\n"), rest.find("\n<!--")));
     for (size_t at = rest.find('`'); at != k_none;) {
       const size_t end = std::min(rest.find_first_not_of('`', at), rest.size());
@@ -146,17 +123,19 @@ class MarkerScanner {
   }
 
   void read_marker(size_t start) {
-    const size_t end = comment_end(m_text.substr(start));
-    if (end == k_none || start + end < m_at || is_indented_code(start)) return;
-    const auto inside = util::trim(m_text.substr(m_at, start + end - m_at));
+    const size_t end = comment_end(std::string_view(m_text).substr(start));
+    if (end == k_none || start + end < m_at) return;
+    const auto inside = util::trim(std::string_view(m_text).substr(m_at, start + end - m_at));
     m_at = start + end + k_close.size();
     const std::string payload =
         inside.starts_with(':') ? std::string(util::trim(inside.substr(1))) : older_form(inside);
     if (!payload.empty() && std::ranges::count(k_examples, util::ascii_lower(payload)) == 0)
       m_found.push_back(payload);
+    forget_code_in_marker(start);
   }
 
-  std::string_view m_text;
+  std::string m_text;
+  std::vector<util::CodeBlock> m_code;
   size_t m_at = 0;
   std::vector<std::string> m_found;
 };

@@ -9,11 +9,11 @@
 #include "recall/staleness.hpp"
 #include "store/agents.hpp"
 #include "store/history.hpp"
-#include "store/markdown.hpp"
 #include "store/page.hpp"
 #include "store/provenance.hpp"
 #include "store/secrets.hpp"
 #include "util/environment.hpp"
+#include "util/markdown.hpp"
 #include "util/text.hpp"
 
 namespace bellek::learning {
@@ -70,7 +70,7 @@ Result<Output> why(const Workspace& workspace, std::string_view page) {
       continue;
     }
     out.line("line {}: {}", claim.first_line,
-             util::trim(store::without_comments(util::lines(text).at(claim.first_line - 1))));
+             util::trim(util::without_comments(util::lines(text).at(claim.first_line - 1))));
     out.data["claims"].push_back(add_claim(out, claim, conditions));
     out.data["claims"].back()["line"] = claim.first_line;
   }

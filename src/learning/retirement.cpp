@@ -91,7 +91,7 @@ Result<std::string> add_part_expiry(StoreChange& change, const Workspace& worksp
   record_outcome(
       change, project,
       {"expired", target, fmt::format("Expired {}: {}. Its text is in {}.", part.title, reason, target),
-       entries_claiming(workspace, store::without_comments(words))});
+       entries_claiming(workspace, util::without_comments(words))});
   return target;
 }
 

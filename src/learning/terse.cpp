@@ -1,11 +1,11 @@
 #include "learning/terse.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "store/markdown.hpp"
+#include <algorithm>
+
+#include "util/markdown.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -62,7 +62,7 @@ std::string without(std::string_view line, const std::vector<std::string_view>& 
     if (rest.starts_with(',')) rest.remove_prefix(1);
     done = rest.begin() + (rest.starts_with(' ') ? 1 : 0);
   }
-  return std::string(util::trim(store::without_comments(result.append(done, line.end()))));
+  return std::string(util::trim(util::without_comments(result.append(done, line.end()))));
 }
 
 struct Line {
@@ -72,9 +72,9 @@ struct Line {
 
 std::vector<Line> prose_lines(std::string_view markdown) {
   std::vector<Line> found;
-  const auto is_fenced = store::fenced_rows(markdown);
-  for (const auto& block : store::parse_blocks(markdown)) {
-    if (block.type == store::Block::Type::code || block.type == store::Block::Type::comment) continue;
+  const auto is_fenced = util::fenced_rows(markdown);
+  for (const auto& block : util::parse_blocks(markdown)) {
+    if (block.type == util::Block::Type::code || block.type == util::Block::Type::comment) continue;
     size_t number = block.line;
 
     for (const auto line : util::lines(block.in(markdown))) {

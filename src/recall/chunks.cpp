@@ -122,7 +122,7 @@ class Chunker {
   }
 
   std::string words_in(std::string_view text) const {
-    return m_file.kind == store::Kind::journal ? store::words_of(text) : store::without_comments(text);
+    return m_file.kind == store::Kind::journal ? store::words_of(text) : util::without_comments(text);
   }
 
   void add_section(std::uint32_t note, const store::Section& section) {
@@ -134,7 +134,7 @@ class Chunker {
     if (store::is_history(m_file.kind)) ranges.front().line = section.line;  // an entry begins at its date
     for (const auto& [begin, end, line] : ranges) {
       add({note, begin, end, line, heading}, lead,
-          store::without_link_targets(words_in(m_text.substr(begin, end - begin))));
+          util::without_link_targets(words_in(m_text.substr(begin, end - begin))));
     }
   }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "store/markdown.hpp"
 #include "store/secrets.hpp"
+#include "util/markdown.hpp"
 #include "util/text.hpp"
 
 namespace bellek::recall {
@@ -21,15 +21,17 @@ std::optional<Passage> read_passage(const store::Project& project, const Hit& hi
   if (!page.text || page.hash != hit.page().hash) return std::nullopt;
   const Snapshot& snapshot = hit.part->snapshot;
   const ChunkRecord& chunk = snapshot.chunks[hit.chunks[rank].id];
-  std::string text = (hit.page().has_secrets ? store::redact(*page.text) : *page.text)
-                         .substr(chunk.begin, chunk.end - chunk.begin);
+  const std::string whole = hit.page().has_secrets ? store::redact(*page.text) : *page.text;
+  std::string text = whole.substr(chunk.begin, chunk.end - chunk.begin);
   auto expiries = store::parse_expiries(snapshot.strings[hit.page().expiries]);
   const auto last_line = chunk.line + static_cast<std::uint32_t>(std::ranges::count(text, '\n'));
   std::erase_if(expiries,
                 [&](const store::Expiry& e) { return e.last_line < chunk.line || e.first_line > last_line; });
-  // A passage may start inside a block of code, and its first fence would then pass for an opening one.
-  if (store::is_history(hit.page().kind) || (!util::contains(text, "```") && !util::contains(text, "~~~")))
-    text = store::without_comments(text);
+  // A passage may start inside a block of code, which only the whole page shows. An entry of history stands
+  // alone.
+  text = store::is_history(hit.page().kind)
+             ? util::without_comments(text)
+             : util::without_comments(whole, chunk.begin, chunk.begin + text.size());
   text.erase(text.find_last_not_of(" \t\n") + 1);
   return Passage{.path = std::string(hit.path()),
                  .line = chunk.line,

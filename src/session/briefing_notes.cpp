@@ -185,10 +185,10 @@ size_t backlog_size(const store::Project& project) {
   size_t items = 0;
   size_t headings = 0;
   size_t paragraphs = 0;
-  for (const auto& block : store::parse_blocks(store::body_of(text))) {
-    items += block.type == store::Block::Type::item ? 1 : 0;
+  for (const auto& block : util::parse_blocks(store::body_of(text))) {
+    items += block.type == util::Block::Type::item ? 1 : 0;
     headings += block.level > 1 ? 1 : 0;
-    paragraphs += block.type == store::Block::Type::paragraph ? 1 : 0;
+    paragraphs += block.type == util::Block::Type::paragraph ? 1 : 0;
   }
   const auto ticked = std::ranges::count_if(
       util::lines(text), [](std::string_view line) { return !line.starts_with(' ') && is_ticked(line); });

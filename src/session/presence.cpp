@@ -4,9 +4,9 @@
 
 #include "conversations/activity.hpp"
 #include "state/activity.hpp"
-#include "store/markdown.hpp"
 #include "store/secrets.hpp"
 #include "util/clock.hpp"
+#include "util/markdown.hpp"
 #include "util/text.hpp"
 #include "workspace/frame.hpp"
 
@@ -24,7 +24,7 @@ constexpr size_t k_answer_bytes = 8000;
 constexpr size_t k_line_bytes = 200;
 
 std::string outcome_of(std::string_view answer) {
-  const std::string visible = store::without_comments(util::printable(util::head(answer, k_answer_bytes)));
+  const std::string visible = util::without_comments(util::printable(util::head(answer, k_answer_bytes)));
   return util::shorten(util::one_line(store::redact(visible)), k_line_bytes);
 }
 

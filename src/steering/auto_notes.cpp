@@ -75,7 +75,7 @@ std::string glob_lines(const std::vector<std::string>& lists) {
 }
 
 std::string as_shown(std::string_view text) {
-  const std::string visible = store::without_comments(text);
+  const std::string visible = util::without_comments(text);
   std::string shown;
   for (const auto line : util::lines(visible)) {
     if (!line.starts_with(store::k_provenance_start)) shown.append(line) += '\n';

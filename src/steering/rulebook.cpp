@@ -4,9 +4,9 @@
 #include <set>
 
 #include "steering/trigger.hpp"
-#include "store/markdown.hpp"
 #include "store/rules.hpp"
 #include "util/diff.hpp"
+#include "util/markdown.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -122,7 +122,7 @@ std::vector<Citation> citations(std::string_view text) {
   std::vector<Citation> found;
   if (!util::contains(text, "[#")) return found;
   const auto rows = util::lines(text);
-  const auto is_fenced = store::fenced_rows(text);
+  const auto is_fenced = util::fenced_rows(text);
   for (std::uint32_t row = 0; row < rows.size(); ++row) {
     if (is_fenced[row]) continue;
     for (const auto key : citation.find_all(rows[row])) found.push_back({key, row});

@@ -1,1 +1,1 @@
-layer(store USES util git LIBRARIES dep::cmark dep::toml dep::yaml)
+layer(store USES util git LIBRARIES dep::toml dep::yaml)

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "store/front_matter.hpp"
-#include "store/markdown.hpp"
 #include "store/wiki_index.hpp"
 #include "util/environment.hpp"
 #include "util/files.hpp"
+#include "util/markdown.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -47,10 +47,10 @@ void add_agents(const fs::path& base, const char* folder, std::vector<Agent>& ag
 std::string with_empty_block(std::string_view text) {
   const std::string markers =
       util::with_line_ends_of(text, fmt::format("\n<!-- {0}:start -->\n<!-- {0}:end -->\n", k_block));
-  std::vector<Block> headings = parse_blocks(text);
-  std::erase_if(headings, [](const Block& block) { return block.type != Block::Type::heading; });
+  std::vector<util::Block> headings = util::parse_blocks(text);
+  std::erase_if(headings, [](const util::Block& block) { return block.type != util::Block::Type::heading; });
   auto at = std::ranges::find(headings, util::ascii_lower(k_heading),
-                              [](const Block& block) { return util::ascii_lower(block.heading); });
+                              [](const util::Block& block) { return util::ascii_lower(block.heading); });
   const std::string_view last_eol = text.ends_with('\n') ? "" : "\n";
   if (at == headings.end())
     return std::string(text) +

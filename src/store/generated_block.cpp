@@ -8,9 +8,9 @@
 #include <span>
 #include <utility>
 
-#include "store/markdown.hpp"
 #include "util/diff.hpp"
 #include "util/files.hpp"
+#include "util/markdown.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -21,8 +21,8 @@ using Rows = std::vector<std::string_view>;
 
 // Blanks the rows of fenced examples, where a marker is only being quoted.
 Rows outside_code(std::string_view document, Rows rows) {
-  for (const auto& block : parse_blocks(document)) {
-    if (block.type != Block::Type::code) continue;
+  for (const auto& block : util::parse_blocks(document)) {
+    if (block.type != util::Block::Type::code) continue;
     for (size_t row = block.line - 1; row < rows.size() && rows[row].data() < document.data() + block.end;
          ++row) {
       rows[row] = rows[row].substr(0, 0);
@@ -104,9 +104,9 @@ class BodyEditor {
     if (rows.front().starts_with(k_own_line)) {
       const bool is_ending = util::contains(rows.front(), k_cut);
       while (count < rows.size() && continues(rows.front(), rows[count]) &&
-             (is_ending
-                  ? !rows[count - 1].ends_with('.')
-                  : without_layout(m_block.introduction).starts_with(without_layout(joined(count + 1)))))
+             (is_ending ? !rows[count - 1].ends_with('.')
+                        : util::without_layout(m_block.introduction)
+                              .starts_with(util::without_layout(joined(count + 1)))))
         ++count;
       m_lines.push_back({joined(count), is_ending ? Role::ending : Role::introduction});
       return count;
@@ -129,7 +129,8 @@ class BodyEditor {
 
   bool is_generated(const BlockItem& found) const {
     const auto wanted = m_wanted.find(found.subject);
-    return (wanted != m_wanted.end() && without_layout(wanted->second->line) == without_layout(found.line)) ||
+    return (wanted != m_wanted.end() &&
+            util::without_layout(wanted->second->line) == util::without_layout(found.line)) ||
            m_was_generated(found);
   }
 
@@ -158,7 +159,7 @@ class BodyEditor {
       if (follows_removal || is_spare) continue;
       // The introduction has always had the same words, so any others are a person's.
       if (!wanted.empty() && line.role != Role::introduction &&
-          without_layout(wanted) != without_layout(line.text))
+          util::without_layout(wanted) != util::without_layout(line.text))
         line.text = wanted;
       kept.push_back(std::move(line));
     }

@@ -1,12 +1,12 @@
 #include "store/history.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <random>
 #include <set>
 #include <utility>
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "util/clock.hpp"
 #include "util/hash.hpp"
@@ -36,7 +36,7 @@ std::string end_line(const EntryMarks& marks) {
 // entries together. So every fourth line carries the id, except in a fence, where it would show.
 std::string signed_lines(std::string_view text, std::string_view id) {
   std::string result;
-  const auto is_fenced = fenced_rows(text);
+  const auto is_fenced = util::fenced_rows(text);
   int unsigned_run = 0;
   const auto rows = util::lines(text);
   for (size_t row = 0; row < rows.size(); ++row) {
@@ -65,10 +65,10 @@ std::string journal_text(std::string_view lead, std::string_view text, const Ent
 
 // A fence or some kinds of HTML that were left open would swallow the next entry.
 std::string closed(std::string text) {
-  const Block last = parse_blocks(text + "\n## next\n").back();
-  if (last.type == Block::Type::heading) return text;
+  const util::Block last = util::parse_blocks(text + "\n## next\n").back();
+  if (last.type == util::Block::Type::heading) return text;
   const size_t start = text.find_first_not_of(' ', last.begin);
-  if (last.type != Block::Type::code)
+  if (last.type != util::Block::Type::code)
     return util::replace_all(text.substr(start), "<", "\\<").insert(0, text, 0, start);
   return text + text.substr(start, text.find_first_not_of(text[start], start) - start) + '\n';
 }
@@ -76,8 +76,8 @@ std::string closed(std::string text) {
 // A heading of the first two levels in a decision's body would start another entry.
 std::string contained(std::string_view body) {
   std::string text = closed(util::replace_all(util::trim(body), k_entry_end, "<\\!-- end ") + '\n');
-  const auto blocks = parse_blocks(text);
-  for (const Block& block : std::vector(blocks.rbegin(), blocks.rend())) {
+  const auto blocks = util::parse_blocks(text);
+  for (const util::Block& block : std::vector(blocks.rbegin(), blocks.rend())) {
     if (block.level == 0 || block.level > 2) continue;
     const std::string_view heading = block.in(text);
     const auto words = heading.substr(0, heading.rfind('\n'));  // without an underline
@@ -181,7 +181,7 @@ std::vector<Entry> parse_entries(std::string_view path, std::string_view text, K
 std::string words_of(std::string_view entry_text) {
   static const util::Pattern lead(R"(^(?:-[ \t])?(?:\d\d:\d\d )?(?:\[[0-9a-f]{10}\])?)");
   entry_text.remove_prefix(lead.find(entry_text)->size());
-  return std::string(util::trim(without_comments(entry_text)));
+  return std::string(util::trim(util::without_comments(entry_text)));
 }
 
 std::string redaction_stub(const EntryMarks& marks, Kind kind) {
@@ -194,7 +194,7 @@ std::string redaction_stub(const EntryMarks& marks, Kind kind) {
 }
 
 bool is_redaction_stub(std::string_view entry_text) {
-  return may_hold_stub(entry_text) && util::lines(util::trim(without_comments(entry_text))).size() <= 1;
+  return may_hold_stub(entry_text) && util::lines(util::trim(util::without_comments(entry_text))).size() <= 1;
 }
 
 bool may_hold_stub(std::string_view history) {

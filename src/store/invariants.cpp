@@ -1,7 +1,7 @@
 #include "store/invariants.hpp"
 
 #include "store/front_matter.hpp"
-#include "store/markdown.hpp"
+#include "util/markdown.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -25,10 +25,10 @@ bool continues(std::string_view previous, std::string_view line) {
 
 std::vector<Invariant> parse_invariants(std::string_view memory) {
   const FrontMatter matter = parse_front_matter(memory);
-  const auto is_fenced = fenced_rows(memory);
+  const auto is_fenced = util::fenced_rows(memory);
   std::vector<Invariant> found;
-  for (const Block& block : parse_blocks(memory)) {
-    if (block.type == Block::Type::comment || memory[block.begin] == '#' ||
+  for (const util::Block& block : util::parse_blocks(memory)) {
+    if (block.type == util::Block::Type::comment || memory[block.begin] == '#' ||
         (block.begin >= matter.begin && block.begin < matter.end))
       continue;
     const size_t first = found.size();
@@ -38,7 +38,7 @@ std::vector<Invariant> parse_invariants(std::string_view memory) {
       ++number;
       if (line.find_first_not_of("-= \t") == std::string_view::npos) continue;
       const auto begin = static_cast<std::uint32_t>(line.begin() - memory.begin());
-      const bool is_code = block.type == Block::Type::code || is_fenced[number - 1];
+      const bool is_code = block.type == util::Block::Type::code || is_fenced[number - 1];
       if (previous.empty() || !(is_code || continues(previous, line)))
         found.push_back({begin, begin, number});
       found.back().end = begin + static_cast<std::uint32_t>(line.size());
@@ -46,7 +46,8 @@ std::vector<Invariant> parse_invariants(std::string_view memory) {
       previous = line;
     }
     // The items under "Never commit these:" mean nothing without it.
-    if (block.type == Block::Type::item && found.size() > first && found[first].in(memory).ends_with(':')) {
+    if (block.type == util::Block::Type::item && found.size() > first &&
+        found[first].in(memory).ends_with(':')) {
       found[first].end = found.back().end;
       found[first].last_line = found.back().last_line;
     }

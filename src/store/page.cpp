@@ -14,21 +14,21 @@ namespace {
 constexpr size_t k_title_limit = 200;
 constexpr std::array k_summary_keys = {"summary", "knowledge-base-summary", "description"};
 
-bool is_heading(const Block& block) {
-  return block.type == Block::Type::heading;
+bool is_heading(const util::Block& block) {
+  return block.type == util::Block::Type::heading;
 }
 
-bool holds_entry_end(std::string_view text, const Block& block) {
+bool holds_entry_end(std::string_view text, const util::Block& block) {
   return util::contains(block.in(text), k_entry_end);
 }
 
 // Front matter is blanked, not cut, so that offsets and lines stay those of the file.
-std::vector<Block> body_blocks(std::string_view text, const FrontMatter& matter) {
+std::vector<util::Block> body_blocks(std::string_view text, const FrontMatter& matter) {
   std::string body(text);
   for (size_t at = matter.begin; at < matter.end; ++at) body[at] = body[at] == '\n' ? '\n' : ' ';
-  auto blocks = parse_blocks(body);
-  std::erase_if(blocks, [&](const Block& block) {
-    return block.type == Block::Type::comment && !holds_entry_end(text, block);
+  auto blocks = util::parse_blocks(body);
+  std::erase_if(blocks, [&](const util::Block& block) {
+    return block.type == util::Block::Type::comment && !holds_entry_end(text, block);
   });
   for (auto& block : blocks) {
     if (block.begin < matter.begin) block.end = std::min(block.end, static_cast<std::uint32_t>(matter.begin));
@@ -38,7 +38,7 @@ std::vector<Block> body_blocks(std::string_view text, const FrontMatter& matter)
 
 // The heading level at which a file of many notes starts each one: `##` by the format, or `#` or
 // `###` where people used those. A lone first `#` is the file's title.
-int note_level(const std::vector<Block>& blocks) {
+int note_level(const std::vector<util::Block>& blocks) {
   std::array<int, 7> count{};
   for (const auto& block : blocks) ++count.at(static_cast<size_t>(block.level));
   if (count[1] > 1) return 1;
@@ -50,7 +50,7 @@ class NoteSplitter {
  public:
   NoteSplitter(std::string_view text, Kind kind, int level) : m_text(text), m_kind(kind), m_level(level) {}
 
-  void add(const Block& block, const Block* next) {
+  void add(const util::Block& block, const util::Block* next) {
     if (is_heading(block)) {
       open_section(block);
       // A heading with nothing under it is itself the statement.
@@ -69,21 +69,23 @@ class NoteSplitter {
   bool has_many_notes() const { return is_history(m_kind) || is_intent(m_kind) || m_kind == Kind::rule; }
 
   // Outside any entry's heading, each item or paragraph is an entry: `- topic: text` under a date.
-  bool starts_note(const Block& block) const {
+  bool starts_note(const util::Block& block) const {
     const bool under_entry = !m_path.empty() && m_path.back()->level >= m_level;
     const bool is_list =
         is_intent(m_kind) || (is_history(m_kind) && (!under_entry || is_only_date(*m_path.back())));
     if (m_kind == Kind::journal && ends_entry(block)) return true;
-    return is_list && (block.type == Block::Type::item || block.type == Block::Type::paragraph);
+    return is_list && (block.type == util::Block::Type::item || block.type == util::Block::Type::paragraph);
   }
 
-  bool ends_entry(const Block& block) const { return is_history(m_kind) && holds_entry_end(m_text, block); }
+  bool ends_entry(const util::Block& block) const {
+    return is_history(m_kind) && holds_entry_end(m_text, block);
+  }
 
-  static bool is_only_date(const Block& heading) {
+  static bool is_only_date(const util::Block& heading) {
     return heading.heading.find_first_not_of("0123456789-./[] ") == std::string::npos;
   }
 
-  void open_section(const Block& heading) {
+  void open_section(const util::Block& heading) {
     while (!m_path.empty() && m_path.back()->level >= heading.level) m_path.pop_back();
     m_path.push_back(&heading);
     m_section_open = false;
@@ -91,14 +93,14 @@ class NoteSplitter {
     if (has_many_notes() && heading.level <= std::max(m_level, 2)) m_note_open = false;
   }
 
-  void append(const Block& block) {
+  void append(const util::Block& block) {
     if (!std::exchange(m_note_open, true)) m_notes.emplace_back();
     auto& sections = m_notes.back().sections;
     if (!std::exchange(m_section_open, true)) {
-      const Block* first = std::exchange(m_new_heading, nullptr);
+      const util::Block* first = std::exchange(m_new_heading, nullptr);
       if (first == nullptr || starts_note(block)) first = &block;
       sections.push_back({.line = first->line, .begin = first->begin});
-      for (const Block* heading : m_path) sections.back().headings.push_back(heading->heading);
+      for (const util::Block* heading : m_path) sections.back().headings.push_back(heading->heading);
     }
     sections.back().blocks.push_back(block);
   }
@@ -106,9 +108,9 @@ class NoteSplitter {
   std::string_view m_text;
   Kind m_kind;
   int m_level;
-  std::vector<const Block*> m_path;
+  std::vector<const util::Block*> m_path;
   std::vector<Note> m_notes;
-  const Block* m_new_heading = nullptr;  // until something is found under it
+  const util::Block* m_new_heading = nullptr;  // until something is found under it
   bool m_note_open = false;
   bool m_section_open = false;
 };
@@ -124,7 +126,7 @@ void lead_headings_with(const std::string& lead, std::vector<Note>& notes) {
   }
 }
 
-std::string title_of(const FrontMatter& matter, const std::vector<Block>& blocks) {
+std::string title_of(const FrontMatter& matter, const std::vector<util::Block>& blocks) {
   std::string title = matter.text("title");
   const auto first = std::ranges::find_if(blocks, is_heading);
   if (title.empty() && first != blocks.end() && first->level == 1) title = first->heading;

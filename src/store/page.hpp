@@ -7,7 +7,7 @@
 
 #include "store/front_matter.hpp"
 #include "store/kind.hpp"
-#include "store/markdown.hpp"
+#include "util/markdown.hpp"
 
 namespace bellek::store {
 
@@ -19,7 +19,7 @@ struct Section {
   std::vector<std::string> headings;  // the path to it, outermost first
   std::uint32_t line = 0;             // of its heading, or of its first block if it has none
   std::uint32_t begin = 0;            // the offset of that line
-  std::vector<Block> blocks;          // never empty; no comments but an entry's end
+  std::vector<util::Block> blocks;    // never empty; no comments but an entry's end
 };
 
 // What stands or falls as a whole: a page of truth, or one entry of history, or one rule.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <span>
 
-#include "store/markdown.hpp"
 #include "store/secrets.hpp"
 #include "store/status.hpp"
+#include "util/markdown.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
@@ -81,8 +81,8 @@ std::string key_in_line(std::string_view line) {
 std::vector<Rule> parse_rules(std::string_view text) {
   std::vector<Rule> rules;
   int open_level = 0;
-  for (const auto& block : parse_blocks(text)) {
-    const bool is_heading = block.type == Block::Type::heading;
+  for (const auto& block : util::parse_blocks(text)) {
+    const bool is_heading = block.type == util::Block::Type::heading;
     if (is_heading && block.heading.starts_with("[#") && util::contains(block.heading, "]")) {
       rules.push_back(parse_heading(block.heading));
       rules.back().begin = block.begin;

@@ -107,9 +107,9 @@ std::string status_of_section(const Section& section, std::string_view text, boo
       section.headings.size() <= 2 && size <= k_status_section_bytes && names_status(title);
   if (!is_opening && !is_status_section) return {};
   std::string status = status_on(plain(title));
-  for (const Block& block : section.blocks) {
-    if (block.type == Block::Type::code) continue;
-    const std::string visible = without_comments(block.in(text));
+  for (const util::Block& block : section.blocks) {
+    if (block.type == util::Block::Type::code) continue;
+    const std::string visible = util::without_comments(block.in(text));
     const auto rows = util::lines(visible);
     if (status.empty()) status = status_in_table(rows);
     for (const auto row : rows) {

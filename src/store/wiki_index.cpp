@@ -28,9 +28,9 @@ std::string summary_of(const std::string& path, const Page& page, const std::str
   const std::string topic_as_words = util::replace_all(topic_of(path), "-", " ");
   if (!page.title.empty() && util::ascii_lower(page.title) != topic_as_words) return page.title;
   if (page.notes.empty()) return page.title;
-  const Block& first = page.notes.front().sections.front().blocks.front();
-  if (first.type == Block::Type::heading) return first.heading;
-  return without_link_targets(without_comments(first.in(text)));
+  const util::Block& first = page.notes.front().sections.front().blocks.front();
+  if (first.type == util::Block::Type::heading) return first.heading;
+  return util::without_link_targets(util::without_comments(first.in(text)));
 }
 
 // A secret may also stand in front matter with escapes, which are gone from the summary.

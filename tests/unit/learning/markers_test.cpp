@@ -1,8 +1,8 @@
-#include "learning/markers.hpp"
-
 #include <gmock/gmock.h>
 
 #include <random>
+
+#include "learning/markers.hpp"
 
 namespace bellek::learning {
 namespace {
@@ -59,6 +59,8 @@ TEST(Markers, MayHoldCodeAndAnotherComment) {
   for (const std::string payload :
        {"keep <!-- wiki:index:start --> in place", "`a --> b` is the syntax", "run\n```\nmake\n```"}) {
     EXPECT_THAT(find_markers("<!-- learning: " + payload + " -->\n<!-- learning: next -->"),
+                ElementsAre(payload, "next"));
+    EXPECT_THAT(find_markers("So. <!-- learning: " + payload + " -->\n<!-- learning: next -->"),
                 ElementsAre(payload, "next"));
   }
 }

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "store/front_matter.hpp"
-#include "store/markdown.hpp"
 #include "store/status.hpp"
+#include "util/markdown.hpp"
 
 namespace bellek::store {
 namespace {
@@ -27,10 +27,15 @@ TEST(FrontMatter, AnItemWithAColonOrInDoubleBracketsIsText) {
 }
 
 TEST(Comments, StayInCode) {
-  EXPECT_EQ(without_comments("a <!-- `b` --> ``c ` <!-- d -->`` it`s <!-- e -->"),
+  EXPECT_EQ(util::without_comments("a <!-- `b` --> ``c ` <!-- d -->`` it`s <!-- e -->"),
             "a  ``c ` <!-- d -->`` it`s ");
-  EXPECT_EQ(without_comments("- a\n  ```\n  <!-- b -->\n  ```\n  <!-- c -->"),
+  EXPECT_EQ(util::without_comments("- a\n  ```\n  <!-- b -->\n  ```\n  <!-- c -->"),
             "- a\n  ```\n  <!-- b -->\n  ```\n  ");
+}
+
+TEST(Comments, StayInAPassageThatStartsInsideCode) {
+  const std::string page = "```\na\n<!-- b -->\n```\n<!-- c -->d";
+  EXPECT_EQ(util::without_comments(page, 6, page.size()), "<!-- b -->\n```\nd");
 }
 
 std::string status_of(std::string_view text) {

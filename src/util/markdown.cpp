@@ -1,15 +1,16 @@
-#include "store/markdown.hpp"
+#include "util/markdown.hpp"
 
 #include <cmark-gfm.h>
 
 #include <algorithm>
+#include <cassert>
 #include <memory>
 
 #include "util/diff.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"
 
-namespace bellek::store {
+namespace bellek::util {
 namespace {
 
 constexpr size_t k_heading_limit = 200;
@@ -35,7 +36,7 @@ std::string text_of(cmark_node* parent) {
     if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE) text += cmark_node_get_literal(node);
     if (type == CMARK_NODE_SOFTBREAK) text += ' ';
   }
-  return util::one_line(text);
+  return one_line(text);
 }
 
 Block::Type type_of(cmark_node* node) {
@@ -49,8 +50,8 @@ Block::Type type_of(cmark_node* node) {
     case CMARK_NODE_CODE_BLOCK:
       return Block::Type::code;
     case CMARK_NODE_HTML_BLOCK:
-      return util::trim(without_comments(cmark_node_get_literal(node))).empty() ? Block::Type::comment
-                                                                                : Block::Type::other;
+      return trim(without_comments(cmark_node_get_literal(node))).empty() ? Block::Type::comment
+                                                                          : Block::Type::other;
     default:
       return Block::Type::other;
   }
@@ -72,7 +73,7 @@ std::vector<cmark_node*> top_level_nodes(cmark_node* document) {
 bool is_link_definition(std::string_view line) {
   const size_t close = line.find("]: ");
   return line.starts_with('[') && close != std::string_view::npos &&
-         !util::contains(util::trim(line.substr(close + 3)), " ");
+         !contains(trim(line.substr(close + 3)), " ");
 }
 
 struct CodeRows {
@@ -84,39 +85,38 @@ struct CodeRows {
 // Each block of code, with its fences.
 std::vector<CodeRows> code_rows(std::string_view text, const std::vector<std::string_view>& rows) {
   const auto has_fence = [&](size_t row) {
-    return row < rows.size() && (util::contains(rows[row], "```") || util::contains(rows[row], "~~~"));
+    return row < rows.size() && (contains(rows[row], "```") || contains(rows[row], "~~~"));
   };
   std::vector<CodeRows> blocks;
   const auto document = parse(text);
   for (cmark_node* node : nodes_below(document.get())) {
     const auto first = static_cast<size_t>(cmark_node_get_start_line(node) - 1);
     if (cmark_node_get_type(node) != CMARK_NODE_CODE_BLOCK || first >= rows.size()) continue;
-    size_t end = first + util::lines(cmark_node_get_literal(node)).size();
+    size_t end = first + lines(cmark_node_get_literal(node)).size();
     if (has_fence(first)) end += has_fence(end + 1) ? 2 : 1;
     blocks.push_back({first, std::clamp(end, first + 1, rows.size()), has_fence(first)});
   }
   return blocks;
 }
 
-std::vector<std::string_view> code_blocks(std::string_view text) {
-  std::vector<std::string_view> blocks;
-  const auto has = [&](const char* mark) { return util::contains(text, mark); };
-  if (!has("```") && !has("~~~") && !has("\n    ") && !has("\n\t")) return blocks;
-  const auto rows = util::lines(text);
-  for (const auto [first, end, has_fence] : code_rows(text, rows)) {
-    // A text may be cut out of a list, whose indent is no code.
-    if (has_fence || first > 0) blocks.emplace_back(rows[first].begin(), rows[end - 1].end());
-  }
+}  // namespace
+
+std::vector<CodeBlock> code_blocks(std::string_view text) {
+  std::vector<CodeBlock> blocks;
+  const auto has = [&](const char* mark) { return contains(text, mark); };
+  if (!has("```") && !has("~~~") && !has("    ") && !has("\t")) return blocks;
+  const auto rows = lines(text);
+  const auto offset = [&](auto place) { return static_cast<size_t>(place - text.begin()); };
+  for (const auto [first, end, has_fence] : code_rows(text, rows))
+    blocks.push_back({offset(rows[first].begin()), offset(rows[end - 1].end()), has_fence});
   return blocks;
 }
 
-}  // namespace
-
 std::vector<Block> parse_blocks(std::string_view text) {
   const auto document = parse(text);
-  const auto rows = util::lines(text);
+  const auto rows = lines(text);
   const auto nodes = top_level_nodes(document.get());
-  const bool has_conflict = util::conflict_line(text) > 0;
+  const bool has_conflict = conflict_line(text) > 0;
   const auto row_of = [&](size_t index) {
     if (index == nodes.size()) return rows.size();
     return std::min(static_cast<size_t>(cmark_node_get_start_line(nodes[index]) - 1), rows.size());
@@ -127,7 +127,7 @@ std::vector<Block> parse_blocks(std::string_view text) {
   for (size_t index = 0; index < nodes.size(); ++index) {
     const size_t first = row_of(index);
     size_t end = row_of(index + 1);
-    while (end > first && (util::trim(rows[end - 1]).empty() || is_link_definition(rows[end - 1]))) --end;
+    while (end > first && (trim(rows[end - 1]).empty() || is_link_definition(rows[end - 1]))) --end;
     if (end <= first || cmark_node_get_type(nodes[index]) == CMARK_NODE_THEMATIC_BREAK) continue;
     Block block{type_of(nodes[index]), static_cast<std::uint32_t>(rows[first].data() - text.data()),
                 static_cast<std::uint32_t>(rows[end - 1].data() + rows[end - 1].size() - text.data()),
@@ -144,7 +144,7 @@ std::vector<Block> parse_blocks(std::string_view text) {
 }
 
 std::vector<bool> fenced_rows(std::string_view text) {
-  const auto rows = util::lines(text);
+  const auto rows = lines(text);
   std::vector<bool> is_fenced(rows.size());
   for (const auto [first, end, has_fence] : code_rows(text, rows)) {
     for (size_t row = first; has_fence && row < end; ++row) is_fenced[row] = true;
@@ -164,18 +164,28 @@ std::vector<Link> parse_links(std::string_view text) {
 }
 
 std::string without_comments(std::string_view markdown) {
-  if (!util::contains(markdown, "<!--")) return std::string(markdown);
-  // A code span runs to the same number of backticks, on its own line or the next.
-  static const util::Pattern next(R"(<!--|(?<![`\\])(`++)(?:[^\n]{0,300}\n)??[^\n]{0,300}?(?<!`)\1(?!`))");
-  const auto code = code_blocks(markdown);
+  return without_comments(markdown, 0, markdown.size());
+}
+
+std::string without_comments(std::string_view markdown, size_t begin, size_t end) {
+  assert(begin <= end && end <= markdown.size());
+  if (!contains(markdown.substr(begin, end - begin), "<!--"))
+    return std::string(markdown.substr(begin, end - begin));
+  // cmark's positions within a line are unreliable, so code spans are found here. One runs to the same number
+  // of backticks, on its own line or the next.
+  static const Pattern next(R"(<!--|(?<![`\\])(`++)(?:[^\n]{0,300}\n)??[^\n]{0,300}?(?<!`)\1(?!`))");
+  auto code = code_blocks(markdown);
+  // A text may be cut out of a list, whose indent is no code.
+  std::erase_if(code, [](const CodeBlock& block) { return block.begin == 0 && !block.has_fence; });
+  markdown = markdown.substr(0, end);
   auto block = code.begin();
   std::string text;
-  size_t done = 0;
-  for (size_t at = 0; const auto found = next.find(markdown, at);) {
+  size_t done = begin;
+  for (size_t at = begin; const auto found = next.find(markdown, at);) {
     const auto start = static_cast<size_t>(found->data() - markdown.data());
-    while (block != code.end() && block->end() <= found->begin()) ++block;
-    if (block != code.end() && block->begin() <= found->begin()) {
-      at = static_cast<size_t>(block->end() - markdown.begin());
+    while (block != code.end() && block->end <= start) ++block;
+    if (block != code.end() && block->begin <= start) {
+      at = std::min(block->end, end);
     } else if (found->starts_with('`')) {
       at = start + found->size();
     } else if (const size_t close = markdown.find("-->", start); close != std::string_view::npos) {
@@ -190,11 +200,11 @@ std::string without_comments(std::string_view markdown) {
 
 std::string without_layout(std::string_view markdown) {
   std::string text;
-  for (auto line : util::lines(markdown)) {
+  for (auto line : lines(markdown)) {
     line.remove_prefix(std::min(line.find_first_not_of(" \t>"), line.size()));
     if (line.starts_with("- ") || line.starts_with("+ ")) line.remove_prefix(1);
     std::ranges::copy_if(line, std::back_inserter(text),
-                         [](char c) { return !util::contains(" \t\\*_", {&c, 1}); });
+                         [](char c) { return !contains(" \t\\*_", {&c, 1}); });
   }
   std::ranges::replace(text, ')', '.');  // `1)` becomes `1.`
   return text;
@@ -210,4 +220,4 @@ std::string without_link_targets(std::string_view markdown) {
   return text.append(markdown);
 }
 
-}  // namespace bellek::store
+}  // namespace bellek::util
