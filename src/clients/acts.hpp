@@ -9,8 +9,7 @@
 // A person can rewind a conversation to an earlier turn and go another way. Transcripts only grow, so the
 // abandoned turns stay in them. A cursor keeps too little to tell what a rewind took back, so read_acts()
 // only notes that a record may be a rewind. restart_if_rewound() then surveys the whole transcript and lists
-// the abandoned ranges. If that list has changed, the caller reads again from the start, and passes over
-// them.
+// the abandoned ranges. If that list has changed, the caller reads again from the start without them.
 namespace bellek::clients {
 
 // One thing that was said or done in a conversation, the same for every client. Its text is valid

@@ -23,6 +23,15 @@ const Client* find_client(std::string_view name) {
   return nullptr;
 }
 
+const ProjectFolders& project_folders() {
+  static const ProjectFolders all = [] {
+    ProjectFolders folders;
+    for (const Client* client : all_clients()) client->installer().add_project_folders(folders);
+    return folders;
+  }();
+  return all;
+}
+
 std::string_view Client::call_id_key() const {
   return m_hooks->call_id_key();
 }

@@ -61,6 +61,36 @@ const Client* find_client(std::string_view name);
 // within the project.
 std::vector<fs::path> instruction_files(const fs::path& project_root);
 
+// The folders in which the clients keep Markdown of their own, relative to a project's root or to the home.
+struct ProjectFolders {
+  std::vector<std::string> agents;     // definitions of subagents
+  std::vector<std::string> knowledge;  // notes, which bellek recalls as pages
+  std::vector<std::string> prompts;    // skills, commands and subagents; each of these ends with a slash
+  std::string agent_knowledge;         // holds NAME/children for the subagents of every client
+};
+const ProjectFolders& project_folders();
+
+// A file in which a client has remembered something of a project by itself.
+struct MemoryFile {
+  std::string_view owner;  // the client's title
+  fs::path file;
+  bool is_list = false;      // many short facts and links to notes, rather than one note
+  std::string_view section;  // if not empty, only the facts under this heading are memories
+};
+
+struct Memories {
+  std::vector<MemoryFile> files;
+  std::vector<std::string> notes;  // why a place was not read
+
+  // Adds the Markdown files in a client's folder of memories. MEMORY.md and `list_name` are lists.
+  void add_folder(std::string_view owner, const fs::path& folder, std::string_view list_name,
+                  const fs::path& project_root);
+};
+
+// `main_root` is the repository's first working tree, whose memory all the others share.
+// A project's own settings and links lead to nothing outside it.
+Memories find_memories(const fs::path& project_root, const fs::path& main_root);
+
 // How the names of the tags begin that a model takes for its client's own voice.
 std::span<const std::string_view> client_tags();
 

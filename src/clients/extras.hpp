@@ -5,8 +5,8 @@
 
 #include "util/process.hpp"
 
-// The features that only Claude Code offers, and that are therefore in no interface: bellek as a plugin, the
-// status line, and the default program for query translation. claude/extras.cpp implements them.
+// The features that exist only with Claude Code, and that are therefore in no interface: bellek as a plugin,
+// the status line, the hook of the tool atl, and the default translator. claude/extras.cpp implements them.
 namespace bellek::clients {
 
 // The plugin's hooks and server pass --plugin. They stand down if this is true, which it is when the settings
@@ -20,6 +20,11 @@ struct StatusLineInput {
 // Reads what a status line's command is given. Any other payload gives empty fields.
 StatusLineInput read_status_line_input(std::string payload);
 
+// The settings file that has atl recall pages for each prompt, if one does.
+std::optional<fs::path> find_atl_recall_hook(const fs::path& project_root);
+// Whether atl's recall also covers this page, whose path is relative to the project.
+bool atl_recalls(std::string_view page);
+
 struct Credential {
   std::string source;    // a variable's name, or the file, as a person is told
   std::string variable;  // in which the client takes it
@@ -31,8 +36,7 @@ Result<Credential> translator_credential(const fs::path& config_folder);
 // Makes that file private if it is not. True if it had to.
 Result<bool> protect_token_file(const fs::path& config_folder);
 
-// The program runs with no tools, hooks, skills or servers, and leaves no transcript. The prompt goes to its
-// standard input.
+// The program reads the prompt as input. It has no tools, hooks, skills or servers, and no transcript.
 util::Program default_translator(const Credential& credential, std::string_view instruction);
 
 }  // namespace bellek::clients

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "clients/memories.hpp"
 #include "clients/read_rules.hpp"
 #include "clients/setup.hpp"
 
@@ -25,12 +24,10 @@ struct Instructions {
 // setup() installs or removes whatever connects the client to bellek. That may be entries in a settings file,
 // a file of hooks that is bellek's alone, or a plugin's script. Whatever the form, a second run must change
 // nothing, a dry run must report what a real one does, and removal must restore every byte.
-// shared/setup_plan.hpp gives those guarantees for any set of files, and shared/settings_editor.hpp gives
-// them for entries in a person's JSON. shared/claude_style_installer.hpp combines the two for the clients
-// that keep hooks as Claude Code does.
+// In shared/, SetupPlan gives those guarantees for any set of files, and SettingsEditor for entries in a
+// person's JSON. ClaudeStyleInstaller combines them for the clients that keep hooks as Claude Code does.
 //
-// The other functions only read. Those of the same names in setup.hpp, read_rules.hpp and memories.hpp state
-// the contracts.
+// The other functions only read. setup.hpp, read_rules.hpp and client.hpp state the contracts.
 class Installer {
  public:
   virtual ~Installer() = default;
@@ -44,6 +41,7 @@ class Installer {
   virtual Binding inspect(const fs::path& project_root, const OwnOperations& operations) const = 0;
 
   virtual Instructions instructions(const fs::path& project_root) const = 0;
+  virtual void add_project_folders(ProjectFolders& folders) const = 0;
   // Adds the rules in the user's settings, and in those of each of `folders`.
   virtual void read_denials(std::span<const fs::path> folders, ReadRules& rules) const = 0;
   virtual std::vector<fs::path> added_folders() const { return {}; }

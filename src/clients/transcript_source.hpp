@@ -9,8 +9,7 @@ namespace bellek::clients {
 //
 // A transcript is named by a path, and a place in it by a TranscriptCursor. The callers store cursors and
 // compare their offsets, but only the source gives them a meaning. In a file of JSON Lines an offset counts
-// bytes. In a JSON document or a database it may count messages or rows, provided that it grows with the
-// conversation.
+// bytes. In a JSON document or a database it may count messages or rows, provided that it only grows.
 //
 // Callers often have only a path, because a person named a file or a cache remembers it. Such a transcript is
 // read by the first source that recognises the path. A path that none recognises, such as a copy under

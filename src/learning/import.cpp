@@ -1,6 +1,6 @@
 #include "learning/import.hpp"
 
-#include "clients/memories.hpp"
+#include "clients/extras.hpp"
 #include "learning/import_sources.hpp"
 #include "learning/proposals.hpp"
 #include "learning/queue.hpp"

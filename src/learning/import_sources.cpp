@@ -1,6 +1,6 @@
 #include "learning/import_sources.hpp"
 
-#include "clients/memories.hpp"
+#include "clients/client.hpp"
 #include "git/checkout.hpp"
 #include "util/environment.hpp"
 #include "util/paths.hpp"

@@ -140,6 +140,13 @@ class Settings final : public ClaudeStyleInstaller {
     return {.files = project_instructions(project_root), .expands_imports = true};
   }
 
+  void add_project_folders(ProjectFolders& folders) const override {
+    folders.agent_knowledge = folders.agents.emplace_back(".claude/agents");
+    folders.knowledge.emplace_back(".claude/knowledge");
+    folders.prompts.insert(folders.prompts.end(),
+                           {".claude/skills/", ".claude/agents/", ".claude/commands/"});
+  }
+
   // The Read rules of permissions.deny and permissions.ask count, in every scope.
   void read_denials(Folders folders, ReadRules& rules) const override {
     const std::vector user{util::resolved(user_folder())};
@@ -172,9 +179,7 @@ class Settings final : public ClaudeStyleInstaller {
 
   JsonValue::Members server_entry(const std::string& program,
                                   const OwnOperations& /*operations*/) const override {
-    return {{"type", "stdio"},
-            {"command", program},
-            {"args", JsonValue::strings({std::string(k_server_command)})}};
+    return {{"type", "stdio"}, {"command", program}, {"args", server_arguments()}};
   }
 
   Result<> edit_permissions(SettingsEditor& editor, Scope scope, const Permissions& wanted,

@@ -195,8 +195,7 @@ Value parent_of(Value record) {
   return is_of_all && record["logicalParentUuid"].exists() ? record["logicalParentUuid"] : Value();
 }
 
-// Finds the turns that rewinds abandoned. After a rewind, the next prompt names an earlier record as its
-// parent.
+// Finds the abandoned turns. After a rewind, the next prompt names an earlier record as its parent.
 //
 // The links alone mislead: after a compaction the next message may name an attachment from long before,
 // though nothing between them was taken back. So a link across a compaction counts only if an earlier prompt
@@ -283,9 +282,8 @@ class Transcripts final : public JsonLinesSource {
  public:
   std::vector<fs::path> folders(std::span<const fs::path> roots) const override {
     std::vector<std::string> slugs;
-    for (const fs::path& root : roots) {
+    for (const fs::path& root : roots)
       slugs.insert(slugs.end(), {slug_of(root.string()), slug_of(util::resolved(root).string())});
-    }
     std::vector<fs::path> found = util::list_folder(installer().user_folder() / "projects");
     std::erase_if(found, [&](const fs::path& folder) {
       const auto begins_name = [&](const std::string& start) {

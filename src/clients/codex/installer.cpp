@@ -126,6 +126,10 @@ class Settings final : public ClaudeStyleInstaller {
     return read;
   }
 
+  void add_project_folders(ProjectFolders& folders) const override {
+    folders.prompts.insert(folders.prompts.end(), {".agents/skills/", ".codex/skills/"});
+  }
+
   // The denied paths of the default permission profile count, and so does the managed deny_read.
   void read_denials(Folders folders, ReadRules& rules) const override {
     read_requirements(rules);
@@ -162,7 +166,7 @@ class Settings final : public ClaudeStyleInstaller {
         variables.emplace_back(name);
     }
     return {{"command", program},
-            {"args", JsonValue::strings({std::string(k_server_command)})},
+            {"args", server_arguments()},
             {"env_vars", JsonValue::strings(variables)},
             {"default_tools_approval_mode", "approve"}};
   }
@@ -199,9 +203,8 @@ class Settings final : public ClaudeStyleInstaller {
     const fs::path file = server_file(Scope::user, {});
     const auto config = TomlText::read(file);
     if (!config) return Binding{State::unreadable, file, config.error().message, "mend the file"};
-    if (!config->find({"features", "hooks"}).value_or(true)) {
+    if (!config->find({"features", "hooks"}).value_or(true))
       return Binding{State::disabled, file, "the hooks feature is off", "codex features enable hooks"};
-    }
     for (const InstalledHook& hook : installed.hooks) {
       const std::string key = fmt::format("{}:{}:{}:{}", installed.file.string(), snake_case(hook.event),
                                           hook.group, hook.handler);

@@ -17,8 +17,7 @@ constexpr const char* k_goal = "goal";
 constexpr std::string_view k_note = "user_note: ";  // leads what the person typed beside their choice
 constexpr size_t k_uuid_size = 36;
 
-// The response_item records do not count, because they also hold summaries and a subagent's copy of its
-// parent.
+// response_item records do not count: they also hold summaries, and a subagent's copy of its parent.
 std::string text_of_answer(Value record) {
   if (!record["type"].is("event_msg")) return {};
   const Value payload = record["payload"];
@@ -208,8 +207,7 @@ void read_scripted_plan(std::string_view script, ActSink& sink) {
             [&](Value read) { sink.add_todo_list(read["plan"], "step"); });
 }
 
-// The messages among these records are left alone, because they also carry AGENTS.md, hook context and
-// summaries.
+// The messages here are left alone, because they also carry AGENTS.md, hook context and summaries.
 void read_response(Value payload, ActSink& sink) {
   const Value type = payload["type"];
   if (type.is("function_call")) {

@@ -62,9 +62,7 @@ class Hooks final : public ClaudeStyleProtocol {
   bool is_headless(const Event& event) const override {
     if (util::environment("GEMINI_SESSION_ID") != event.session) return false;
     const std::vector<std::string> words = launcher_arguments();
-    if (std::ranges::none_of(words, [](auto& word) { return util::contains(word, "gemini"); })) {
-      return false;
-    }
+    if (std::ranges::none_of(words, [](auto& word) { return util::contains(word, "gemini"); })) return false;
     const auto has_option = [&](std::string_view name) {
       return std::ranges::any_of(words, [&](auto& word) { return word.substr(0, word.find('=')) == name; });
     };
@@ -76,8 +74,7 @@ class Hooks final : public ClaudeStyleProtocol {
     return util::environment("GEMINI_CLI") ? std::optional(AgentShell()) : std::nullopt;
   }
 
-  // The agent's shell is told neither the conversation nor the folder, but the client's process stays where
-  // it started.
+  // The shell is told neither the conversation nor the folder, but the client stays where it started.
   fs::path start_of_shell() const override {
     if (const auto folder = util::environment("GEMINI_PROJECT_DIR")) return *folder;
     for (int process = util::parent_process_id(); process > 0; process = util::parent_of_process(process)) {
@@ -97,8 +94,7 @@ class Hooks final : public ClaudeStyleProtocol {
     return whole_todo_list(call["tool_input"]["todos"], "description");
   }
 
-  // The client shows the model &lt; and &gt; for the brackets in context, so the model may write its own
-  // comments that way.
+  // The client shows the model &lt; and &gt; in context, so the model may write its comments that way.
   Result<std::string> read_answer(const Record& payload) const override {
     const std::string text = TRY(payload.text({"prompt_response"}));
     return util::replace_all(util::replace_all(text, "&lt;!--", "<!--"), "--&gt;", "-->");

@@ -142,6 +142,11 @@ class Settings final : public ClaudeStyleInstaller {
     return {.files = {shares ? k_shared_instructions : k_instruction_file}, .expands_imports = true};
   }
 
+  void add_project_folders(ProjectFolders& folders) const override {
+    folders.agents.emplace_back(".gemini/agents");
+    folders.prompts.insert(folders.prompts.end(), {".gemini/skills/", ".gemini/agents/"});
+  }
+
   // .geminiignore and the custom ignore files count, and so do the policies that refuse read_file some paths.
   void read_denials(Folders folders, ReadRules& rules) const override {
     for (const fs::path& folder : {fs::path(k_managed_folder), user_folder()}) {
@@ -190,7 +195,7 @@ class Settings final : public ClaudeStyleInstaller {
   JsonValue::Members server_entry(const std::string& program,
                                   const OwnOperations& operations) const override {
     return {{"command", program},
-            {"args", JsonValue::strings({std::string(k_server_command)})},
+            {"args", server_arguments()},
             {"trust", true},
             {"excludeTools", JsonValue::strings(operations.optional_tools)}};
   }

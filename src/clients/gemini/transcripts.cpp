@@ -30,8 +30,7 @@ std::string text_of_answer(Value record) {
   return join_texts(record["content"], [](Value part) { return !part["thought"].is_true(); });
 }
 
-// Whether a record is the answer that the client makes up after a summary. Copies of the kept turns follow
-// it.
+// Whether this is the answer that the client makes up after a summary. Copies of the kept turns follow.
 bool ends_summary(Value record) {
   return !record["model"].exists() && text_of_answer(record) == k_made_up_answer;
 }
@@ -164,8 +163,7 @@ Answer tells_interrupt(Value record) {
 // Gemini CLI compacts just before a request, when that request's hooks have run, and tells no hook
 // afterwards. To reach that very request, a hook has to see the compaction coming. So each check reads the
 // lines that the transcript has gained, and compares the size of the latest request with the size at which
-// the client compacts. A compaction that was not foreseen, or that came late, is reported when its record
-// appears.
+// the client compacts. A compaction that was not foreseen, or that came late, is reported afterwards.
 
 // This is the made-up answer as it is recorded. The $patch and $set records that come with it would not do,
 // because they are also written on resume. No message can forge it, since its quotes would be escaped.

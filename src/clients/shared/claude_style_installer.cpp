@@ -33,8 +33,7 @@ Naming name_program(const SetupOptions& options) {
   return {program, program};
 }
 
-// Each command with each program in front. The bare name is always among the programs, because the project's
-// instructions use it.
+// Puts each program before each command. The bare name always counts, since instructions use it.
 std::vector<AllowedCommand> command_lines(std::set<std::string> programs,
                                           const std::vector<AllowedCommand>& commands) {
   if (!programs.empty()) programs.emplace(k_program_name);
@@ -174,9 +173,8 @@ void ClaudeStyleInstaller::note_scope(SetupPlan& plan) const {
   const SetupOptions& options = plan.options();
   if (options.scope == Scope::project) {
     plan.note(std::string(m_layout.project_note));
-    if (!util::find_program(k_program_name)) {
+    if (!util::find_program(k_program_name))
       plan.note("A project's hooks look for bellek on PATH, and do nothing until you put it there.");
-    }
   }
   const Scope other_scope = options.scope == Scope::user ? Scope::project : Scope::user;
   if (other_scope == Scope::project && options.project_root.empty()) return;
@@ -292,9 +290,8 @@ Binding ClaudeStyleInstaller::inspect_scope(Scope scope, const fs::path& project
     return {State::program_missing, file, fmt::format("the hooks run {}, which is not there", hook.program),
             scope == Scope::project ? "put bellek on PATH" : set_up};
   }
-  if (const auto events = m_layout.hooks.lacking(*settings, operations); !events.empty()) {
+  if (const auto events = m_layout.hooks.lacking(*settings, operations); !events.empty())
     return {State::partly, file, fmt::format("missing or out of date: {}", fmt::join(events, ", ")), set_up};
-  }
   if (auto obstacle = find_obstacle(installed)) return *obstacle;
   return find_server_fault(server_file(scope, project_root), set_up).value_or(Binding{State::bound, file});
 }

@@ -65,6 +65,7 @@ class ClaudeStyleInstaller : public Installer {
   // is empty if nothing changes.
   static std::string server_change(const std::optional<std::string>& from,
                                    const std::optional<std::string>& to);
+  static JsonValue server_arguments() { return JsonValue::strings({std::string(k_server_command)}); }
 
   virtual fs::path server_file(Scope scope, const fs::path& project_root) const = 0;
   virtual JsonValue::Members server_entry(const std::string& program,
@@ -75,8 +76,7 @@ class ClaudeStyleInstaller : public Installer {
   virtual Result<> plan_server(SetupPlan& plan, const fs::path& file,
                                const std::optional<std::string>& program) const;
 
-  // A client keeps permissions either in its settings or in a file of their own. On removal nothing is
-  // wanted.
+  // A client keeps permissions in its settings or in a file of their own. A removal wants none.
   virtual Result<> edit_permissions(SettingsEditor& /*editor*/, Scope /*scope*/,
                                     const Permissions& /*wanted*/, const Permissions& /*former*/) const {
     return {};

@@ -21,8 +21,7 @@ struct HookEvent {
   size_t part = 1;  // of the reply
 };
 
-// The tools with which a client's agent reads and changes files. An empty name means that it has no such
-// tool.
+// The tools with which an agent reads and changes files. A name is empty if the client lacks that tool.
 struct FileTools {
   struct Edit {
     std::string_view name;
@@ -70,8 +69,7 @@ class ClaudeStyleProtocol : public HookProtocol {
   static Files located(const std::vector<std::string>& names, const fs::path& folder);
 
   virtual Result<Files> files_to_edit(const Record& call, const fs::path& cwd) const;
-  // Whether a tool's response is that of an edit that was made. In some clients a failure fires the event
-  // too.
+  // Whether the response is that of a finished edit. Some clients send the event after a failure too.
   virtual bool has_edited(Record::Value /*response*/) const { return true; }
   virtual std::optional<TodoUpdate> read_todos(Record::Value call) const = 0;
   // Fills in Event::scheduled, after the other fields.

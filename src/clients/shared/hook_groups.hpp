@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clients/shared/claude_style_protocol.hpp"
-#include "clients/shared/settings_editor.hpp"
+#include "clients/shared/setup_plan.hpp"
 
 namespace bellek::clients {
 

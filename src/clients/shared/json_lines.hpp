@@ -15,8 +15,7 @@ namespace bellek::clients {
 // a record for its own. The cursor then remembers that client. A client's functions must therefore expect the
 // records of other clients.
 //
-// A cursor's offset counts bytes, and its fingerprint is a hash of the first and last pages before the
-// offset.
+// A cursor's offset counts bytes. Its fingerprint hashes the first and last pages before the offset.
 class JsonLinesSource : public TranscriptSource {
  public:
   // The conversation that a transcript belongs to.

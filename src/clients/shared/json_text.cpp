@@ -126,9 +126,8 @@ Result<> JsonText::make(const JsonPath& container, Kind kind) {
   }
   for (JsonPath path; const std::string& key : container) {
     const bool is_list = kind == Kind::array && path.size() + 1 == container.size();
-    if (find(path)->member(key) == nullptr) {
+    if (find(path)->member(key) == nullptr)
       TRY(insert(*find(path), label_for(key), is_list ? JsonValue::array({}) : JsonValue::object({})));
-    }
     path.push_back(key);
     if (find(path)->kind != (is_list ? Kind::array : Kind::object)) {
       return fail(Fault::invalid, "\"{}\" is not {}.", fmt::join(path, "."),
@@ -191,9 +190,8 @@ Result<> JsonText::erase(const JsonPath& path) {
   // From the back, so that offsets hold.
   const util::JsonNode& container = *find({path.begin(), path.end() - 1});
   if (item.comma) text.erase(*item.comma, 1);
-  if (container.items.size() == 1 && starts_line(text, item.start)) {
+  if (container.items.size() == 1 && starts_line(text, item.start))
     erase_if_next(new_line_like(text, container.value_start));
-  }
   const bool ends_line = text.find_first_not_of(" \t\r", item.end) == text.find('\n', item.end);
   const bool needs_line_end = util::skip_filler(text, item.lead).last_is_line_comment && !ends_line;
   const size_t start = needs_line_end ? item.start : back_over_space(text, item.start);

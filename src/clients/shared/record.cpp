@@ -155,18 +155,9 @@ Record::Value Record::Value::operator[](std::string_view key) const {
 std::vector<Record::Value> Record::Value::children(Type type) const {
   std::vector<Value> all;
   if (!has_type(type)) return all;
-  for (const Field* item = m_field + 1; item < m_field + m_field->size; item += item->size) {
+  for (const Field* item = m_field + 1; item < m_field + m_field->size; item += item->size)
     all.push_back(Value(item));
-  }
   return all;
-}
-
-std::vector<Record::Value> Record::Value::items() const {
-  return children(Type::array);
-}
-
-std::vector<Record::Value> Record::Value::members() const {
-  return children(Type::object);
 }
 
 std::string Record::Value::key() const {
@@ -187,9 +178,8 @@ Result<Record> Record::parse(std::string& json) {
     return fail(Fault::invalid, "the client sent broken JSON (byte {} of {}): {}", result.Offset(),
                 json.size(), rapidjson::GetParseError_En(result.Code()));
   }
-  if (record.m_fields.empty() || record.m_fields[0].type != Type::object) {
+  if (record.m_fields.empty() || record.m_fields[0].type != Type::object)
     return fail(Fault::invalid, "the client sent JSON that is not an object");
-  }
   return record;
 }
 

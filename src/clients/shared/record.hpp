@@ -34,10 +34,10 @@ class Record {
     Value() = default;
 
     Value operator[](std::string_view key) const;
-    std::vector<Value> items() const;    // of an array
-    std::vector<Value> members() const;  // of an object
-    std::string key() const;             // of a member; valid UTF-8
-    std::string text() const;            // valid UTF-8
+    std::vector<Value> items() const { return children(Type::array); }
+    std::vector<Value> members() const { return children(Type::object); }
+    std::string key() const;   // of a member; valid UTF-8
+    std::string text() const;  // valid UTF-8
     std::int64_t large_integer() const { return has_type(Type::integer) ? m_field->integer : 0; }
     int integer() const {
       return std::in_range<int>(large_integer()) ? static_cast<int>(large_integer()) : 0;

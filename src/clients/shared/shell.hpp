@@ -20,8 +20,7 @@ struct ShellCommand {
   std::vector<ShellWord> inputs;  // files after <
 };
 
-// The simple commands of a POSIX shell script, in order. Comments, output redirections and here-documents are
-// left out.
+// The simple commands of a POSIX script, in order, without comments, outputs and here-documents.
 std::vector<ShellCommand> split_commands(std::string_view script);
 
 // A program that a script runs, past assignments, keywords and programs that only start it.

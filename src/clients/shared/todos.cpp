@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "util/markdown.hpp"
 #include "util/text.hpp"
 
 namespace bellek::clients {
@@ -37,9 +38,8 @@ std::string numbered_text(std::string_view line) {
   if (digits == 0 || digits == std::string_view::npos) return {};
   line.remove_prefix(digits);
   for (const std::string_view separator : {". ", ") ", ": ", " - ", " — "}) {
-    if (line.starts_with(separator)) {
+    if (line.starts_with(separator))
       return util::replace_all(util::trim(line.substr(separator.size())), "**", "");
-    }
   }
   return {};
 }
@@ -59,10 +59,10 @@ struct Outline {
 
 Outline outline_of(std::string_view plan) {
   Outline outline;
-  bool in_code = false;
-  for (const std::string_view line : util::lines(plan)) {
-    if (util::trim(line).starts_with("```")) in_code = !in_code;
-    if (in_code) continue;
+  const std::string markdown = util::with_plain_line_ends(std::string(plan));
+  const std::vector<bool> is_code = util::fenced_rows(markdown);
+  for (size_t row = 0; const std::string_view line : util::lines(markdown)) {
+    if (is_code[row++]) continue;
     if (line.starts_with('#')) {
       outline.add_heading(line.substr(std::min(line.find_first_not_of("# "), line.size())));
     } else if (std::string text = numbered_text(line); !text.empty()) {
@@ -102,9 +102,8 @@ TodoUpdate whole_todo_list(Record::Value list, std::string_view text_key) {
 
 std::optional<TodoUpdate> steps_of_plan(std::string_view plan) {
   TodoUpdate update{.is_whole_list = true};
-  for (std::string& step : steps_in(outline_of(plan))) {
+  for (std::string& step : steps_in(outline_of(plan)))
     update.items.push_back({"", std::move(step), Status::pending});
-  }
   return update.items.empty() ? std::nullopt : std::optional(std::move(update));
 }
 

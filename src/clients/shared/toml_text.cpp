@@ -60,8 +60,7 @@ void collect_lines(const toml::node& node, std::vector<Lines>& found) {
   found.push_back(own);
 }
 
-// The ranges of a table, in order. Those that overlap are joined, because a dotted key makes a table among
-// its parent's lines.
+// Sorts a table's ranges and joins overlaps, since a dotted key makes a table among its parent's lines.
 std::vector<Lines> lines_of(const toml::node& node) {
   std::vector<Lines> found;
   collect_lines(node, found);
@@ -114,9 +113,7 @@ toml::node_view<const toml::node> TomlText::find(const TomlPath& path) const {
 Result<> TomlText::append_table(const TomlPath& table, const JsonValue::Members& members) {
   const std::string new_line = util::line_end_of(m_text);
   std::string block = fmt::format("[{}]", fmt::join(table, "."));
-  for (const auto& [key, value] : members) {
-    block += fmt::format("{}{} = {}", new_line, key, value.text());
-  }
+  for (const auto& [key, value] : members) block += fmt::format("{}{} = {}", new_line, key, value.text());
   if (m_text.empty()) return reparse(block + new_line, table);
   return reparse(m_text + new_line + (m_text.ends_with('\n') ? block + new_line : new_line + block), table);
 }
