@@ -17,7 +17,7 @@ namespace {
 using learning::Problem;
 
 bool is_own(const store::Project& project, std::string_view path) {
-  return project.is_in_store(path) || path.starts_with(".claude/agents/");
+  return project.is_in_store(path) || path.starts_with(project.agent_knowledge() + "/");
 }
 
 // Keys that are defined twice, and citations of rules that do not exist.

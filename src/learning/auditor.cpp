@@ -109,7 +109,8 @@ void Auditor::check_target(const Candidate& candidate, Findings& found) const {
   const fs::path page = m_workspace.project().root / candidate.path;
   const auto owns_page = [&](const store::Agent& agent) { return util::is_within(page, agent.children); };
   if (std::ranges::none_of(
-          store::list_agents(candidate.user ? util::home_directory() : m_workspace.project().root),
+          store::list_agents(m_workspace.project(),
+                             candidate.user ? util::home_directory() : m_workspace.project().root),
           owns_page)) {
     found.push_back(
         fmt::format("unknown agent: nothing defines the agent of {}; see `bellek agents`", candidate.path));

@@ -100,7 +100,7 @@ class BlockReviewer {
   }
 
   void review_agents(const fs::path& base) {
-    for (const auto& agent : store::list_agents(base)) {
+    for (const auto& agent : store::list_agents(m_project, base)) {
       const bool is_touched = std::ranges::any_of(
           m_touched, [&](const fs::path& file) { return util::is_within(file, agent.children); });
       if ((base != m_project.root && !is_touched) || is_incomplete(agent.children)) continue;

@@ -87,13 +87,14 @@ Result<Output> why(const Workspace& workspace, std::string_view page) {
 
 Result<Output> list_agents(const Workspace& workspace) {
   const store::Project& project = workspace.project();
-  auto agents = store::list_agents(project.root);
-  for (auto& own : store::list_agents(util::home_directory())) {
+  auto agents = store::list_agents(project, project.root);
+  for (auto& own : store::list_agents(project, util::home_directory())) {
     if (std::ranges::count(agents, own.name, &store::Agent::name) == 0) agents.push_back(std::move(own));
   }
   const auto listing = workspace.list_pages();
   Output out{.data = Json::array()};
-  out.line("{}", agents.empty() ? "No agent is defined in .claude/agents or .gemini/agents."
+  out.line("{}", agents.empty() ? fmt::format("No agent is defined in {}.",
+                                              fmt::join(project.client_folders.agents, " or "))
                                 : fmt::format("{:<24} {:<32} knowledge", "agent", "checked by"));
   for (const auto& agent : agents) {
     std::vector<std::string> topics;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clients/client.hpp"
 #include "search/words.hpp"
 #include "store/agents.hpp"
 #include "store/rules.hpp"
@@ -15,9 +16,6 @@ namespace bellek::learning {
 namespace {
 
 constexpr size_t k_name_limit = 120;
-constexpr std::array k_prompt_folders = {".claude/skills/", ".claude/agents/", ".claude/commands/",
-                                         ".agents/skills/", ".codex/skills/",  ".gemini/skills/",
-                                         ".gemini/agents/"};
 
 std::string_view without_prefix(std::string_view text, std::string_view prefix) {
   return text.starts_with(prefix) ? text.substr(prefix.size()) : text;
@@ -88,24 +86,26 @@ Result<std::string> page_in(const store::Project& project, const fs::path& folde
 }
 
 Result<std::string> agent_page(const store::Project& project, const fs::path& base, std::string_view target) {
-  target = without_prefix(without_prefix(target, project.display(base / ".claude/agents") + "/"),
-                          ".claude/agents/");
+  const std::string agents = project.agent_knowledge();
+  target = without_prefix(without_prefix(target, project.display(base / agents) + "/"), agents + "/");
   TRY(check_plain(target));
   const size_t slash = target.find('/');
   if (slash == std::string_view::npos)
     return fail(Fault::misuse, "the target of an agent's knowledge is AGENT/TOPIC, not '{}'", target);
-  return page_in(project, store::children_folder(base, target.substr(0, slash)), target.substr(slash + 1));
+  return page_in(project, store::children_folder(project, base, target.substr(0, slash)),
+                 target.substr(slash + 1));
 }
 
 Result<std::string> prompt_file(const store::Project& project, const fs::path& base,
                                 std::string_view target) {
   target = without_prefix(without_prefix(target, (base / "").string()), base == project.root ? "./" : "~/");
   TRY(check_plain(target));
+  const std::vector<std::string>& folders = clients::project_folders().prompts;
   const bool allowed =
-      std::ranges::any_of(k_prompt_folders, [&](const char* folder) { return target.starts_with(folder); });
+      std::ranges::any_of(folders, [&](const std::string& folder) { return target.starts_with(folder); });
   if (!allowed || !store::is_markdown(target)) {
     return fail(Fault::misuse, "the target of a prompt is a Markdown file in {}, not '{}'",
-                fmt::join(k_prompt_folders, ", "), target);
+                fmt::join(folders, ", "), target);
   }
   return project.display(base / target);
 }
@@ -176,8 +176,9 @@ std::vector<std::pair<std::string, std::string>> expiry_folders(const store::Pro
     folders.emplace_back(store + "/rules/", store + "/expired/rules/");
     folders.emplace_back(store + "/wiki/", store + "/expired/");
   }
+  const std::string agents = project.agent_knowledge() + "/";
   if (const size_t at = path.find("/children/");
-      at != std::string_view::npos && util::contains(path.substr(0, at), ".claude/agents/")) {
+      at != std::string_view::npos && util::contains(path.substr(0, at), agents)) {
     const std::string children = std::string(path.substr(0, at)) + "/children/";
     folders.emplace_back(children, children + "expired/");
   }

@@ -12,6 +12,7 @@
 #include "util/paths.hpp"
 #include "util/sections.hpp"
 #include "util/text.hpp"
+#include "workspace/workspace.hpp"
 
 namespace bellek::map {
 namespace {
@@ -109,6 +110,7 @@ Notes::Notes(const Scope& scope) {
     if (!project || std::ranges::count(seen, project->root) > 0) continue;
     seen.push_back(project->root);
     project->withholds = root.withholds;
+    project->client_folders = client_folders();
     // A linked worktree with no store has the main one's, whose paths are also its own.
     const bool is_main_worktree = root.git_dir == project->root / ".git";
     add_store(*project, is_main_worktree ? root.prefix : scope.shown(project->root, "."), root.cache);

@@ -33,7 +33,7 @@ Result<Output> learnings(const Workspace& workspace, const Call& call) {
       workspace,
       call.has("session") ? call.text("session") : fmt::format("server {}", util::own_process_id()),
       std::nullopt));
-  // Gemini CLI refuses a result whose text is JSON but no object.
+  // One client refuses a result whose text is JSON but no object.
   out.text = compact({{"learnings", out.data}});
   return out;
 }

@@ -15,7 +15,7 @@ namespace {
 constexpr int k_depth_limit = 64;
 // Newest first.
 constexpr std::array k_protocols = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
-// Codex shows only 250 characters of it.
+// One client shows only 250 characters of it.
 constexpr const char* k_instructions =
     "This project's memory. Search its notes with retrieve before you assert how something works. "
     "Record what you learn with learnings, journal_add and propose; only a person approves. "
@@ -145,7 +145,7 @@ void Server::settle_start(const Json& params) {
 
 // The server stays where it started when its agent enters a worktree. A hook's mark tells where this very
 // call was made, even by a subagent with a worktree of its own. Failing that, the client's first root follows
-// the main agent. Claude Code sends no notice when that root changes, so it is asked at each call.
+// the main agent. A client may send no notice when that root changes, so it is asked at each call.
 Caller Server::caller_of(const Json& params) const {
   Caller caller{Access(m_clients, m_start.empty() ? "." : m_start)};
   fs::path folder;

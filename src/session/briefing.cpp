@@ -71,11 +71,12 @@ std::string knowledge_index(const Workspace& workspace, std::string_view agent_n
   const auto listing = workspace.list_pages();
   Lines index;
   for (const fs::path& base : {workspace.project().root, util::home_directory()}) {
-    const auto agents = store::list_agents(base);
+    const auto agents = store::list_agents(workspace.project(), base);
     const auto defined = std::ranges::find(agents, agent_name, &store::Agent::name);
-    const store::Agent agent = defined != agents.end()
-                                   ? *defined
-                                   : store::Agent{.children = store::children_folder(base, agent_name)};
+    const store::Agent agent =
+        defined != agents.end()
+            ? *defined
+            : store::Agent{.children = store::children_folder(workspace.project(), base, agent_name)};
     for (const auto& [path, summary] : store::knowledge_of(workspace.project(), agent, listing))
       index.push_back(util::printable(fmt::format("- {} — {}", path, summary)));
   }

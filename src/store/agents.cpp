@@ -23,7 +23,8 @@ bool is_definition(const fs::path& file, const fs::path& base) {
   return target && is_markdown(target->string());
 }
 
-void add_agents(const fs::path& base, const char* folder, std::vector<Agent>& agents) {
+void add_agents(const Project& project, const fs::path& base, std::string_view folder,
+                std::vector<Agent>& agents) {
   for (const fs::path& entry : util::list_folder(base / folder)) {
     const bool is_folder = util::is_directory(entry);
     const fs::path file = is_folder ? entry / "agent.md" : entry;
@@ -37,8 +38,8 @@ void add_agents(const fs::path& base, const char* folder, std::vector<Agent>& ag
     const std::string name =
         own_name.empty() || own_name.starts_with('.') || util::contains(own_name, "/") ? stem : own_name;
     if (std::ranges::count(agents, name, &Agent::name) > 0) continue;
-    const bool has_folder = util::is_directory(children_folder(base, stem).parent_path());
-    agents.push_back({name, file, children_folder(base, has_folder ? stem : name),
+    const bool has_folder = util::is_directory(children_folder(project, base, stem).parent_path());
+    agents.push_back({name, file, children_folder(project, base, has_folder ? stem : name),
                       matter.list(matter.fields.contains("checked-by") ? "checked-by" : "checked_by")});
   }
 }
@@ -66,15 +67,15 @@ std::string with_empty_block(std::string_view text) {
 
 }  // namespace
 
-std::vector<Agent> list_agents(const fs::path& base) {
+std::vector<Agent> list_agents(const Project& project, const fs::path& base) {
   std::vector<Agent> agents;
-  for (const char* folder : {".claude/agents", ".gemini/agents"}) add_agents(base, folder, agents);
+  for (const std::string& folder : project.client_folders.agents) add_agents(project, base, folder, agents);
   std::ranges::sort(agents, {}, &Agent::name);
   return agents;
 }
 
-fs::path children_folder(const fs::path& base, std::string_view agent) {
-  return base / ".claude/agents" / agent / "children";
+fs::path children_folder(const Project& project, const fs::path& base, std::string_view agent) {
+  return base / project.agent_knowledge() / agent / "children";
 }
 
 std::vector<AgentPage> knowledge_of(const Project& project, const Agent& agent, const Listing& listing) {

@@ -17,9 +17,9 @@ struct Agent {
 };
 
 // Those defined under `base`, a project's root or a home, by name.
-std::vector<Agent> list_agents(const fs::path& base);
+std::vector<Agent> list_agents(const Project& project, const fs::path& base);
 
-fs::path children_folder(const fs::path& base, std::string_view agent);
+fs::path children_folder(const Project& project, const fs::path& base, std::string_view agent);
 
 struct AgentPage {
   std::string path;  // as the project shows it

@@ -38,7 +38,7 @@ Result<> check_stays_private(const Project& project, std::string_view path) {
 Listing without_private_pages(const Project& project, Listing listing) {
   std::set<std::string, std::less<>> ignored;
   if (const auto checkout = git::find_checkout(project.root)) {
-    const std::array folders{project.store(), project.root / ".claude/agents"};
+    const std::array folders{project.store(), project.root / project.agent_knowledge()};
     for (const auto& file :
          git::Repository(checkout->root).ignored_files(folders).value_or(std::vector<std::string>()))
       ignored.insert(project.display(checkout->root / file));

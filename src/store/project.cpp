@@ -1,5 +1,7 @@
 #include "store/project.hpp"
 
+#include <cassert>
+
 #include "git/checkout.hpp"
 #include "store/local_state.hpp"
 #include "store/outdated_caches.hpp"
@@ -38,6 +40,11 @@ std::optional<Project> search_up(const fs::path& folder, const std::optional<git
 }
 
 }  // namespace
+
+std::string Project::agent_knowledge() const {
+  assert(!client_folders.agent_knowledge.empty());
+  return std::string(client_folders.agent_knowledge);
+}
 
 std::string Project::display(const fs::path& path) const {
   return util::is_within(path, root) ? path.lexically_relative(root).string() : path.string();

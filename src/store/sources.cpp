@@ -25,17 +25,12 @@ constexpr std::array k_in_store = {
     Source{"expired", Kind::wiki},    Source{"*.md", Kind::doc},
 };
 
-constexpr Source k_agent_knowledge{".claude/agents/*/children", Kind::agent};
+constexpr const char* k_children = "/*/children";  // of each subagent
 
-constexpr std::array k_in_project = {
-    k_agent_knowledge,
-    Source{".mimori/memory.md", Kind::memory},
-    Source{".mimori/decisions.md", Kind::decision},
-    Source{".mimori/backlog.md", Kind::backlog},
-    Source{".mimori/tasks.md", Kind::task},
+constexpr std::array k_of_mimori = {
+    Source{".mimori/memory.md", Kind::memory},   Source{".mimori/decisions.md", Kind::decision},
+    Source{".mimori/backlog.md", Kind::backlog}, Source{".mimori/tasks.md", Kind::task},
     Source{".mimori/*.md", Kind::knowledge},
-    Source{".claude/knowledge", Kind::knowledge},
-    Source{"shared/knowledge", Kind::knowledge},
 };
 
 constexpr std::array k_in_user_store = {Source{"wiki", Kind::wiki}, Source{"rules", Kind::rule},
@@ -64,7 +59,11 @@ void walk_project(PageWalker& walker, const Project& project, const Config& conf
   const Base store = base_of_store(project);
   for (const auto& [glob, kind] : k_in_store) walker.add(store, glob, kind);
   const Base root{project.root, "", project.root};
-  for (const auto& [glob, kind] : k_in_project) walker.add(root, glob, kind);
+  walker.add(root, project.agent_knowledge() + k_children, Kind::agent);
+  for (const auto& [glob, kind] : k_of_mimori) walker.add(root, glob, kind);
+  for (const std::string& folder : project.client_folders.knowledge)
+    walker.add(root, folder, Kind::knowledge);
+  walker.add(root, "shared/knowledge", Kind::knowledge);
   for (const char* parent : k_adr_parents) {
     if (!util::exists(project.root / parent)) continue;
     for (const char* folder : k_adr_folders) walker.add(root, std::string(parent) + folder, Kind::adr);
@@ -83,11 +82,11 @@ void skip_misnamed(const Project& project, Listing& listing) {
   });
 }
 
-void walk_user(PageWalker& walker) {
+void walk_user(PageWalker& walker, const Project& project) {
   const Base store = base_of_user_store();
   for (const auto& [glob, kind] : k_in_user_store) walker.add(store, glob, kind);
   const Base home{util::home_directory(), (util::home_directory() / "").string(), "/"};
-  walker.add(home, k_agent_knowledge.glob, k_agent_knowledge.kind);
+  walker.add(home, project.agent_knowledge() + k_children, Kind::agent);
 }
 
 bool is_note_in_other_format(std::string_view name) {
@@ -108,7 +107,7 @@ bool is_markdown(std::string_view name) {
 Listing list_pages(const Project& project, const Config& config) {
   PageWalker walker(project.cache_dir());
   walk_project(walker, project, config);
-  walk_user(walker);
+  walk_user(walker, project);
   Listing listing = walker.finish();
   skip_misnamed(project, listing);
   return listing;
@@ -128,7 +127,7 @@ std::vector<std::string> unsearched_sources(const Project& project, const Config
   PageWalker others({}, is_note_in_other_format);
   walk_project(others, project, config);
   others.add(base_of_store(project), "*", Kind::doc);
-  walk_user(others);
+  walk_user(others, project);
   const auto files = others.finish().pages;
   std::vector<std::string> causes;
   for (const PageFile& file : std::span(files).first(std::min(files.size(), named_files)))

@@ -16,7 +16,7 @@ Result<> leave_marks(const clients::Client& client, const clients::Event& event)
 fs::path marked_start(std::string_view session);
 
 // Whether this process may be a subagent's, in the conversation `session`. A subagent's shell has the same
-// variables as its parent's in Claude Code. So from a subagent's first shell command until it ends, the
+// variables as its parent's in some clients. So from a subagent's first shell command until it ends, the
 // answer is yes, unless the latest such command that the hooks saw was the main agent's and plainly changes
 // the plan or the goal.
 bool may_be_subagent(std::string_view session);

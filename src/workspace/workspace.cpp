@@ -10,6 +10,11 @@
 
 namespace bellek {
 
+store::ClientFolders client_folders() {
+  const clients::ProjectFolders& folders = clients::project_folders();
+  return {folders.agents, folders.knowledge, folders.agent_knowledge};
+}
+
 std::optional<encoder::Model> configured_model(store::Config& config) {
   if (util::ascii_lower(config.model) == "none") return std::nullopt;
   auto model = encoder::choose_model(config.model);
@@ -25,6 +30,7 @@ Workspace::Workspace(const store::Project& project, bool in_hook, Access access)
       m_model(configured_model(m_config)),
       m_in_hook(in_hook) {
   m_project.withholds = m_access.withheld_in(project.root);
+  m_project.client_folders = client_folders();
 }
 
 git::Repository Workspace::repository() const {

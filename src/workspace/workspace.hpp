@@ -61,6 +61,9 @@ class Workspace {
   bool m_in_hook;
 };
 
+// What the clients keep in a project, as the store takes it. A Workspace gives this to its project.
+store::ClientFolders client_folders();
+
 // The model that `config` names; none for "none". A bad name joins the config's problems.
 std::optional<encoder::Model> configured_model(store::Config& config);
 
