@@ -30,5 +30,6 @@ std::string slug_of(std::string_view path);
 const ClaudeStyleProtocol& hooks();
 const JsonLinesSource& transcripts();
 const ClaudeStyleInstaller& installer();
+const Client& client();
 
 }  // namespace bellek::clients::claude

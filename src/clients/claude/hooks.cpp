@@ -1,5 +1,4 @@
 #include "clients/claude/claude.hpp"
-#include "clients/shared/todos.hpp"
 #include "util/environment.hpp"
 
 namespace bellek::clients::claude {

@@ -17,5 +17,6 @@ bool is_turn_under_way(const fs::path& transcript);
 const ClaudeStyleProtocol& hooks();
 const JsonLinesSource& transcripts();
 const ClaudeStyleInstaller& installer();
+const Client& client();
 
 }  // namespace bellek::clients::codex

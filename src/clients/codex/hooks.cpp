@@ -3,7 +3,6 @@
 
 #include "clients/codex/codex.hpp"
 #include "clients/shared/shell.hpp"
-#include "clients/shared/todos.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
 

@@ -21,5 +21,6 @@ inline constexpr FileTools k_tools{.read = "read_file",
 const ClaudeStyleProtocol& hooks();
 const JsonLinesSource& transcripts();
 const ClaudeStyleInstaller& installer();
+const Client& client();
 
 }  // namespace bellek::clients::gemini

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "clients/gemini/gemini.hpp"
-#include "clients/shared/todos.hpp"
 #include "util/console.hpp"
 #include "util/environment.hpp"
 #include "util/process.hpp"

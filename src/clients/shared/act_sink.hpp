@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clients/acts.hpp"
+#include "clients/event.hpp"
 #include "clients/shared/record.hpp"
 
 namespace bellek::clients {
@@ -58,5 +59,16 @@ std::string typed_words(Record::Value content);
 Act::State todo_state(Record::Value status);
 // What follows the first `mark`; empty if there is none.
 std::string_view text_after(std::string_view text, std::string_view mark);
+
+// The rest reads what the clients' todo and plan tools say, in a transcript or in a hook's payload.
+// The clients use the same words for a status. One that is absent or unknown is Status::unchanged.
+TodoUpdate::Status todo_status(Record::Value word);
+
+// `list` holds objects that each have a "status", and their text under `text_key`.
+TodoUpdate whole_todo_list(Record::Value list, std::string_view text_key);
+
+// The steps of a plan in Markdown: its numbered headings, or else the numbered list that a heading calls the
+// steps, or else its only numbered list. A plan with fewer than two such steps gives nothing.
+std::optional<TodoUpdate> steps_of_plan(std::string_view plan);
 
 }  // namespace bellek::clients

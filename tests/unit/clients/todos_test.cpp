@@ -1,7 +1,6 @@
-#include "clients/shared/todos.hpp"
-
 #include <nlohmann/json.hpp>
 
+#include "clients/shared/act_sink.hpp"
 #include "machine.hpp"
 
 namespace bellek::clients {
