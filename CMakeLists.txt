@@ -26,7 +26,7 @@ include(cmake/dependencies.cmake)
 include(cmake/grammars.cmake)
 include(cmake/layers.cmake)
 add_subdirectory(src)
-include(cmake/cache_salt.cmake)
+link_source_digest(bellek)
 include(cmake/install.cmake)
 
 if(BELLEK_TESTS)

@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/digest.cmake)
+
 # precompile(TARGET HEADER...) parses these headers once, for the targets that name TARGET after REUSE_FROM.
 function(precompile target)
   file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp CONTENT "")
@@ -33,11 +35,7 @@ function(embed source)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   # A compiler cache cannot see what the assembler reads, so the contents go into a definition.
-  set(digests "")
-  foreach(file ${files})
-    file(MD5 ${file} digest)
-    string(APPEND digests ${digest})
-  endforeach()
+  digest_of(digest ${files})
   set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS
-               EMBED_ROOT="${PROJECT_SOURCE_DIR}/" EMBED_DIGEST="${digests}")
+               EMBED_ROOT="${PROJECT_SOURCE_DIR}/" EMBED_DIGEST="${digest}")
 endfunction()

@@ -9,8 +9,6 @@
 
 namespace bellek::code {
 
-// Raise it when any file would give other facts: a new grammar, rule or layout.
-inline constexpr std::uint64_t k_facts_format = 4;
 // Larger files are data or bundles, and their trees take forty times their size.
 inline constexpr size_t k_source_limit = size_t{1} << 20U;
 

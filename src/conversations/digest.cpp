@@ -174,16 +174,16 @@ Result<> Digest::catch_up(const fs::path& transcript) {
 }
 
 std::string Digest::pack() {
-  Packer packer;
-  packer(*this);
-  return packer.take();
+  util::SectionWriter writer;
+  writer(*this);
+  return writer.take();
 }
 
 std::optional<Digest> Digest::unpack(std::string_view bytes) {
   Digest digest;
-  Unpacker unpacker(bytes);
-  unpacker(digest);
-  return unpacker.ok() ? std::optional(std::move(digest)) : std::nullopt;
+  util::SectionReader reader(bytes);
+  reader(digest);
+  return reader.ok() ? std::optional(std::move(digest)) : std::nullopt;
 }
 
 }  // namespace bellek::conversations

@@ -1,12 +1,9 @@
 #pragma once
 
 #include "conversations/reading.hpp"
-#include "conversations/tally.hpp"
+#include "conversations/usage_ranking.hpp"
 
 namespace bellek::conversations {
-
-// Raise the first number when the fields below, or what goes into them, change.
-inline constexpr std::uint64_t k_digest_format = std::uint64_t{1} << 16U | k_reading_format;
 
 // What opened a turn.
 struct Message {
@@ -32,8 +29,15 @@ struct Failure {
   std::string output;  // clipped, on one line
 };
 
-// All that a cap may be chosen from, free of secrets and bounded in size. It depends only on the acts
-// so far, not on where reading paused.
+// What is kept of a conversation so that a cap can be written for it at once.
+//
+// A transcript may have gigabytes, and the hook that runs after a compaction has milliseconds. So the
+// transcript is folded, act by act, into this summary: the person's messages, the open todos, the latest
+// failures and decisions, and the files, commands and names that were used most. A background job saves it
+// now and then, and the hook reads only what the transcript has gained since.
+//
+// A digest holds no secrets, and stays under a megabyte by clipping and dropping old messages. It depends
+// only on the acts so far, and not on where the reading paused.
 struct Digest {
   Reading reading;
   std::vector<Message> messages;
@@ -42,11 +46,11 @@ struct Digest {
   std::vector<Todo> todos;          // the open ones
   std::vector<Failure> failures;    // that have not passed since; the latest last
   std::vector<std::string> decisions;
-  std::uint32_t calls = 0;  // the tallies' clock
-  Tally edited{100, 200};
-  Tally read{60, 100};
-  Tally commands{100, 150};
-  Tally names{25, 500};
+  std::uint32_t calls = 0;  // of tools; the clock of the rankings below
+  UsageRanking edited{100, 200};
+  UsageRanking read{60, 100};
+  UsageRanking commands{100, 150};
+  UsageRanking names{25, 500};
 
   // Takes in what the transcript has gained, or all of it if it was replaced.
   Result<> catch_up(const fs::path& transcript);

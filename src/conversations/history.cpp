@@ -29,7 +29,7 @@ Result<HistoryIndex> updated_index(const Workspace& workspace) {
           .and_then([&] { return util::FileLock::acquire(project.cache_dir() / "history.lock"); });
   // Asked under the lock, so that nothing is saved again behind the back of `history forget`.
   scope.forgotten = TRY(forgotten_sessions(workspace));
-  return HistoryIndex(project.cache_dir() / "history", scope, lock.has_value());
+  return HistoryIndex::update(project.cache_dir() / "history", scope, lock.has_value());
 }
 
 // Its end, because some clients begin their ids with the time.

@@ -2,229 +2,231 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
+#include "conversations/turn_text.hpp"
+#include "util/atomic_file.hpp"
 #include "util/clock.hpp"
 #include "util/file_info.hpp"
 #include "util/hash.hpp"
 #include "util/parallel.hpp"
 
 namespace bellek::conversations {
+
+template <typename Archive>
+void transfer(Archive& archive, Source& source) {
+  archive(source.key, source.membership, source.stamp, source.path, source.reading, source.chunks);
+}
+
 namespace {
 
-using Standing = Source::Standing;
+using Membership = Source::Membership;
+using util::Segments;
+// By the key of a Source.
+using Transcripts = std::unordered_map<std::uint64_t, const clients::TranscriptFile*>;
 
-// Raise the first number when the catalogue, the segments or the entries change.
-constexpr std::uint64_t k_format = std::uint64_t{1} << 16U | k_reading_format;
-constexpr const char* k_catalogue = "catalogue";
-// In bytes of text. Segments are built side by side, and small ones are merged once they pile up.
-constexpr size_t k_segment_size = size_t{2} << 20U;
-constexpr size_t k_small_size = size_t{128} << 10U;
-constexpr size_t k_small_count = 12;
+// A transcript's last chunk is indexed again whenever it grows, so a turn of hours is cut up.
+constexpr size_t k_chunk_size = size_t{32} << 10U;
 
-std::uint64_t format_key() {
-  static const std::uint64_t key = k_format ^ search::terms_fingerprint();
-  return key;
+void exclude(Source& source) {
+  source = {.key = source.key, .membership = Membership::excluded};
 }
 
-std::string file_name(std::uint64_t part) {
-  return util::hex(part) + ".segment";
+// The chunks at hand, by their keys: those of the saved segments, and those that have just been read.
+class Chunks {
+ public:
+  explicit Chunks(std::span<const Segments::Segment> saved) {
+    for (const Segments::Segment& each : saved) {
+      for (std::uint32_t at = 0; at < each.keys.size(); ++at)
+        m_saved.try_emplace(each.keys[at], Segments::Slot{static_cast<std::uint32_t>(m_segments.size()), at});
+      m_segments.emplace_back(each);
+    }
+  }
+
+  bool is_saved(std::uint64_t key) const { return m_saved.contains(key); }
+  void add(std::uint64_t key, TurnChunk chunk) { m_read.emplace(key, std::move(chunk)); }
+
+  TurnChunk at(std::uint64_t key) const {
+    if (const auto found = m_read.find(key); found != m_read.end()) return found->second;
+    const auto [segment, position] = m_saved.at(key);
+    return m_segments[segment].copy(m_segments[segment].records()[position]);
+  }
+
+ private:
+  std::vector<HistorySegment> m_segments;
+  std::unordered_map<std::uint64_t, Segments::Slot> m_saved;
+  std::unordered_map<std::uint64_t, TurnChunk> m_read;
+};
+
+// Returns the chunks that a transcript has gained, which are the last ones of `source.chunks`. They start
+// with its last earlier chunk if that has grown, and after a rewind they are all of its chunks.
+Result<std::vector<TurnChunk>> read_more(Source& source, const Chunks& known) {
+  std::vector<TurnChunk> gained;
+  const auto takes_more = [&](const TurnChunk& chunk) {
+    return chunk.turn == source.reading.turn && chunk.entries.size() < k_chunk_size;
+  };
+  const auto add = [&](const Act& act) {
+    const std::string entry = entry_of(act);
+    if (entry.empty()) return;
+    if (gained.empty() && !source.chunks.empty()) {
+      if (TurnChunk last = known.at(source.chunks.back().key); takes_more(last)) {
+        gained.push_back(std::move(last));
+        source.chunks.pop_back();
+      }
+    }
+    const auto place = static_cast<std::uint32_t>(source.chunks.size() + gained.size());
+    if (gained.empty() || !takes_more(gained.back()))
+      gained.push_back({source.key, place, source.reading.turn, act.time});
+    gained.back().entries += entry;
+  };
+  TRY(read_on(source.path, source.reading, Wanted::no_code, add, [&] {
+    gained.clear();
+    source.chunks.clear();
+  }));
+  for (const TurnChunk& chunk : gained) source.chunks.push_back({chunk.key(), chunk.entries.size()});
+  return gained;
 }
 
-// A source that its task finds to be another project's, or forgotten, gains nothing.
-Result<std::vector<Stretch>> read_source(Source& source, const clients::TranscriptFile* file,
-                                         std::optional<Stretch> last, std::uint32_t next_id,
-                                         const HistoryScope& scope) {
-  if (source.standing == Standing::unknown) {
+// Decides first whether the transcript is this project's. `file` may be null for one that is already
+// included.
+Result<std::vector<TurnChunk>> read_source(Source& source, const clients::TranscriptFile* file,
+                                           const HistoryScope& scope, const Chunks& known) {
+  if (source.membership == Membership::undecided) {
     const fs::path folder = file->folder();
     if (!folder.is_absolute()) return {};
-    source.standing = Standing::held;
+    source.membership = Membership::included;
     source.path = file->path;
-    if (!scope.belongs(folder)) source.ignore();
+    if (!scope.belongs(folder)) exclude(source);
   }
-  if (source.standing == Standing::ignored) return {};
-  auto gained = source.read_more(std::move(last), next_id);
+  if (source.membership == Membership::excluded) return {};
+  auto gained = read_more(source, known);
   if (!scope.forgotten.contains(source.reading.cursor.session)) return gained;
-  source.ignore();
+  exclude(source);
   return {};
+}
+
+// Adds the new transcripts and drops the vanished ones. An included one stays while its file does, even if
+// its worktree is gone. The excluded ones are judged again if the worktrees have changed.
+void list_sources(std::vector<Source>& sources, std::span<const clients::TranscriptFile> files,
+                  Transcripts unlisted, bool roots_changed) {
+  std::erase_if(sources, [&](const Source& source) {
+    if (source.membership == Membership::included)
+      return !unlisted.contains(source.key) && !util::exists(source.path);
+    return roots_changed || !unlisted.contains(source.key);
+  });
+  for (const Source& source : sources) unlisted.erase(source.key);
+  for (const auto& file : files) {
+    if (const std::uint64_t key = util::hash(file.path.native()); unlisted.erase(key) > 0)
+      sources.push_back({key});
+  }
+}
+
+// Whether the transcript must be read. A source that has to be read from its start is reset.
+bool prepare_to_read(Source& source, const clients::TranscriptFile* file, const HistoryScope& scope,
+                     const Chunks& known) {
+  if (scope.forgotten.contains(source.reading.cursor.session) || (file != nullptr && file->is_replaced))
+    exclude(source);
+  if (source.membership == Membership::excluded) return false;
+  const std::int64_t now = util::now_ns();
+  const std::uint64_t stamp =
+      util::file_info(file != nullptr ? file->path : fs::path(source.path)).stamp(now);
+  const bool is_whole =
+      std::ranges::all_of(source.chunks, [&](const auto& item) { return known.is_saved(item.key); });
+  if (is_whole && stamp != 0 && stamp == source.stamp) return false;
+  if (source.membership == Membership::included && !clients::is_continued(source.path, source.reading.cursor))
+    source = {source.key};
+  if (!is_whole) source = {.key = source.key, .membership = source.membership, .path = source.path};
+  source.stamp = stamp;
+  return file != nullptr || source.membership == Membership::included;
+}
+
+// Reads what the transcripts have gained into `known`, and returns the problems.
+std::vector<std::string> read_changes(std::vector<Source>& sources, bool roots_changed,
+                                      const HistoryScope& scope, Chunks& known) {
+  const std::vector<clients::TranscriptFile> files = clients::list_transcripts(scope.roots);
+  Transcripts listed;
+  for (const auto& file : files) listed[util::hash(file.path.native())] = &file;
+  list_sources(sources, files, listed, roots_changed);
+  std::vector<Source*> changed;
+  for (Source& source : sources) {
+    if (prepare_to_read(source, listed[source.key], scope, known)) changed.push_back(&source);
+  }
+  std::vector<Result<std::vector<TurnChunk>>> gained(changed.size());
+  util::parallel_for(changed.size(), util::core_count(), [&](size_t at) {
+    gained[at] = read_source(*changed[at], listed.at(changed[at]->key), scope, known);
+  });
+  std::vector<std::string> problems;
+  for (size_t at = 0; at < changed.size(); ++at) {
+    Source& source = *changed[at];
+    if (gained[at]) {
+      for (TurnChunk& chunk : *gained[at]) {
+        const std::uint64_t key = source.chunks[chunk.place].key;
+        known.add(key, std::move(chunk));
+      }
+    } else {
+      problems.push_back(gained[at].error().message);
+      source = {source.key};
+    }
+  }
+  return problems;
+}
+
+// Removes the segments that hold any text that is not part of a current chunk.
+void remove_departed_text(std::vector<Segments::Segment>& saved, const std::vector<Source>& sources,
+                          const Chunks& known) {
+  std::unordered_map<std::uint64_t, std::span<const Segments::Item>> chunks_of;
+  for (const Source& source : sources) chunks_of[source.key] = source.chunks;
+  std::erase_if(saved, [&](const Segments::Segment& each) {
+    const HistorySegment segment(each);
+    for (size_t at = 0; at < each.keys.size(); ++at) {
+      const HistorySegment::Record& record = segment.records()[at];
+      const auto current = chunks_of[record.source];
+      const bool stays = record.place < current.size() &&
+                         (current[record.place].key == each.keys[at] ||
+                          known.at(current[record.place].key).entries.starts_with(segment.entries(record)));
+      if (stays) continue;
+      util::remove_cache(each.path);
+      return true;
+    }
+    return false;
+  });
 }
 
 }  // namespace
 
-HistoryIndex::HistoryIndex(fs::path folder, const HistoryScope& scope, bool may_save)
-    : m_folder(std::move(folder)) {
-  if (!load()) {
-    m_sources.clear();
-    m_parts.clear();
-    m_has_changed = true;
-  }
-  mark_live();
-  std::vector<Stretch> gained = read_changes(scope);
-  // What is kept goes first, since a stretch that has grown must come after its older self.
-  std::vector<Stretch> stretches = dissolve_parts(!gained.empty());
-  std::ranges::move(gained, std::back_inserter(stretches));
-  add_parts(stretches, may_save);
-  mark_live();
-  if (may_save) save();
-}
-
-bool HistoryIndex::load() {
-  const auto catalogue = util::load_cache(m_folder / k_catalogue, format_key());
-  if (!catalogue) return false;
-  std::vector<std::uint64_t> names;
-  Unpacker unpacker(catalogue->bytes);
-  unpacker(m_roots, m_last_id, m_sources, names);
-  for (const std::uint64_t name : names) {
-    auto block = util::load_cache(m_folder / file_name(name), format_key() ^ name);
-    if (!block) return false;
-    m_parts.push_back({name, HistorySegment(std::move(*block))});
-  }
-  return unpacker.ok();
-}
-
-void HistoryIndex::save() {
-  std::vector<std::uint64_t> names;
-  std::unordered_set<std::string> kept;
-  for (const Part& part : m_parts) {
-    names.push_back(part.name);
-    kept.insert(file_name(part.name));
-  }
-  if (!m_has_changed) kept.insert(k_catalogue);
-  for (const fs::path& file : util::list_folder(m_folder)) {
-    if (!kept.contains(file.filename())) std::remove(file.c_str());
-  }
-  if (!m_has_changed) return;
-  Packer packer;
-  packer(m_roots, m_last_id, m_sources, names);
-  util::save_cache(m_folder / k_catalogue, format_key(), packer.take());
-}
-
-void HistoryIndex::mark_live() {
-  std::unordered_set<std::uint64_t> seen;
-  for (size_t number = m_parts.size(); number-- > 0;) {
-    Part& part = m_parts[number];
-    const auto records = part.segment.records();
-    part.live.resize(records.size());
-    for (size_t at = records.size(); at-- > 0;)
-      part.live[at] = seen.insert(std::uint64_t{records[at].source} << 32U | records[at].place).second;
-  }
-}
-
-// A conversation stays while its file does, even if its worktree is gone.
-void HistoryIndex::list_sources(const std::vector<clients::TranscriptFile>& files,
-                                const HistoryScope& scope) {
+HistoryIndex HistoryIndex::update(const fs::path& folder, const HistoryScope& scope, bool may_save) {
+  HistoryIndex index;
   std::uint64_t roots = 0;
   for (const fs::path& root : scope.roots) roots = util::hash(root.native(), roots);
-  std::unordered_set<std::uint64_t> listed;
-  for (const auto& file : files) listed.insert(util::hash(file.path.native()));
-  const size_t dropped = std::erase_if(m_sources, [&](const Source& source) {
-    if (source.standing == Standing::held) return !listed.contains(source.key) && !util::exists(source.path);
-    return roots != m_roots || !listed.contains(source.key);
-  });
-  for (const Source& source : m_sources) listed.erase(source.key);
-  for (const auto& file : files) {
-    if (const std::uint64_t key = util::hash(file.path.native()); listed.erase(key) > 0)
-      m_sources.push_back({.key = key, .id = ++m_last_id});
-  }
-  m_has_changed = m_has_changed || dropped > 0 || roots != m_roots;
-  m_roots = roots;
-}
+  std::uint64_t earlier_roots = 0;
+  const auto catalogue = util::load_cache(folder / "catalogue", 0).value_or(util::CacheBytes());
+  util::SectionReader(catalogue.bytes)(earlier_roots, index.m_sources);
 
-std::vector<HistoryIndex::Task> HistoryIndex::find_changes(const std::vector<clients::TranscriptFile>& files,
-                                                           const HistoryScope& scope) {
-  std::unordered_map<std::uint64_t, const clients::TranscriptFile*> by_key;
-  for (const auto& file : files) by_key[util::hash(file.path.native())] = &file;
-  std::vector<Task> tasks;
-  const std::int64_t now = util::now_ns();
-  for (Source& source : m_sources) {
-    if (source.standing == Standing::ignored) continue;
-    const clients::TranscriptFile* file = by_key[source.key];
-    if (scope.forgotten.contains(source.reading.cursor.session) || (file != nullptr && file->is_replaced)) {
-      source.ignore();
-      m_has_changed = true;
-      continue;
-    }
-    const util::FileInfo info = util::file_info(file != nullptr ? file->path : fs::path(source.path));
-    const std::uint64_t stamp = info.stamp(now);
-    if (stamp != 0 && stamp == source.stamp) continue;
-    if (source.standing == Standing::held && !clients::is_continued(source.path, source.reading.cursor))
-      source = {.key = source.key, .id = ++m_last_id};
-    source.stamp = stamp;
-    m_has_changed = true;
-    if (file != nullptr || source.standing == Standing::held) tasks.push_back({&source, file, ++m_last_id});
-  }
-  return tasks;
-}
+  auto saved = Segments::load_all(folder, search::terms_fingerprint());
+  Chunks known(saved);
+  index.m_problems = read_changes(index.m_sources, roots != earlier_roots, scope, known);
+  remove_departed_text(saved, index.m_sources, known);
+  util::remove_abandoned_temporaries(folder);
 
-std::vector<Stretch> HistoryIndex::read_changes(const HistoryScope& scope) {
-  const std::vector<clients::TranscriptFile> files = clients::list_transcripts(scope.roots);
-  list_sources(files, scope);
-  std::vector<Task> tasks = find_changes(files, scope);
-  std::unordered_map<std::uint32_t, Task*> by_id;
-  for (Task& task : tasks) by_id[task.source->id] = &task;
-  for_each_stretch([&](const HistorySegment& segment, const HistorySegment::Record& record) {
-    const auto task = by_id.find(record.source);
-    if (task != by_id.end() && record.place + 1 == task->second->source->stretches)
-      task->second->last = segment.copy(record);
-  });
-  util::parallel_for(tasks.size(), util::core_count(), [&](size_t at) {
-    tasks[at].gained =
-        read_source(*tasks[at].source, tasks[at].file, std::move(tasks[at].last), tasks[at].next_id, scope);
-  });
-  std::vector<Stretch> gained;
-  for (Task& task : tasks) {
-    if (task.gained) {
-      std::ranges::move(*task.gained, std::back_inserter(gained));
-    } else {
-      m_problems.push_back(task.gained.error().message);
-      *task.source = {.key = task.source->key, .id = task.next_id};
-    }
-  }
-  return gained;
-}
+  std::vector<Segments::Item> items;
+  for (const Source& source : index.m_sources)
+    items.insert(items.end(), source.chunks.begin(), source.chunks.end());
+  const auto make = [&](std::span<const size_t> batch, util::SectionWriter& writer) {
+    std::vector<TurnChunk> chunks;
+    for (const size_t item : batch) chunks.push_back(known.at(items[item].key));
+    HistorySegment::write(chunks, writer);
+    return may_save;
+  };
+  const unsigned cores = util::core_count();
+  const auto found = Segments::update({folder, search::terms_fingerprint(), size_t{4} * cores, cores, make},
+                                      items, std::move(saved));
+  for (const auto& segment : found.segments)
+    index.m_parts.push_back({HistorySegment(segment), std::vector<bool>(segment.keys.size())});
+  for (const auto [segment, position] : found.slots) index.m_parts[segment].live[position] = true;
 
-// Removes the parts that hold anything of a source that has gone, and the small ones if they are
-// many. Returns what of them is to be kept.
-std::vector<Stretch> HistoryIndex::dissolve_parts(bool has_new) {
-  std::unordered_set<std::uint32_t> held;
-  for (const Source& source : m_sources) {
-    if (source.standing == Standing::held) held.insert(source.id);
-  }
-  const auto is_held = [&](const HistorySegment::Record& record) { return held.contains(record.source); };
-  const auto is_small = [](const Part& part) { return part.segment.text_size() < k_small_size; };
-  const bool merges =
-      has_new && static_cast<size_t>(std::ranges::count_if(m_parts, is_small)) >= k_small_count;
-  std::vector<Stretch> kept;
-  std::erase_if(m_parts, [&](const Part& part) {
-    const auto records = part.segment.records();
-    if (std::ranges::all_of(records, is_held) && !(merges && is_small(part))) return false;
-    for (size_t at = 0; at < records.size(); ++at) {
-      if (part.live[at] && is_held(records[at])) kept.push_back(part.segment.copy(records[at]));
-    }
-    m_has_changed = true;
-    return true;
-  });
-  return kept;
-}
-
-void HistoryIndex::add_parts(std::span<const Stretch> stretches, bool may_save) {
-  std::vector<std::span<const Stretch>> batches;
-  while (!stretches.empty()) {
-    size_t count = 0;
-    for (size_t size = 0; count < stretches.size() && size < k_segment_size; ++count)
-      size += stretches[count].entries.size();
-    batches.push_back(stretches.first(count));
-    stretches = stretches.subspan(count);
-  }
-  std::vector<std::pair<std::uint64_t, util::CacheBytes>> built(batches.size());
-  util::parallel_for(batches.size(), util::core_count(), [&](size_t at) {
-    std::string bytes = HistorySegment::build(batches[at]);
-    const std::uint64_t name = util::hash(bytes);
-    built[at] = {
-        name, may_save ? util::save_cache(m_folder / file_name(name), format_key() ^ name, std::move(bytes))
-                       : util::in_memory(std::move(bytes))};
-  });
-  for (auto& [name, block] : built) m_parts.push_back({name, HistorySegment(std::move(block))});
+  util::SectionWriter writer;
+  writer(roots, index.m_sources);
+  if (may_save && writer.bytes() != catalogue.bytes) util::save_cache(folder / "catalogue", 0, writer.take());
+  return index;
 }
 
 }  // namespace bellek::conversations

@@ -30,23 +30,22 @@ struct Located {
   }
 };
 
-std::unordered_map<std::uint32_t, const Source*> sources_by_id(const HistoryIndex& index) {
-  std::unordered_map<std::uint32_t, const Source*> sources;
-  for (const Source& source : index.sources()) sources[source.id] = &source;
+std::unordered_map<std::uint64_t, const Source*> sources_by_key(const HistoryIndex& index) {
+  std::unordered_map<std::uint64_t, const Source*> sources;
+  for (const Source& source : index.sources()) sources[source.key] = &source;
   return sources;
 }
 
 // In the order in which they happened.
 template <typename Test>
-std::vector<Located> stretches_where(const HistoryIndex& index, Test test) {
-  const auto sources = sources_by_id(index);
+std::vector<Located> chunks_where(const HistoryIndex& index, Test test) {
+  const auto sources = sources_by_key(index);
   std::vector<Located> found;
-  index.for_each_stretch([&](const HistorySegment& segment, const Record& record) {
-    if (const Located stretch{sources.at(record.source), &segment, &record}; test(stretch))
-      found.push_back(stretch);
+  index.for_each_chunk([&](const HistorySegment& segment, const Record& record) {
+    if (const Located chunk{sources.at(record.source), &segment, &record}; test(chunk))
+      found.push_back(chunk);
   });
-  std::ranges::sort(found, {},
-                    [](const Located& at) { return std::pair(at.record->source, at.record->place); });
+  std::ranges::sort(found, {}, [](const Located& at) { return std::pair(at.source, at.record->place); });
   return found;
 }
 
@@ -72,23 +71,23 @@ std::string excerpt_of(std::string_view passage, const search::QueryFacts& query
                      util::shorten(std::string_view(line).substr(best), k_excerpt_size));
 }
 
-std::string_view best_passage(const Located& stretch, std::span<const search::Evidence> chunks_of_part) {
-  const auto document = static_cast<std::uint32_t>(stretch.record - stretch.segment->records().data());
-  const auto all = stretch.segment->index().chunks();
+std::string_view best_passage(const Located& chunk, std::span<const search::Evidence> chunks_of_part) {
+  const auto document = static_cast<std::uint32_t>(chunk.record - chunk.segment->records().data());
+  const auto all = chunk.segment->index().chunks();
   const auto own = std::ranges::equal_range(all, document, {}, &search::TextIndex::Chunk::document);
   const auto scores = chunks_of_part.subspan(static_cast<size_t>(own.begin() - all.begin()), own.size());
   const auto best = std::ranges::max_element(scores, {}, &search::Evidence::total);
-  return passages_of(stretch.entries()).at(static_cast<size_t>(best - scores.begin()));
+  return passages_of(chunk.entries()).at(static_cast<size_t>(best - scores.begin()));
 }
 
 struct Candidate {
-  Located stretch;
+  Located chunk;
   float score;
   size_t first_chunk;  // of its part
 };
 
 std::vector<Candidate> ranked(const HistoryIndex& index, const search::Match& match) {
-  const auto sources = sources_by_id(index);
+  const auto sources = sources_by_key(index);
   std::vector<Candidate> candidates;
   size_t document = 0;
   size_t first_chunk = 0;
@@ -100,8 +99,8 @@ std::vector<Candidate> ranked(const HistoryIndex& index, const search::Match& ma
     first_chunk += part.segment.index().chunks().size();
   }
   std::ranges::sort(candidates, std::greater(), [](const Candidate& one) {
-    return std::tuple(one.score, one.stretch.time(), std::string_view(one.stretch.session()),
-                      one.stretch.record->place);
+    return std::tuple(one.score, one.chunk.time(), std::string_view(one.chunk.session()),
+                      one.chunk.record->place);
   });
   return candidates;
 }
@@ -115,12 +114,12 @@ std::vector<PastTurn> search_history(const HistoryIndex& index, std::string_view
   std::vector<PastTurn> hits;
   std::set<std::pair<std::string_view, std::uint32_t>> turns;
   std::set<std::pair<std::string_view, std::string_view>> texts;
-  for (const auto& [stretch, score, first_chunk] : ranked(index, match)) {
+  for (const auto& [chunk, score, first_chunk] : ranked(index, match)) {
     if (hits.size() == limit) break;
-    if (!texts.emplace(stretch.time(), stretch.entries()).second) continue;
-    if (!turns.emplace(stretch.session(), stretch.record->turn).second) continue;
-    const std::string_view passage = best_passage(stretch, std::span(match.chunks).subspan(first_chunk));
-    hits.push_back(stretch.turn(excerpt_of(passage, match.query)));
+    if (!texts.emplace(chunk.time(), chunk.entries()).second) continue;
+    if (!turns.emplace(chunk.session(), chunk.record->turn).second) continue;
+    const std::string_view passage = best_passage(chunk, std::span(match.chunks).subspan(first_chunk));
+    hits.push_back(chunk.turn(excerpt_of(passage, match.query)));
     hits.back().score = score;
   }
   return hits;
@@ -128,7 +127,7 @@ std::vector<PastTurn> search_history(const HistoryIndex& index, std::string_view
 
 std::vector<PastTurn> list_conversations(const HistoryIndex& index) {
   std::vector<PastTurn> turns;
-  for (const Located& first : stretches_where(index, [](const Located& at) { return at.record->place == 0; }))
+  for (const Located& first : chunks_where(index, [](const Located& at) { return at.record->place == 0; }))
     turns.push_back(first.turn(first.title()));
   std::ranges::stable_sort(turns, std::greater(), &PastTurn::time);
   return turns;
@@ -136,21 +135,19 @@ std::vector<PastTurn> list_conversations(const HistoryIndex& index) {
 
 std::vector<PastTurn> list_turns(const HistoryIndex& index, std::string_view session) {
   std::vector<PastTurn> turns;
-  for (const Located& stretch :
-       stretches_where(index, [&](const Located& at) { return at.session() == session; })) {
-    if (turns.empty() || turns.back().number < stretch.record->turn)
-      turns.push_back(stretch.turn(stretch.title()));
+  for (const Located& chunk :
+       chunks_where(index, [&](const Located& at) { return at.session() == session; })) {
+    if (turns.empty() || turns.back().number < chunk.record->turn) turns.push_back(chunk.turn(chunk.title()));
   }
   return turns;
 }
 
 std::string turn_in_full(const HistoryIndex& index, std::string_view session, std::uint32_t number) {
-  const auto stretches = stretches_where(
+  const auto chunks = chunks_where(
       index, [&](const Located& at) { return at.record->turn == number && at.session() == session; });
   std::string entries;
-  for (const Located& stretch : stretches) {
-    if (stretch.source == stretches.back().source)
-      entries += stretch.entries();  // of one copy, if there are two
+  for (const Located& chunk : chunks) {
+    if (chunk.source == chunks.back().source) entries += chunk.entries();  // of one copy, if there are two
   }
   return render_entries(entries);
 }

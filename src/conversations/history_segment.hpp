@@ -1,42 +1,44 @@
 #pragma once
 
 #include "search/text_index.hpp"
-#include "util/cache_file.hpp"
+#include "util/segments.hpp"
 
 namespace bellek::conversations {
 
 // A turn, or a part of a long one: what the history ranks.
-struct Stretch {
-  std::uint32_t source = 0;  // its transcript
-  std::uint32_t place = 0;   // among that transcript's stretches, from 0
+struct TurnChunk {
+  std::uint64_t source = 0;  // the key of its transcript
+  std::uint32_t place = 0;   // among that transcript's chunks, from 0
   std::uint32_t turn = 0;
   std::string time;
   std::string entries;  // see turn_text.hpp
+
+  // A hash of all the fields.
+  std::uint64_t key() const;
 };
 
-// Stretches with their index, read in place from a block whose checksum has been verified.
+// Chunks of turns with their search index, read in place from the payload of a util::Segments::Segment.
 class HistorySegment {
  public:
   struct Record {
-    std::uint32_t source;
+    std::uint64_t source;
+    std::uint64_t begin;  // in the text: its time, then its entries
     std::uint32_t place;
     std::uint32_t turn;
-    std::uint32_t begin;  // in the text: its time, then its entries
     std::uint32_t time_size;
     std::uint32_t entries_size;
   };
 
-  static std::string build(std::span<const Stretch> stretches);
-  explicit HistorySegment(util::CacheBytes block);
+  static void write(std::span<const TurnChunk> chunks, util::SectionWriter& writer);
+  explicit HistorySegment(util::Segments::Segment segment);
 
   std::span<const Record> records() const { return m_records; }
   std::string_view time(const Record& record) const { return m_text.substr(record.begin, record.time_size); }
   std::string_view entries(const Record& record) const {
     return m_text.substr(record.begin + record.time_size, record.entries_size);
   }
-  Stretch copy(const Record& record) const;
-  size_t text_size() const { return m_text.size(); }
-  // Its documents are the records, and its chunks their passages.
+  TurnChunk copy(const Record& record) const;
+  // Its documents are the records, each cut into its passages.
   const search::TextIndex& index() const { return m_index; }
 
  private:

@@ -1,23 +1,35 @@
 #pragma once
 
 #include "clients/acts.hpp"
-#include "conversations/packing.hpp"
+#include "util/sections.hpp"
+
+namespace bellek::clients {
+
+template <typename Archive>
+void transfer(Archive& archive, HeldAct& held) {
+  Act& act = held.act;
+  archive(held.key, act.kind, act.text, act.detail, act.state, act.id, act.time);
+}
+
+template <typename Archive>
+void transfer(Archive& archive, ByteRange& range) {
+  archive(range.from, range.to);
+}
+
+}  // namespace bellek::clients
 
 namespace bellek::conversations {
 
 using clients::Act;
 
-// Raise it when acts are read, cleaned or numbered differently: saved caps and the history depend on it.
-inline constexpr std::uint64_t k_reading_format = 3;
-
-// A place in a conversation. It holds no secret, so it may be saved.
+// How far a conversation has been read. It holds no secret, so it may be saved.
 //
 // A turn is a message of the person's, or a plan that they approved, and all that follows until the next.
 struct Reading {
   clients::ActCursor cursor;
   std::uint32_t turn = 0;                 // from 1
   std::vector<std::uint64_t> unanswered;  // hashes of what was said since the agent last acted
-  std::vector<std::uint64_t> recorded;    // and of the records that opened a turn
+  std::vector<std::uint64_t> recorded;    // hashes of the records that opened a turn
 };
 
 enum class Wanted : std::uint8_t { everything, no_code };
@@ -29,17 +41,6 @@ enum class Wanted : std::uint8_t { everything, no_code };
 // then visits the conversation from its beginning without them.
 Result<> read_on(const fs::path& transcript, Reading& reading, Wanted wanted,
                  const std::function<void(const Act&)>& visit, const std::function<void()>& start_over);
-
-template <typename Archive>
-void transfer(Archive& archive, clients::HeldAct& held) {
-  Act& act = held.act;
-  archive(held.key, act.kind, act.text, act.detail, act.state, act.id, act.time);
-}
-
-template <typename Archive>
-void transfer(Archive& archive, clients::ByteRange& range) {
-  archive(range.from, range.to);
-}
 
 template <typename Archive>
 void transfer(Archive& archive, Reading& reading) {

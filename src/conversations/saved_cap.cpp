@@ -3,7 +3,6 @@
 #include "conversations/cap.hpp"
 #include "conversations/turn_text.hpp"
 #include "state/conversations.hpp"
-#include "util/atomic_file.hpp"
 #include "util/cache_file.hpp"
 #include "util/hash.hpp"
 #include "util/process.hpp"
@@ -15,7 +14,6 @@ namespace {
 
 // A hook reads this much in about a millisecond, so less is not worth saving.
 constexpr std::uint64_t k_worth_saving = std::uint64_t{192} << 10U;
-constexpr auto k_kept_for = std::chrono::hours(24 * 14);
 
 // A saved file's sections. That of a forgotten conversation has only the offset.
 struct Saved {
@@ -39,7 +37,7 @@ fs::path lock_of(const Workspace& workspace, const fs::path& transcript) {
 
 // Empty if the file is absent, damaged or of another version.
 Saved open_saved(const fs::path& file) {
-  const util::CacheBytes block = util::load_cache(file, k_digest_format).value_or(util::CacheBytes());
+  const util::CacheBytes block = util::load_cache(file, 0).value_or(util::CacheBytes());
   util::SectionReader reader(block.bytes);
   return {block, reader.next_value<std::uint64_t>(), reader.next_text(), reader.next_text()};
 }
@@ -55,7 +53,6 @@ void save(const Workspace& workspace, const fs::path& transcript, Digest& digest
   const clients::ActCursor& cursor = digest.reading.cursor;
   if (!store::prepare_state_dir(workspace.project())) return;
   const fs::path file = file_of(workspace, transcript);
-  if (!util::exists(file)) util::remove_older(folder_of(workspace), k_kept_for);
   const bool is_kept = !is_forgotten(workspace, cursor.session);
   util::SectionWriter writer;
   writer.add_value(cursor.position.offset);
@@ -63,7 +60,7 @@ void save(const Workspace& workspace, const fs::path& transcript, Digest& digest
     writer.add(cursor.session);
     writer.add(digest.pack());
   }
-  util::save_cache(file, k_digest_format, writer.take());
+  util::save_cache(file, 0, writer.take());
   // `history forget` may have come and gone meanwhile.
   if (is_kept && is_forgotten(workspace, cursor.session)) drop_cap(workspace, cursor.session);
 }

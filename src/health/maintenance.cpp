@@ -11,6 +11,7 @@
 #include "recall/staleness.hpp"
 #include "recall/upkeep.hpp"
 #include "steering/rule_text.hpp"
+#include "store/caches.hpp"
 #include "util/atomic_file.hpp"
 #include "util/environment.hpp"
 #include "util/process.hpp"
@@ -45,19 +46,15 @@ Result<> prove(const encoder::Encoder& encoder) {
 }
 
 constexpr auto k_sweep_every = std::chrono::hours(24);
-constexpr auto k_kept_unused = std::chrono::hours(24 * 60);
+constexpr auto k_draft_life = std::chrono::hours(24 * 60);
 
 Result<> sweep(const Workspace& workspace, util::Database& database) {
   const store::Project& project = workspace.project();
   const fs::path mark = project.cache_dir() / "swept";
   if (!util::is_older(mark, k_sweep_every)) return {};
   TRY(util::write_file(mark, "", {.mode = 0600, .durable = false}));
-  // Each worktree has indexes of its own, which outlive it. One that is still wanted is made again.
-  util::remove_older(project.cache_dir(), k_kept_unused, ".index");
-  util::remove_older(project.cache_dir(), k_kept_unused, ".checked");
-  util::remove_older(project.cache_dir() / "map", k_kept_unused);
-  util::remove_older(project.cache_dir() / "translations", k_kept_unused);
-  util::remove_older(project.drafts_dir(), k_kept_unused);
+  store::sweep_caches(project);
+  util::remove_older(project.drafts_dir(), k_draft_life);
   TRY(lost_entries(workspace));  // lets go of those that a branch holds
   TRY(state::forget_vanished_files(database));
   return recall::prune_vectors(recall::corpus_of(workspace));

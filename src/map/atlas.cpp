@@ -1,5 +1,6 @@
 #include "map/atlas.hpp"
 
+#include <atomic>
 #include <mutex>
 #include <set>
 
@@ -15,10 +16,6 @@
 namespace bellek::map {
 namespace {
 
-// Raise it when the layout of a segment of facts changes.
-constexpr std::uint64_t k_segment_format = code::k_facts_format + 1000;
-// Raise it when the same facts would give another graph.
-constexpr std::uint64_t k_graph_format = 3;
 constexpr size_t k_parse_batches = 16;
 // Each is parsed on all cores, and one can be saved while the other keeps them busy.
 constexpr unsigned k_batches_at_once = 2;
@@ -26,7 +23,7 @@ constexpr std::string_view k_not_text = "binary or UTF-16, not UTF-8";
 constexpr size_t k_manifest_limit = size_t{256} << 20U;
 
 std::uint64_t key_of_tree(const Scope& scope, const Listing& listing) {
-  std::uint64_t key = util::hash(scope.base.string(), k_graph_format);
+  std::uint64_t key = util::hash(scope.base.string());
   for (const ListedFile& file : listing.files)
     key = util::hash(file.path, key + file.key + (file.is_tracked ? 1 : 0));
   return key;
@@ -34,32 +31,42 @@ std::uint64_t key_of_tree(const Scope& scope, const Listing& listing) {
 
 }  // namespace
 
-Atlas::Atlas(Scope scope, Detail detail) : m_scope(std::move(scope)) {
-  util::SideTask histories([&] {
-    if (detail == Detail::links) return;
-    for (const Root& root : m_scope.roots)
-      m_histories.emplace_back(root,
-                               detail == Detail::history ? History::Depth::all : History::Depth::recent);
-    m_notes = Notes(m_scope);
+Atlas Atlas::load(Scope scope, Detail detail) {
+  Atlas atlas(std::move(scope));
+  util::SideTask commits_and_notes([&] { atlas.load_commits_and_notes(detail); });
+  atlas.load_listing();
+  const std::uint64_t key = key_of_tree(atlas.m_scope, atlas.m_listing);
+  util::SideTask changes([&] {
+    commits_and_notes.wait();
+    for (std::uint32_t root = 0; root < atlas.m_histories.size(); ++root) {
+      atlas.load_changes(root);
+      if (detail == Detail::activity) atlas.load_uncommitted(root, key);
+    }
   });
+  bool is_settled = true;
+  for (std::uint32_t root = 0; root < atlas.m_scope.roots.size(); ++root)
+    is_settled = atlas.load_facts(root) && is_settled;
+  // Facts that are not those of the listed contents must neither use a saved graph nor leave one.
+  atlas.m_graph = Graph(is_settled ? atlas.cached_graph(key) : util::in_memory(atlas.build_graph()));
+  atlas.name_skipped();
+  changes.wait();
+  return atlas;
+}
+
+void Atlas::load_commits_and_notes(Detail detail) {
+  if (detail == Detail::links) return;
+  for (const Root& root : m_scope.roots)
+    m_histories.emplace_back(root, detail == Detail::history ? History::Depth::all : History::Depth::recent);
+  m_notes = Notes(m_scope);
+}
+
+void Atlas::load_listing() {
   m_listing = list_files(m_scope);
   m_ids.reserve(size());
   for (Id id = 0; id < size(); ++id) m_ids.emplace(path(id), id);
   m_facts.resize(size());
   m_recent_commits.resize(size());
   m_uncommitted.resize(size());
-  const std::uint64_t key = key_of_tree(m_scope, m_listing);
-  util::SideTask from_git([&] {
-    histories.wait();
-    for (std::uint32_t root = 0; root < m_histories.size(); ++root) {
-      load_changes(root);
-      if (detail == Detail::activity) load_uncommitted(root, key);
-    }
-  });
-  for (std::uint32_t root = 0; root < m_scope.roots.size(); ++root) load_facts(root);
-  load_graph(key);
-  name_skipped();
-  from_git.wait();
 }
 
 Id Atlas::find(std::string_view path) const {
@@ -73,19 +80,19 @@ bool Atlas::is_mapped(Id id) const {
          summary.skipped == code::Summary::Skipped::no;
 }
 
-std::string Atlas::parse(Id id) {
-  const code::Language& language = *file(id).language;
-  const std::string text = source(id);
-  if (key_of(language, text) != file(id).key) m_is_torn = true;
-  std::string bytes = facts_with_secrets_blanked(code::read_facts(language, text));
-  // Facts are read in place, so the next file's must start where a number may.
-  bytes.resize(bytes.size() + -bytes.size() % alignof(std::uint64_t));
-  return bytes;
-}
-
-void Atlas::load_facts(std::uint32_t root) {
+bool Atlas::load_facts(std::uint32_t root) {
+  std::atomic<bool> is_settled = true;
+  const auto parse = [&](Id id) {
+    const code::Language& language = *file(id).language;
+    const std::string text = source(id);
+    if (key_of(language, text) != file(id).key) is_settled = false;
+    std::string bytes = facts_with_secrets_blanked(code::read_facts(language, text));
+    // Facts are read in place, so the next file's must start where a number may.
+    bytes.resize(bytes.size() + -bytes.size() % alignof(std::uint64_t));
+    return bytes;
+  };
   std::vector<Id> ids;
-  std::vector<Segments::Item> items;
+  std::vector<util::Segments::Item> items;
   for (Id id = 0; id < size(); ++id) {
     if (file(id).language == nullptr || file(id).root != root) continue;
     ids.push_back(id);
@@ -98,12 +105,10 @@ void Atlas::load_facts(std::uint32_t root) {
     util::ListsBuilder<char> facts;
     for (std::string& bytes : parsed) facts.add(std::exchange(bytes, {}));
     facts.write(writer);
-    return !m_is_torn;
+    return is_settled.load();
   };
-  const Segments& found =
-      m_segments.emplace_back(Segments::Recipe{m_scope.roots[root].cache / "facts", k_segment_format,
-                                               k_parse_batches, k_batches_at_once, make},
-                              items);
+  const util::Segments& found = m_segments.emplace_back(util::Segments::update(
+      {m_scope.roots[root].cache / "facts", 0, k_parse_batches, k_batches_at_once, make}, items));
   std::vector<util::Lists<char>> rows;
   rows.reserve(found.segments.size());
   for (auto segment : found.segments) rows.emplace_back(segment.payload);
@@ -111,19 +116,15 @@ void Atlas::load_facts(std::uint32_t root) {
     const auto bytes = rows[found.slots[item].segment][found.slots[item].position];
     m_facts[ids[item]] = {bytes.data(), bytes.size()};
   }
+  return is_settled;
 }
 
-void Atlas::load_graph(std::uint64_t key) {
+util::CacheBytes Atlas::cached_graph(std::uint64_t key) const {
   std::string roots;
   for (const Root& root : m_scope.roots) roots += root.prefix + '\n';
   const fs::path saved_at = m_scope.roots.front().own_file("graph-" + util::hex(util::hash(roots)));
-  // Facts that are not those of the listed contents must neither use a saved graph nor leave one.
-  if (m_is_torn) {
-    m_graph = Graph(util::in_memory(build_graph()));
-    return;
-  }
   auto saved = util::load_cache(saved_at, key);
-  m_graph = Graph(saved ? std::move(*saved) : util::save_cache(saved_at, key, build_graph()));
+  return saved ? std::move(*saved) : util::save_cache(saved_at, key, build_graph());
 }
 
 std::string Atlas::build_graph() const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <unordered_map>
 
 #include "map/graph.hpp"
@@ -28,8 +27,17 @@ struct Change {
   std::vector<Id> files;
 };
 
-// All that is known of the code at this moment. The files always win over the cache, and a cache that
-// is damaged or cannot be written only costs time.
+// The loaded code map: all that is known of the code at this moment, for the map commands to query.
+//
+// load() works in stages, each with a cache of its own:
+//
+// 1. list_files() names the files and gives each a key, which is a hash of its contents.
+// 2. Each file is parsed into code::Facts: its definitions, imports and uses. They are cached by that key.
+// 3. The facts of all files are linked into a Graph, which is cached under a hash of all the keys.
+// 4. Beside those stages, git gives the commits and the uncommitted files, and the store gives the Notes.
+//
+// A file is known by its Id, which is its place in the listing. The files always win over the caches, and a
+// cache that is damaged or cannot be written only costs time. Threads may share a loaded atlas.
 class Atlas {
  public:
   // What is wanted beside the code, since each costs time.
@@ -39,8 +47,9 @@ class Atlas {
     activity,  // the notes, the recent commits and what is uncommitted
   };
 
-  Atlas(Scope scope, Detail detail);
-  Atlas(const Atlas&) = delete;
+  // Reads the files, the caches and git, on several threads. It cannot fail: see skipped().
+  static Atlas load(Scope scope, Detail detail);
+  Atlas(Atlas&&) = default;
 
   const Scope& scope() const { return m_scope; }
   Id size() const { return static_cast<Id>(m_listing.files.size()); }
@@ -78,9 +87,12 @@ class Atlas {
   }
 
  private:
-  std::string parse(Id id);
-  void load_facts(std::uint32_t root);
-  void load_graph(std::uint64_t key);
+  explicit Atlas(Scope scope) : m_scope(std::move(scope)) {}
+  void load_commits_and_notes(Detail detail);
+  void load_listing();
+  // Returns false if a file changed between being listed and being parsed.
+  bool load_facts(std::uint32_t root);
+  util::CacheBytes cached_graph(std::uint64_t key) const;
   std::string build_graph() const;
   void name_skipped();
   void load_changes(std::uint32_t root);
@@ -89,9 +101,8 @@ class Atlas {
   Scope m_scope;
   Listing m_listing;
   std::unordered_map<std::string_view, Id> m_ids;
-  std::vector<Segments> m_segments;
+  std::vector<util::Segments> m_segments;
   std::vector<std::string_view> m_facts;  // as bytes, which are not touched until they are asked for
-  std::atomic<bool> m_is_torn = false;    // a file changed while it was being read
   Graph m_graph;
   Notes m_notes;
   std::vector<History> m_histories;

@@ -137,7 +137,7 @@ std::string diff_title(const CodeView& view, const Subject& subject, std::string
 }  // namespace
 
 Result<Output> blast(const CodeRequest& request, std::string_view target) {
-  const Atlas atlas(TRY(scope_of(request)), Atlas::Detail::history);
+  const auto atlas = Atlas::load(TRY(scope_of(request)), Atlas::Detail::history);
   CodeView view(atlas);
   Output out;
   const auto files = files_named(atlas, request.folder, target);
@@ -156,7 +156,7 @@ Result<Output> blast(const CodeRequest& request, std::string_view target) {
 }
 
 Result<Output> blast_diff(const CodeRequest& request, std::string_view revision) {
-  const Atlas atlas(TRY(scope_of(request)), Atlas::Detail::history);
+  const auto atlas = Atlas::load(TRY(scope_of(request)), Atlas::Detail::history);
   CodeView view(atlas);
   const Subject subject = TRY(subject_of_diff(atlas, revision));
   const std::string title = diff_title(view, subject, revision);

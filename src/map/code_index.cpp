@@ -9,8 +9,6 @@
 namespace bellek::map {
 namespace {
 
-// Raise it when the chunks or the fields change.
-constexpr std::uint64_t k_format = 2;
 constexpr std::uint32_t k_long_variable_lines = 5;
 constexpr auto k_english = search::Language::english;
 
@@ -54,7 +52,7 @@ std::vector<Id> chunk_starts(const code::Facts& facts) {
   return starts;
 }
 
-void Field::add(const Segments& segments, std::span<const search::TextIndex* const> indexes,
+void Field::add(const util::Segments& segments, std::span<const search::TextIndex* const> indexes,
                 std::span<const Id> meanings) {
   std::vector<size_t> firsts;
   for (const auto& segment : segments.segments) {
@@ -86,13 +84,12 @@ CodeIndex::CodeIndex(const Atlas& atlas) {
 }
 
 void CodeIndex::add_root(const Atlas& atlas, std::uint32_t root) {
-  const std::uint64_t format = k_format + search::terms_fingerprint();
   std::vector<Id> ids;
-  std::vector<Segments::Item> items;
+  std::vector<util::Segments::Item> items;
   for (Id id = 0; id < atlas.size(); ++id) {
     if (!atlas.is_mapped(id) || atlas.file(id).root != root) continue;
     ids.push_back(id);
-    items.push_back({util::hash(atlas.path(id), atlas.file(id).key + format), atlas.file(id).size});
+    items.push_back({util::hash(atlas.path(id), atlas.file(id).key), atlas.file(id).size});
   }
   const auto make = [&](std::span<const size_t> batch, util::SectionWriter& writer) {
     Builders builders;
@@ -107,9 +104,10 @@ void CodeIndex::add_root(const Atlas& atlas, std::uint32_t root) {
     return is_current;
   };
   const unsigned cores = util::core_count();
-  Segments& found = m_segments.emplace_back(
-      Segments::Recipe{atlas.scope().roots[root].cache / "words", format, size_t{2} * cores, cores, make},
-      items);
+  util::Segments& found = m_segments.emplace_back(
+      util::Segments::update({atlas.scope().roots[root].cache / "words", search::terms_fingerprint(),
+                              size_t{2} * cores, cores, make},
+                             items));
   for (Field* field : {&contents, &paths, &names}) {
     std::vector<const search::TextIndex*> indexes;
     indexes.reserve(found.segments.size());

@@ -10,7 +10,7 @@ namespace bellek::map {
 // Cached indexes searched as one, with what each of their documents stands for.
 struct Field {
   // Adds one index for each segment. `meanings` has a number for each of the segments' items.
-  void add(const Segments& segments, std::span<const search::TextIndex* const> indexes,
+  void add(const util::Segments& segments, std::span<const search::TextIndex* const> indexes,
            std::span<const Id> meanings);
 
   search::Collection collection;
@@ -31,7 +31,7 @@ class CodeIndex {
  private:
   void add_root(const Atlas& atlas, std::uint32_t root);
 
-  std::vector<Segments> m_segments;
+  std::vector<util::Segments> m_segments;
   std::deque<search::TextIndex> m_indexes;
 };
 

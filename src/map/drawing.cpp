@@ -104,7 +104,7 @@ std::string as_drawing(const CodeView& view, bool is_dot, size_t budget) {
 }  // namespace
 
 Result<Output> code_graph(const CodeRequest& request, std::string_view format) {
-  const Atlas atlas(TRY(scope_of(request)), Atlas::Detail::links);
+  const auto atlas = Atlas::load(TRY(scope_of(request)), Atlas::Detail::links);
   const CodeView view(atlas);
   Output out;
   warn_of_withheld(atlas, out);

@@ -7,7 +7,7 @@
 namespace bellek::map {
 
 Result<Output> find_symbol(const CodeRequest& request, std::string_view name) {
-  const Atlas atlas(TRY(scope_of(request)), Atlas::Detail::links);
+  const auto atlas = Atlas::load(TRY(scope_of(request)), Atlas::Detail::links);
   CodeView view(atlas);
   auto found = find_definitions(atlas, name);
   const auto is_generated = [&](Symbol symbol) { return !atlas.is_mapped(symbol.file); };
@@ -30,7 +30,7 @@ Result<Output> find_symbol(const CodeRequest& request, std::string_view name) {
 }
 
 Result<Output> slice_symbol(const CodeRequest& request, std::string_view name) {
-  const Atlas atlas(TRY(scope_of(request)), Atlas::Detail::links);
+  const auto atlas = Atlas::load(TRY(scope_of(request)), Atlas::Detail::links);
   CodeView view(atlas);
   Output out;
   const auto symbols = TRY(choose_symbol(view, request, name, out));

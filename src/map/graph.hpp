@@ -1,8 +1,8 @@
 #pragma once
 
 #include "code/link.hpp"
-#include "map/segments.hpp"
 #include "util/sections.hpp"
+#include "util/segments.hpp"
 
 namespace bellek::map {
 

@@ -11,7 +11,6 @@
 namespace bellek::map {
 namespace {
 
-constexpr std::uint64_t k_format = 3;
 constexpr size_t k_commit_limit = 3000;
 constexpr std::int64_t k_recent_seconds = std::int64_t{90} * 24 * 3600;
 constexpr size_t k_message_bytes = 4000;
@@ -37,7 +36,7 @@ std::string_view id_of(std::string_view ancestor) {
 // As "time id parent" lines. A shallow clone's HEAD gains ancestors when it is deepened.
 util::CacheBytes ancestors_of(const Root& root, const std::string& head) {
   const std::string shallow = util::read_file(*root.git_dir / "shallow").value_or("");
-  const std::uint64_t key = util::hash(head + shallow, k_format);
+  const std::uint64_t key = util::hash(head + shallow);
   if (auto saved = util::load_cache(root.own_file("ancestors"), key)) return std::move(*saved);
   auto lines = git::Repository(root.folder).ancestors(head, k_commit_limit);
   // Where the clone was cut off, a commit seems to add every file.
@@ -88,17 +87,17 @@ History::History(const Root& root, Depth depth) : m_head(head_of(root)) {
   };
   while (depth == Depth::recent && lines.size() > k_latest_commits && !is_recent(lines.size() - 1))
     lines.pop_back();
-  const std::uint64_t format = k_format + search::terms_fingerprint();
-  std::vector<Segments::Item> items;
+  std::vector<util::Segments::Item> items;
   items.reserve(lines.size());
-  for (const auto line : lines) items.push_back({util::hash(line, format), k_commit_weight});
+  for (const auto line : lines) items.push_back({util::hash(line), k_commit_weight});
   const auto make = [&](std::span<const size_t> batch, util::SectionWriter& writer) {
     std::vector<std::string> ids;
     for (const size_t item : batch) ids.emplace_back(id_of(lines[item]));
     return write_commits(root, ids, writer);
   };
-  m_segments =
-      Segments({root.cache / "history", format, util::core_count(), util::core_count(), make}, items);
+  m_segments = util::Segments::update(
+      {root.cache / "history", search::terms_fingerprint(), util::core_count(), util::core_count(), make},
+      items);
 
   std::vector<Part> parts;
   for (const auto& segment : m_segments.segments)

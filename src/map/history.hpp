@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "map/scope.hpp"
-#include "map/segments.hpp"
 #include "search/text_index.hpp"
+#include "util/segments.hpp"
 
 namespace bellek::map {
 
@@ -29,11 +29,11 @@ class History {
   const std::vector<Commit>& commits() const { return m_commits; }
   // The messages are documents of these indexes, at their slots.
   const std::vector<search::TextIndex>& messages() const { return m_messages; }
-  const Segments& segments() const { return m_segments; }
+  const util::Segments& segments() const { return m_segments; }
 
  private:
   std::string m_head;
-  Segments m_segments;
+  util::Segments m_segments;
   std::vector<Commit> m_commits;
   std::vector<search::TextIndex> m_messages;
 };

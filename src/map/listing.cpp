@@ -77,8 +77,7 @@ class RootLister {
       : m_scope(scope),
         m_number(number),
         m_root(scope.roots[number]),
-        m_saved(
-            util::load_cache(m_root.own_file("stamps"), code::k_facts_format).value_or(util::CacheBytes{})),
+        m_saved(util::load_cache(m_root.own_file("stamps"), 0).value_or(util::CacheBytes{})),
         m_known(util::SectionReader(m_saved.bytes).next<Remembered>()) {}
 
   void add_to(Listing& listing) {
@@ -158,7 +157,7 @@ class RootLister {
     if (std::ranges::equal(seen, m_known)) return;
     util::SectionWriter writer;
     writer.add(seen);
-    util::save_cache(m_root.own_file("stamps"), code::k_facts_format, writer.take());
+    util::save_cache(m_root.own_file("stamps"), 0, writer.take());
   }
 
   void add_compile_commands(Listing& listing) const {
@@ -209,7 +208,7 @@ std::string read_source(const Scope& scope, const ListedFile& file) {
 }
 
 std::uint64_t key_of(const code::Language& language, std::string_view source) {
-  return util::hash(source, util::hash(language.name, code::k_facts_format));
+  return util::hash(source, util::hash(language.name));
 }
 
 }  // namespace bellek::map

@@ -4,21 +4,18 @@
 #include <set>
 
 #include "code/language.hpp"
-#include "map/segments.hpp"
 #include "store/code_paths.hpp"
 #include "store/front_matter.hpp"
 #include "store/sources.hpp"
 #include "util/hash.hpp"
 #include "util/paths.hpp"
 #include "util/sections.hpp"
+#include "util/segments.hpp"
 #include "util/text.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::map {
 namespace {
-
-// Raise it when the same page would claim other files.
-constexpr std::uint64_t k_format = 1;
 
 std::vector<std::string_view> words_of(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> words;
@@ -69,10 +66,10 @@ struct Claims {
   util::Lists<char> globs;
 };
 
-Segments claims_of(const store::Project& project, const std::vector<store::PageFile>& pages,
-                   const std::string& prefix, const fs::path& cache) {
-  const std::uint64_t seed = util::hash(prefix, k_format);
-  std::vector<Segments::Item> items;
+util::Segments claims_of(const store::Project& project, const std::vector<store::PageFile>& pages,
+                         const std::string& prefix, const fs::path& cache) {
+  const std::uint64_t seed = util::hash(prefix);
+  std::vector<util::Segments::Item> items;
   items.reserve(pages.size());
   for (const auto& page : pages) {
     const std::uint64_t version = page.stamp + static_cast<std::uint64_t>(page.kind);
@@ -92,7 +89,7 @@ Segments claims_of(const store::Project& project, const std::vector<store::PageF
     claims.globs.write(writer);
     return is_settled;
   };
-  return {{cache / "notes", k_format, 1, 1, make}, items};
+  return util::Segments::update({cache / "notes", 0, 1, 1, make}, items);
 }
 
 std::uint64_t anchor_of(std::string_view glob) {
@@ -124,7 +121,7 @@ void Notes::add_store(const store::Project& project, const std::string& prefix, 
     return page.expired || (!store::is_truth(page.kind) && page.kind != store::Kind::decision) ||
            store::is_withheld(project, page);
   });
-  const Segments found = claims_of(project.whole(), pages, prefix, cache);
+  const util::Segments found = claims_of(project.whole(), pages, prefix, cache);
   for (size_t item = 0; item < pages.size(); ++item) {
     const auto page = static_cast<std::uint32_t>(m_pages.size());
     const std::string& path = pages[item].path;

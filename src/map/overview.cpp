@@ -21,7 +21,6 @@ constexpr size_t k_least_file_bytes = 20;
 constexpr size_t k_folders_percent = 12;
 
 constexpr size_t k_summary_files = 12;
-constexpr std::uint64_t k_summary_format = 2;
 constexpr auto k_summary_life = std::chrono::minutes(10);
 
 fs::path summary_path(const Scope& scope) {
@@ -173,7 +172,7 @@ class MapWriter {
 void save_summary(const Atlas& atlas, std::span<const RankedFile> ranked) {
   const std::vector heaviest(
       ranked.begin(), ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), k_summary_files)));
-  util::save_cache(summary_path(atlas.scope()), k_summary_format, MapWriter(atlas, heaviest).summary());
+  util::save_cache(summary_path(atlas.scope()), 0, MapWriter(atlas, heaviest).summary());
 }
 
 constexpr size_t k_depth_limit = 6;
@@ -232,7 +231,8 @@ Result<Scope> scope_of(const CodeRequest& request) {
 
 Result<Output> code_map(const CodeRequest& request, std::string_view task) {
   const bool has_task = !util::trim(task).empty();
-  const Atlas atlas(TRY(scope_of(request)), has_task ? Atlas::Detail::history : Atlas::Detail::activity);
+  const auto atlas =
+      Atlas::load(TRY(scope_of(request)), has_task ? Atlas::Detail::history : Atlas::Detail::activity);
   const size_t limit =
       request.as_data ? request.limit : std::min(request.limit, request.budget / k_least_file_bytes + 1);
   Output out;
@@ -257,7 +257,7 @@ Result<Output> code_map(const CodeRequest& request, std::string_view task) {
 }
 
 std::vector<std::string> map_summary(const store::Project& project) {
-  const auto saved = util::load_cache(summary_path(project), k_summary_format);
+  const auto saved = util::load_cache(summary_path(project), 0);
   std::string text;
   for (const auto line : util::lines(saved ? saved->bytes : "")) {
     const auto fields = util::split(line, '\0');

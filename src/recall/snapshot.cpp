@@ -8,16 +8,13 @@
 namespace bellek::recall {
 namespace {
 
-// Raise it when the layout, the chunks or the terms change.
-constexpr std::uint64_t k_format = 4;
-
 // Each thread stems the words that it meets anew, so fewer are not worth one.
 constexpr size_t k_chunks_for_a_thread = 300;
 
+// Says who wrote the snapshot, so that one from another build is not reported as damaged.
 struct Header {
-  std::uint64_t format = k_format;
   std::uint64_t terms = search::terms_fingerprint();
-  std::uint64_t salt = util::hash(util::cache_salt());
+  std::uint64_t build = util::hash(util::source_digest());
 
   bool operator==(const Header&) const = default;
 };
@@ -117,7 +114,7 @@ Snapshot::Snapshot(util::CacheBytes block) : m_block(std::move(block)) {
 Result<Snapshot> Snapshot::open(const fs::path& path) {
   const auto file = util::map_cache(path);
   if (!file && !util::exists(path)) return fail(Fault::missing, "{} does not exist", path.string());
-  if (!file || !util::checks_out_lately(path, *file, util::unsalted(0)))
+  if (!file || !util::is_intact(path, *file, util::for_any_build(0)))
     return fail(Fault::damaged, "{} is damaged", path.string());
   const auto header = util::SectionReader(file->bytes).next<Header>();
   if (header.size() != 1 || header.front() != Header{})
@@ -134,7 +131,7 @@ Snapshot Snapshot::build(std::span<const ChunkedPage> pages, std::string_view mo
 }
 
 Result<> Snapshot::save(const fs::path& path) const {
-  return util::write_cache(path, util::unsalted(0), m_block.bytes);
+  return util::write_cache(path, util::for_any_build(0), m_block.bytes);
 }
 
 }  // namespace bellek::recall

@@ -16,8 +16,6 @@ namespace {
 
 // The default translator takes about 16 s.
 constexpr auto k_deadline = std::chrono::seconds(45);
-constexpr auto k_kept = std::chrono::hours(24 * 30);
-constexpr std::uint64_t k_format = 1;
 constexpr size_t k_end_bytes = 1000;
 // Redaction sees this much, so that a secret at the edge of what is sent is still known for one.
 constexpr size_t k_redacted_bytes = 64'000;
@@ -50,7 +48,7 @@ std::string key_of(const Workspace& workspace, std::string_view text) {
 }
 
 std::optional<std::string> cached(const Workspace& workspace, std::string_view key) {
-  const auto saved = util::load_cache(file_of(workspace, key, "query"), k_format);
+  const auto saved = util::load_cache(file_of(workspace, key, "query"), 0);
   return saved ? std::optional(std::string(saved->bytes)) : std::nullopt;
 }
 
@@ -97,11 +95,11 @@ Result<std::string> ask(Translator translator, std::string_view text) {
 // One useless reply is chance. Says what is wrong if there were several in a row.
 std::string note_reply(const Workspace& workspace, const Translator& translator, bool is_query) {
   constexpr size_t several = 3;
-  const fs::path tally = file_of(workspace, "last", "dropped");
-  const auto saved = util::load_cache(tally, translator.identity());
+  const fs::path count_file = file_of(workspace, "last", "dropped");
+  const auto saved = util::load_cache(count_file, translator.identity());
   const size_t before = saved ? util::leading_number<size_t>(saved->bytes).value_or(0) : 0;
   const size_t dropped = is_query ? 0 : before + 1;
-  util::save_cache(tally, translator.identity(), std::to_string(dropped));
+  util::save_cache(count_file, translator.identity(), std::to_string(dropped));
   return dropped < several ? ""
                            : fmt::format("the last {} replies of {} were not one line of English", dropped,
                                          translator.name);
@@ -114,11 +112,10 @@ Result<std::string> translate_text(const Workspace& workspace, const std::string
   const auto reply = ask(translator, text);
   std::string query = store::redact(query_in(reply.value_or(""), text).value_or(""));
   if (store::prepare_state_dir(workspace.project())) {
-    util::remove_older(folder_of(workspace), k_kept);
     const std::string failure =
         reply ? note_reply(workspace, translator, !query.empty()) : reply.error().message;
     util::save_cache(file_of(workspace, "last", "failure"), translator.identity(), failure);
-    if (reply) util::save_cache(file_of(workspace, key, "query"), k_format, query);
+    if (reply) util::save_cache(file_of(workspace, key, "query"), 0, query);
   }
   if (!reply) return tl::unexpected(reply.error());
   return query;

@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "store/outdated_caches.hpp"
+#include "store/caches.hpp"
 #include "util/atomic_file.hpp"
 
 namespace bellek::recall {

@@ -188,7 +188,7 @@ class Modules {
 Result<Json> module_data(const store::Project& project, const steering::Rulebook& rules) {
   map::Scope scope = TRY(map::find_scope(project.root, {"."}));
   for (map::Root& root : scope.roots) root.withholds = project.withholds;
-  const map::Atlas atlas(std::move(scope), map::Atlas::Detail::history);
+  const auto atlas = map::Atlas::load(std::move(scope), map::Atlas::Detail::history);
   Modules modules(atlas);
   modules.count_imports();
   modules.count_commits();

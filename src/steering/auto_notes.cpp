@@ -1,7 +1,6 @@
 #include "steering/auto_notes.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <unordered_set>
 
@@ -20,50 +19,9 @@
 namespace bellek::steering {
 namespace {
 
-// Raise it when the layout, the occasions or the redaction change.
-constexpr std::uint64_t k_format = 3;
 constexpr size_t k_page_start_bytes = 1000;
 
-constexpr std::array k_texts = {&AutoNote::key,      &AutoNote::importance, &AutoNote::when,
-                                &AutoNote::path,     &AutoNote::text,       &AutoNote::globs,
-                                &AutoNote::occasion, &AutoNote::expiries,   &AutoNote::problem};
-
-struct Record {
-  std::uint64_t owner;
-  std::uint32_t line;
-  std::uint32_t last_line;
-  std::array<std::uint64_t, k_texts.size()> sizes;  // the texts of all records lie end to end
-};
-
-class Writer {
- public:
-  void start_file(std::uint64_t identity) { m_files.push_back(identity); }
-
-  void add(const AutoNote& anchor) {
-    Record& record = m_records.emplace_back(Record{m_files.back(), anchor.line, anchor.last_line});
-    for (size_t at = 0; at < k_texts.size(); ++at) {
-      m_text += anchor.*k_texts.at(at);
-      record.sizes.at(at) = (anchor.*k_texts.at(at)).size();
-    }
-  }
-
-  std::string finish() const {
-    util::SectionWriter writer;
-    writer.add(m_files);
-    writer.add(m_records);
-    writer.add(m_text);
-    return writer.take();
-  }
-
- private:
-  std::vector<std::uint64_t> m_files;
-  std::vector<Record> m_records;
-  std::string m_text;
-};
-
-std::uint64_t cache_key() {
-  return k_format ^ search::terms_fingerprint();
-}
+using AddNote = std::function<void(const AutoNote&)>;
 
 // 0 for a file that is too new to be known by its stamp.
 std::uint64_t identity_of(const store::PageFile& file) {
@@ -84,7 +42,7 @@ std::string as_shown(std::string_view text) {
 }
 
 // `paths` in a file's front matter stand for those rules that have none of their own.
-void add_rules(const store::PageFile& file, const std::string& text, Writer& writer) {
+void add_rules(const store::PageFile& file, const std::string& text, const AddNote& add) {
   const auto matter = store::parse_front_matter(text);
   if (!store::closed_status(matter).empty()) return;
   const auto shared_paths = matter.list("paths");
@@ -97,28 +55,34 @@ void add_rules(const store::PageFile& file, const std::string& text, Writer& wri
     std::ranges::copy_if(expiries, std::back_inserter(own_expiries), [&](const store::Expiry& expiry) {
       return expiry.first_line <= last_line && expiry.last_line >= rule.line;
     });
-    writer.add({rule.key, rule.importance, rule.when, file.path, as_shown(whole),
-                glob_lines(own_paths.empty() ? shared_paths : own_paths), compile_trigger(rule.when),
-                store::serialise(own_expiries), rule.problem, rule.line, last_line});
+    add({rule.key, rule.importance, rule.when, file.path, as_shown(whole),
+         glob_lines(own_paths.empty() ? shared_paths : own_paths), compile_trigger(rule.when),
+         store::serialise(own_expiries), rule.problem, rule.line, last_line});
   }
 }
 
-void add_page(const store::PageFile& file, const std::string& text, Writer& writer) {
+void add_page(const store::PageFile& file, const std::string& text, const AddNote& add) {
   const auto page = store::parse_page(file.path, text, file.kind);
   const auto& matter = page.front_matter;
   const std::string globs = glob_lines(matter.list("paths"));
   if (!globs.empty() && !store::closed_status(page, text, file.kind).empty()) return;
   if (globs.empty() || (file.kind == store::Kind::rule && !store::parse_rules(text).empty())) return;
   const std::string body = as_shown(text.substr(0, matter.begin) + text.substr(matter.end));
-  writer.add({.when = util::printable(page.summary),
-              .path = file.path,
-              .text = util::shorten(body, k_page_start_bytes),
-              .globs = globs,
-              .expiries = store::serialise(store::expiries(text)),
-              .line = 1});
+  add({.when = util::printable(page.summary),
+       .path = file.path,
+       .text = util::shorten(body, k_page_start_bytes),
+       .globs = globs,
+       .expiries = store::serialise(store::expiries(text)),
+       .line = 1});
 }
 
 }  // namespace
+
+template <typename Archive>
+void transfer(Archive& archive, AutoNote& note) {
+  archive(note.key, note.importance, note.when, note.path, note.text, note.globs, note.occasion,
+          note.expiries, note.problem, note.line, note.last_line);
+}
 
 bool AutoNote::covers(std::string_view file) const {
   return !globs.empty() && std::ranges::any_of(util::lines(globs), [&](std::string_view glob) {
@@ -127,7 +91,7 @@ bool AutoNote::covers(std::string_view file) const {
 }
 
 AutoNotes::AutoNotes(store::Project project, Of what) : m_project(std::move(project)), m_what(what) {
-  if (auto saved = util::load_cache(cache_path(), cache_key())) read(std::move(*saved));
+  if (auto saved = util::load_cache(cache_path(), search::terms_fingerprint())) read(std::move(*saved));
 }
 
 fs::path AutoNotes::cache_path() const {
@@ -139,18 +103,9 @@ void AutoNotes::read(util::CacheBytes block) {
   m_block = std::move(block);
   util::SectionReader reader(m_block.bytes);
   m_files = reader.next<std::uint64_t>();
-  const auto records = reader.next<Record>();
-  std::string_view text = reader.next_text();
   m_notes.clear();
   m_owners.clear();
-  for (const Record& record : records) {
-    AutoNote& anchor = m_notes.emplace_back(AutoNote{.line = record.line, .last_line = record.last_line});
-    for (size_t at = 0; at < k_texts.size(); ++at) {
-      anchor.*k_texts.at(at) = text.substr(0, record.sizes.at(at));
-      text.remove_prefix((anchor.*k_texts.at(at)).size());
-    }
-    m_owners.push_back(record.owner);
-  }
+  while (reader.has_more()) reader(m_owners.emplace_back(), m_notes.emplace_back());
 }
 
 void AutoNotes::refresh(std::vector<store::PageFile> files) {
@@ -160,23 +115,27 @@ void AutoNotes::refresh(std::vector<store::PageFile> files) {
   const std::unordered_set known(m_files.begin(), m_files.end());
   std::multimap<std::uint64_t, const AutoNote*> saved;
   for (size_t at = 0; at < m_notes.size(); ++at) saved.emplace(m_owners[at], &m_notes[at]);
-  Writer writer;
+  std::vector<std::uint64_t> identities(files.size());
+  std::ranges::transform(files, identities.begin(), identity_of);
+  util::SectionWriter writer;
+  writer.add(identities);
   for (const auto& file : files) {
     const std::uint64_t identity = identity_of(file);
-    writer.start_file(identity);
+    const auto add = [&](const AutoNote& note) { writer(identity, note); };
     if (identity != 0 && known.contains(identity)) {
-      for (auto [at, end] = saved.equal_range(identity); at != end; ++at) writer.add(*at->second);
+      for (auto [at, end] = saved.equal_range(identity); at != end; ++at) add(*at->second);
       continue;
     }
     const std::string text = store::read_page(m_project.whole(), file.path, file.kind).value_or("");
     if (m_what == Of::rules) {
-      add_rules(file, store::redact(text), writer);
+      add_rules(file, store::redact(text), add);
     } else if (util::contains(util::ascii_lower(text), "paths:")) {
-      add_page(file, store::redact(text), writer);
+      add_page(file, store::redact(text), add);
     }
   }
-  read(store::prepare_state_dir(m_project) ? util::save_cache(cache_path(), cache_key(), writer.finish())
-                                           : util::in_memory(writer.finish()));
+  read(store::prepare_state_dir(m_project)
+           ? util::save_cache(cache_path(), search::terms_fingerprint(), writer.take())
+           : util::in_memory(writer.take()));
 }
 
 }  // namespace bellek::steering

@@ -9,7 +9,8 @@
 
 namespace bellek::steering {
 
-// A rule, or a page with `paths`: text that opens by itself. It is redacted, and views its AutoNotes.
+// A rule, or a page with `paths`, which is injected when its trigger fires. Its texts are redacted, and are
+// views into the AutoNotes that it came from.
 struct AutoNote {
   std::string_view key;         // empty for a page
   std::string_view importance;  // of a rule
@@ -26,15 +27,16 @@ struct AutoNote {
   bool covers(std::string_view file) const;
 };
 
-// The anchors of some files, cached so that a hook parses only those that changed. Copies share the text.
+// The auto notes of some files, cached so that a hook parses only the files that changed. Copies share the
+// text.
 class AutoNotes {
  public:
   // Of the rules in `files`, or of those of `files` that have `paths`.
   enum class Of : std::uint8_t { rules, pages };
 
-  // As they were last saved, which is none if they never were.
+  // Loads the notes as they were last saved, or none.
   AutoNotes(store::Project project, Of what);
-  // Brings them in line with those of `files` that are not withheld, and saves them if it can.
+  // Brings the notes in line with those of `files` that are not withheld, and saves them if it can.
   void refresh(std::vector<store::PageFile> files);
 
   // In the order of the files.
@@ -50,7 +52,7 @@ class AutoNotes {
   util::CacheBytes m_block;
   std::span<const std::uint64_t> m_files;  // each file's path and stamp, hashed
   std::vector<AutoNote> m_notes;
-  std::vector<std::uint64_t> m_owners;  // of each anchor, among m_files
+  std::vector<std::uint64_t> m_owners;  // for each note, its entry in m_files
 };
 
 }  // namespace bellek::steering

@@ -9,7 +9,6 @@ namespace {
 
 // As the file system counts a folder's size; about 500 names.
 constexpr size_t k_cached_from = 16'000;
-constexpr std::uint64_t k_format = 1;
 
 // Each name is followed by a null byte, and then by 1 if it may be a folder.
 std::string read_names(const util::Folder& folder, Wanted is_wanted) {
@@ -28,8 +27,8 @@ util::CacheBytes names_in(const util::Folder& folder, const fs::path& cache_dir,
   const std::uint64_t stamp = info.size >= k_cached_from ? info.stamp(now) : 0;
   if (stamp == 0 || !util::is_directory(cache_dir)) return util::in_memory(read_names(folder, is_wanted));
   const fs::path path = cache_dir / fmt::format("names-{:x}-{:x}.index", info.device, info.inode);
-  auto saved = util::load_cache(path, stamp + k_format);
-  return saved ? std::move(*saved) : util::save_cache(path, stamp + k_format, read_names(folder, is_wanted));
+  auto saved = util::load_cache(path, stamp);
+  return saved ? std::move(*saved) : util::save_cache(path, stamp, read_names(folder, is_wanted));
 }
 
 }  // namespace

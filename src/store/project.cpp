@@ -3,8 +3,8 @@
 #include <cassert>
 
 #include "git/checkout.hpp"
+#include "store/caches.hpp"
 #include "store/local_state.hpp"
-#include "store/outdated_caches.hpp"
 #include "util/atomic_file.hpp"
 #include "util/environment.hpp"
 

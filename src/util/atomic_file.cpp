@@ -146,10 +146,10 @@ void remove_abandoned_temporaries(const fs::path& folder) {
   }
 }
 
-void remove_older(const fs::path& folder, std::chrono::seconds age, std::string_view suffix) {
+void remove_older(const fs::path& folder, std::chrono::seconds age) {
   remove_abandoned_temporaries(folder);
   for (const fs::path& file : list_folder(folder)) {
-    if (file.native().ends_with(suffix) && is_older(file, age)) unlink(file.c_str());
+    if (is_older(file, age)) unlink(file.c_str());
   }
 }
 

@@ -50,8 +50,8 @@ Result<> update_in_place(const fs::path& path, size_t size_limit,
 // Removes the temporary files that killed writers left in `folder`.
 void remove_abandoned_temporaries(const fs::path& folder);
 
-// Removes those temporary files, and the files ending in `suffix` that were last written longer ago than
+// Removes those temporary files, and the other files that were last written longer ago than
 // `age`.
-void remove_older(const fs::path& folder, std::chrono::seconds age, std::string_view suffix = "");
+void remove_older(const fs::path& folder, std::chrono::seconds age);
 
 }  // namespace bellek::util

@@ -12,13 +12,12 @@ namespace bellek::util {
 namespace {
 
 using Checksum = std::uint64_t;
-// Hashing takes a millisecond for 20 MB.
 constexpr size_t k_remembered_from = size_t{512} << 10U;
 constexpr std::int64_t k_day_ns = std::int64_t{86'400} * 1'000'000'000;
 constexpr size_t k_mapped_from = size_t{256} << 10U;
 
-std::uint64_t salted(std::uint64_t key) {
-  return key ^ hash(cache_salt());
+std::uint64_t for_this_build(std::uint64_t key) {
+  return key ^ hash(source_digest());
 }
 
 Checksum stored_checksum(const CacheBytes& mapped) {
@@ -35,8 +34,8 @@ Result<> write_checked(const fs::path& path, std::string_view contents, Checksum
   return file.commit();
 }
 
-bool checks_out(const CacheBytes& mapped, std::uint64_t key) {
-  return stored_checksum(mapped) == hash(mapped.bytes, salted(key));
+bool has_right_checksum(const CacheBytes& mapped, std::uint64_t key) {
+  return stored_checksum(mapped) == hash(mapped.bytes, for_this_build(key));
 }
 
 // Says that the file passed its checksum today.
@@ -46,12 +45,8 @@ fs::path note_on(const fs::path& path) {
 
 }  // namespace
 
-std::string_view cache_salt() {
-  return CACHE_SALT;
-}
-
-std::uint64_t unsalted(std::uint64_t key) {
-  return salted(key);  // the second mixing undoes this one
+std::uint64_t for_any_build(std::uint64_t key) {
+  return for_this_build(key);  // the second mixing undoes this one
 }
 
 CacheBytes in_memory(std::string bytes) {
@@ -67,30 +62,30 @@ std::optional<CacheBytes> map_cache(const fs::path& path) {
                     bytes.substr(0, bytes.size() - sizeof(Checksum))};
 }
 
-bool checks_out_lately(const fs::path& path, const CacheBytes& mapped, std::uint64_t key) {
+bool is_intact(const fs::path& path, const CacheBytes& mapped, std::uint64_t key) {
   const std::int64_t time = now_ns();
   const std::uint64_t stamp = mapped.bytes.size() >= k_remembered_from ? file_info(path).stamp(time) : 0;
-  if (stamp == 0) return checks_out(mapped, key);
+  if (stamp == 0) return has_right_checksum(mapped, key);
   const fs::path note = note_on(path);
-  const std::uint64_t occasion =
+  const std::uint64_t note_key =
       hash(fmt::format("{} {} {}", stamp, stored_checksum(mapped), time / k_day_ns), key);
-  if (load_cache(note, occasion)) return true;
-  if (!checks_out(mapped, key)) return false;
-  save_cache(note, occasion, "");
+  if (load_cache(note, note_key)) return true;
+  if (!has_right_checksum(mapped, key)) return false;
+  save_cache(note, note_key, "");
   return true;
 }
 
 std::optional<CacheBytes> load_cache(const fs::path& path, std::uint64_t key) {
   auto block = map_cache(path);
-  return block && checks_out_lately(path, *block, key) ? block : std::nullopt;
+  return block && is_intact(path, *block, key) ? block : std::nullopt;
 }
 
 Result<> write_cache(const fs::path& path, std::uint64_t key, std::string_view contents) {
-  return write_checked(path, contents, hash(contents, salted(key)));
+  return write_checked(path, contents, hash(contents, for_this_build(key)));
 }
 
 CacheBytes save_cache(const fs::path& path, std::uint64_t key, std::string contents) {
-  const Checksum checksum = hash(contents, salted(key));
+  const Checksum checksum = hash(contents, for_this_build(key));
   // Mapped pages can be dropped, which keeps the memory of a huge first map bounded.
   const bool is_mapped = write_checked(path, contents, checksum) && contents.size() > k_mapped_from;
   auto saved = is_mapped ? map_cache(path) : std::nullopt;

@@ -1,7 +1,7 @@
 #include "util/sections.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "util/hash.hpp"
 
@@ -24,15 +24,23 @@ void SectionWriter::add_bytes(std::string_view bytes) {
   m_bytes.append(bytes_of(std::span(&size, 1))).append(bytes);
 }
 
-std::string_view SectionReader::next_text() {
-  const size_t start = next_start(m_offset);
-  Size size = 0;
-  m_ok = m_ok && start <= m_bytes.size();
-  if (m_ok) std::memcpy(&size, m_bytes.data() + start - sizeof size, sizeof size);
-  m_ok = m_ok && size <= m_bytes.size() - start;
+std::string_view SectionReader::take(size_t size) {
+  m_ok = m_ok && size <= m_bytes.size() - m_offset;
   if (!m_ok) return {};
-  m_offset = start + size;
-  return m_bytes.substr(start, size);
+  return m_bytes.substr(std::exchange(m_offset, m_offset + size), size);
+}
+
+// Each item takes at least a byte, which bounds what a damaged count can allocate.
+size_t SectionReader::take_count() {
+  Size count = 0;
+  get(count);
+  m_ok = m_ok && count <= m_bytes.size() - m_offset;
+  return m_ok ? count : 0;
+}
+
+std::string_view SectionReader::next_text() {
+  take(next_start(m_offset) - sizeof(Size) - m_offset);
+  return take(take_count());
 }
 
 StringTable::StringTable(SectionReader& reader)

@@ -16,8 +16,17 @@ std::string_view bytes_of(std::span<const T> items) {
   return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
 }
 
-// Lays arrays of plain values end to end, so that a mapped file is read in place with no parsing.
-// Each array follows its size in bytes (64 bits) and starts at a multiple of 64.
+// The one serialiser for caches and the model file. The bytes are meant for the machine that wrote them, and
+// a SectionReader must ask for the same things in the same order. There are two ways to add something:
+//
+// - add() writes a section, which is an array of plain values. It follows its size in bytes (64 bits) and
+//   starts at a multiple of 64, so that a mapped file is read in place with no parsing. Lists and
+//   StringTable, below, are built from sections.
+// - Calling the writer writes fields, with no padding: numbers, strings, vectors, and structs of those. A
+//   struct lists its fields once for both directions, in its own namespace:
+//
+//     template <typename Archive>
+//     void transfer(Archive& archive, Todo& todo) { archive(todo.id, todo.text); }
 class SectionWriter {
  public:
   template <typename Range>
@@ -29,16 +38,37 @@ class SectionWriter {
     add_bytes(bytes_of(std::span<const T>(&value, 1)));
   }
 
+  template <typename... Fields>
+  void operator()(const Fields&... fields) {
+    (put(fields), ...);
+  }
+
   std::string_view bytes() const { return m_bytes; }
   std::string take() { return std::move(m_bytes); }
 
  private:
   void add_bytes(std::string_view bytes);
+  template <typename T>
+  void put(const T& field) {
+    if constexpr (std::is_scalar_v<T>) {
+      m_bytes += bytes_of(std::span(&field, 1));
+    } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+      put(std::uint64_t{field.size()});
+      m_bytes += field;
+    } else {
+      transfer(*this, const_cast<T&>(field));  // a writer changes nothing
+    }
+  }
+  template <typename T>
+  void put(const std::vector<T>& items) {
+    put(std::uint64_t{items.size()});
+    for (const T& item : items) put(item);
+  }
 
   std::string m_bytes;
 };
 
-// Reads sections in the order that they were added. The bytes must outlive what is returned.
+// Reads what a SectionWriter wrote. The bytes must outlive the views that are returned.
 // Past the end of cut-off input everything comes back empty and ok() turns false.
 class SectionReader {
  public:
@@ -57,9 +87,33 @@ class SectionReader {
     return m_ok ? items.front() : T{};
   }
 
+  template <typename... Fields>
+  void operator()(Fields&... fields) {
+    (get(fields), ...);
+  }
+
   bool ok() const { return m_ok; }
+  bool has_more() const { return m_ok && m_offset < m_bytes.size(); }
 
  private:
+  std::string_view take(size_t size);
+  size_t take_count();
+  template <typename T>
+  void get(T& field) {
+    if constexpr (std::is_scalar_v<T>) {
+      take(sizeof field).copy(reinterpret_cast<char*>(&field), sizeof field);
+    } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+      field = take(take_count());
+    } else {
+      transfer(*this, field);
+    }
+  }
+  template <typename T>
+  void get(std::vector<T>& items) {
+    items.resize(take_count());
+    for (T& item : items) get(item);
+  }
+
   std::string_view m_bytes;
   size_t m_offset = 0;
   bool m_ok = true;

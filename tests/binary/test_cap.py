@@ -225,6 +225,7 @@ def test_the_background_job_saves_and_prunes(project):
     project.run("background", "follow", old.path)
     os.utime(saved(project)[0], (0, 0))
     project.run("background", "follow", new.path)
+    project.run("background", "tidy")
     assert [new.session.encode() in file.read_bytes() for file in saved(project)] == [True]
 
 

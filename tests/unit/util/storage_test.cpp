@@ -51,6 +51,21 @@ TEST(CacheFile, IsReadOnlyUnderItsKey) {
   EXPECT_FALSE(load_cache(scratch / "a", 2));
 }
 
+TEST(Sections, MixWithFieldsAndNoticeACut) {
+  SectionWriter writer;
+  writer(std::vector<std::string>{"a", "bc"}, 7);
+  writer.add(std::string("in place"));
+  for (size_t size = 0; size <= writer.bytes().size(); ++size) {
+    SectionReader reader(writer.bytes().substr(0, size));
+    std::vector<std::string> texts;
+    int number = 0;
+    reader(texts, number);
+    const bool is_same = reader.next_text() == "in place" && number == 7 && texts.back() == "bc";
+    EXPECT_EQ(is_same, size == writer.bytes().size());
+    EXPECT_EQ(reader.ok(), is_same);
+  }
+}
+
 TEST(Paths, JoinAndMatch) {
   EXPECT_EQ(join_path("a/b", "../../../c/./d"), "../c/d");
   EXPECT_TRUE(path_matches("app/[id]/*.ts", "app/[id]/page.ts"));

@@ -1,4 +1,4 @@
-#include "conversations/tally.hpp"
+#include "conversations/usage_ranking.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,11 +12,11 @@ constexpr size_t k_least_cost = 20;
 
 }  // namespace
 
-float Tally::heat_now(const Entry& entry) const {
+float UsageRanking::heat_now(const Entry& entry) const {
   return entry.heat * std::exp2(-static_cast<float>(m_now - entry.last) / m_half_life);
 }
 
-void Tally::add(std::string_view text, std::uint32_t now) {
+void UsageRanking::add(std::string_view text, std::uint32_t now) {
   m_now = now;
   if (m_entries.size() >= 2 * m_capacity) forget_coldest();
   for (size_t place = m_places.size(); place < m_entries.size(); ++place) m_places.add(m_entries[place].text);
@@ -29,7 +29,7 @@ void Tally::add(std::string_view text, std::uint32_t now) {
   }
 }
 
-std::vector<size_t> Tally::order() const {
+std::vector<size_t> UsageRanking::order() const {
   std::vector<float> worth;
   worth.reserve(m_entries.size());
   for (const Entry& entry : m_entries)
@@ -40,13 +40,13 @@ std::vector<size_t> Tally::order() const {
   return places;
 }
 
-std::vector<std::string_view> Tally::ranked() const {
+std::vector<std::string_view> UsageRanking::ranked() const {
   std::vector<std::string_view> texts;
   for (const size_t place : order()) texts.emplace_back(m_entries[place].text);
   return texts;
 }
 
-void Tally::forget_coldest() {
+void UsageRanking::forget_coldest() {
   std::vector<Entry> kept;
   for (const size_t place : order()) {
     if (kept.size() < m_capacity) kept.push_back(std::move(m_entries[place]));

@@ -11,9 +11,9 @@ namespace bellek::conversations {
 
 // Strings ranked by how often and how lately they were used, in bounded memory. A use counts half
 // as much after `half_life` ticks of the caller's clock.
-class Tally {
+class UsageRanking {
  public:
-  Tally(float half_life, size_t capacity) : m_half_life(half_life), m_capacity(capacity) {}
+  UsageRanking(float half_life, size_t capacity) : m_half_life(half_life), m_capacity(capacity) {}
 
   // Several uses at one tick count once.
   void add(std::string_view text, std::uint32_t now);
@@ -21,8 +21,8 @@ class Tally {
   std::vector<std::string_view> ranked() const;
 
   template <typename Archive>
-  friend void transfer(Archive& archive, Tally& tally) {
-    archive(tally.m_entries, tally.m_now);
+  friend void transfer(Archive& archive, UsageRanking& ranking) {
+    archive(ranking.m_entries, ranking.m_now);
   }
 
  private:
