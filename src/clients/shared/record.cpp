@@ -84,7 +84,7 @@ class Record::Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>,
  public:
   explicit Collector(std::vector<Field>& fields) : m_fields(&fields) {}
 
-  // NOLINTBEGIN(readability-identifier-naming): RapidJSON chooses these names
+  // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-*): RapidJSON chooses these names
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     m_key = {text, size};
     return true;
@@ -105,7 +105,7 @@ class Record::Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>,
   bool StartArray() { return open(Type::array); }
   bool EndObject(rapidjson::SizeType /*count*/) { return close(); }
   bool EndArray(rapidjson::SizeType /*count*/) { return close(); }
-  // NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(readability-identifier-naming,bugprone-derived-method-*)
 
  private:
   bool is_passing_over() const {

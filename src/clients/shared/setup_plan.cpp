@@ -14,11 +14,15 @@
 #include "util/text.hpp"
 
 namespace bellek::clients {
+namespace {
 
 struct Skill {
   std::string_view name;
   std::string_view (*text)();
 };
+
+}  // namespace
+
 #include "skill_list.inc"  // k_skills, which CMake writes from the folders of plugin/skills/
 
 namespace {
