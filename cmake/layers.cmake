@@ -9,16 +9,24 @@ function(precompile target)
 endfunction()
 
 precompile(common_headers)
+precompile(json_headers <nlohmann/json.hpp>)
+target_link_libraries(json_headers PRIVATE dep::json)
 
-# layer(NAME [USES layer...] [LIBRARIES target...]) builds the current folder as the library bellek_NAME.
+# layer(NAME [USES layer...] [LIBRARIES target...] [WITH_JSON]) builds the current folder as the library
+# bellek_NAME. WITH_JSON is for the layers whose headers include nlohmann/json.hpp.
 #
 # A layer can include only its own headers and those of the layers that it uses, directly or not: each one
 # exports an include folder that holds nothing but a link to itself.
 function(layer name)
-  cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(ARG "WITH_JSON" "" "USES;LIBRARIES" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(bellek_${name} STATIC ${sources})
-  target_precompile_headers(bellek_${name} REUSE_FROM common_headers)
+  if(ARG_WITH_JSON)
+    target_link_libraries(bellek_${name} PUBLIC dep::json)
+    target_precompile_headers(bellek_${name} REUSE_FROM json_headers)
+  else()
+    target_precompile_headers(bellek_${name} REUSE_FROM common_headers)
+  endif()
 
   set(exported ${PROJECT_BINARY_DIR}/layers/${name}/src)
   file(MAKE_DIRECTORY ${exported})

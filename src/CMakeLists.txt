@@ -1,6 +1,6 @@
 # From the bottom up; docs/architecture.md describes each layer.
 foreach(layer util git store search encoder code clients state workspace recall learning steering
-              conversations map session health hooks mcp report cli)
+              conversations map session health commands hooks mcp report cli)
   add_subdirectory(${layer})
 endforeach()
 

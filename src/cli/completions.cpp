@@ -68,38 +68,36 @@ complete -c bellek -n '__bellek_offered >/dev/null' -f -a '(__bellek_offered)'
 
 using Table = std::map<std::string, std::vector<std::string>>;
 
-void add_options(const std::string& path, const std::vector<Option>& options, Table& table) {
-  for (const Option& option : options) {
-    const bool is_named = option.name[0] == '-';
+void add_options(const std::string& path, const std::vector<Parameter>& options, Table& table) {
+  for (const Parameter& option : options) {
+    const bool is_named = option.is_option();
     if (is_named) table[path].emplace_back(option.name);
-    if (is_named && option.type == Option::Type::flag) continue;
+    if (is_named && option.type == Parameter::Type::flag) continue;
     auto& values = table[is_named ? path + '/' + option.name : path];
     values.insert(values.end(), option.choices.begin(), option.choices.end());
   }
 }
 
 // From a path such as "/plan/set" or "/setup-hooks/--scope" to the words that may follow it.
-Table table_of(const std::vector<CommandGroup>& groups) {
+Table table_of(const Operations& operations) {
   Table table{{"", {"help", "--help", "--version"}}};
   add_options("", common_options(), table);
-  for (const auto& [title, commands] : groups) {
-    if (*title == '\0') continue;
-    for (const Command& command : commands) {
-      const std::string path = fmt::format("/{}", util::replace_all(command.name, " ", "/"));
-      table[path.substr(0, path.rfind('/'))].push_back(path.substr(path.rfind('/') + 1));
-      table[path].emplace_back("--help");
-      add_options(path, command.options, table);
-      add_options(path, common_options(), table);
-    }
+  for (const Operation& command : operations) {
+    if (*command.group == '\0') continue;
+    const std::string path = fmt::format("/{}", util::replace_all(command.name, " ", "/"));
+    table[path.substr(0, path.rfind('/'))].emplace_back(command.last_word());
+    table[path].emplace_back("--help");
+    add_options(path, options_of(command), table);
+    add_options(path, common_options(), table);
   }
   return table;
 }
 
 }  // namespace
 
-std::string completion_script(std::string_view shell, const std::vector<CommandGroup>& groups) {
+std::string completion_script(std::string_view shell, const Operations& operations) {
   std::string cases;
-  for (const auto& [path, words] : table_of(groups)) {
+  for (const auto& [path, words] : table_of(operations)) {
     cases += shell == "fish" ? fmt::format("        case '{}'\n            printf '%s\\n' {}\n", path,
                                            fmt::join(words, " "))
                              : fmt::format("    '{}') printf '%s\\n' {} ;;\n", path, fmt::join(words, " "));

@@ -36,18 +36,18 @@ std::string roff(std::string_view text) {
   return "\\&" + util::replace_all(util::replace_all(escaped, "…", "..."), "\n", "\n\\&");
 }
 
-std::string entry_of(const Option& option) {
-  const bool takes_value = option.name[0] == '-' && option.type != Option::Type::flag;
-  std::string value = option.type == Option::Type::number ? "N" : "TEXT";
+std::string entry_of(const Parameter& option) {
+  const bool takes_value = option.is_option() && option.type != Parameter::Type::flag;
+  std::string value = option.type == Parameter::Type::number ? "N" : "TEXT";
   if (!option.choices.empty()) value = fmt::to_string(fmt::join(option.choices, "|"));
   return fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", roff(option.name),
                      takes_value ? " \\fI" + value + "\\fR" : "", roff(option.help));
 }
 
-std::string entry_of(const Command& command) {
+std::string entry_of(const Operation& command, const Operations& operations) {
   std::string details;
-  for (const Option& option : command.options) details += entry_of(option);
-  if (const std::string closing = closing_help(command.name, command.footer); !closing.empty())
+  for (const Parameter& option : options_of(command)) details += entry_of(option);
+  if (const std::string closing = closing_help(command, operations); !closing.empty())
     details += fmt::format("{}.nf\n{}\n.fi\n", details.empty() ? "" : ".PP\n", roff(closing));
   return fmt::format(".TP\n\\fBbellek {}\\fR\n{}.\n{}", roff(command.name), roff(command.help),
                      details.empty() ? "" : fmt::format(".RS\n{}.RE\n", details));
@@ -55,17 +55,18 @@ std::string entry_of(const Command& command) {
 
 }  // namespace
 
-std::string manual_page(const std::vector<CommandGroup>& groups) {
+std::string manual_page(const Operations& operations) {
   std::string page = fmt::format(
       ".TH BELLEK 1 \"\" \"bellek {}\"\n.SH NAME\nbellek \\- {}\n.SH SYNOPSIS\n"
       "\\fBbellek\\fR [\\fB\\-C\\fR \\fIDIR\\fR] \\fICOMMAND\\fR [\\fIOPTIONS\\fR]\n{}.SH OPTIONS\n",
       BELLEK_VERSION, k_summary, k_description);
-  for (const Option& option : common_options()) page += entry_of(option);
+  for (const Parameter& option : common_options()) page += entry_of(option);
   page += ".SH COMMANDS\n";
-  for (const auto& [title, commands] : groups) {
-    if (*title == '\0') continue;
-    page += fmt::format(".SS {}\n", roff(title));
-    for (const Command& command : commands) page += command.run ? entry_of(command) : "";
+  std::string_view group;
+  for (const Operation& command : operations) {
+    if (*command.group == '\0' || !command.run) continue;
+    if (std::exchange(group, command.group) != command.group) page += fmt::format(".SS {}\n", roff(group));
+    page += entry_of(command, operations);
   }
   return page.append(k_ending);
 }

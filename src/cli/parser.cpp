@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 #include <sstream>
 
-#include "cli/help.hpp"
 #include "util/diff.hpp"
 #include "util/text.hpp"
 
@@ -13,29 +12,30 @@ namespace {
 constexpr size_t k_largest_number = 1'000'000'000;
 constexpr size_t k_word_bytes = 60;
 
-void add_option(CLI::App& parser, const Option& option) {
-  if (option.type == Option::Type::flag) {
+void add_option(CLI::App& parser, const Parameter& option) {
+  if (option.type == Parameter::Type::flag) {
     parser.add_flag(option.name, option.help);
     return;
   }
   CLI::Option* added =
-      parser.add_option(option.name, CLI::callback_t(), option.help)->required(option.required);
-  if (option.name[0] == '-') added->type_name(option.type == Option::Type::number ? "N" : "TEXT");
-  if (option.type == Option::Type::words) added->expected(option.required ? 1 : 0, -1)->allow_extra_args();
-  if (option.name[0] == '-' || option.type == Option::Type::words) added->take_all();
-  if (option.type == Option::Type::number)
+      parser.add_option(option.name, CLI::callback_t(), option.help)->required(option.is_required);
+  if (option.is_option()) added->type_name(option.type == Parameter::Type::number ? "N" : "TEXT");
+  if (option.type == Parameter::Type::words)
+    added->expected(option.is_required ? 1 : 0, -1)->allow_extra_args();
+  if (option.is_option() || option.type == Parameter::Type::words) added->take_all();
+  if (option.type == Parameter::Type::number)
     added->check(CLI::Range(size_t{1}, k_largest_number).description(""));
   if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
 }
 
-CLI::App* add_command(CLI::App& root, const Command& command, const char* group) {
-  const std::string name = command.name;
+CLI::App* add_command(CLI::App& root, const Operation& command, const Operations& operations) {
+  const std::string name(command.name);
   const size_t space = name.find(' ');
-  CLI::App* added = space == std::string::npos ? root.add_subcommand(name, command.help)->group(group)
+  CLI::App* added = space == std::string::npos ? root.add_subcommand(name, command.help)->group(command.group)
                                                : root.get_subcommand(name.substr(0, space))
                                                      ->add_subcommand(name.substr(space + 1), command.help)
                                                      ->group("Commands");
-  return added->footer(closing_help(name, command.footer))->require_subcommand(command.run ? 0 : 1, 1);
+  return added->footer(closing_help(command, operations))->require_subcommand(command.run ? 0 : 1, 1);
 }
 
 const CLI::App* innermost(const CLI::App& parser) {
@@ -50,13 +50,14 @@ void add_common_options(CLI::App& parser, std::string& folder, bool& json) {
   parser.add_flag(common[1].name, json, common[1].help);
 }
 
-Arguments arguments_of(const CLI::App& parser, const Command& command, const std::string& folder, bool json) {
-  Arguments arguments{.folder = folder, .json = json};
-  for (const auto& option : command.options) {
+commands::Call call_of(const CLI::App& parser, const Operation& command, const std::string& folder,
+                       bool json) {
+  commands::Call call{.folder = folder, .wants_data = json};
+  for (const auto& option : options_of(command)) {
     const CLI::Option* given = parser.get_option(option.name);
-    if (given->count() > 0) arguments.values[option.name] = given->results();
+    if (given->count() > 0) call.values[option.name] = given->results();
   }
-  return arguments;
+  return call;
 }
 
 // The commands or options that could stand where `typed` does.
@@ -103,23 +104,22 @@ std::vector<std::string> reversed_words(std::span<const std::string_view> argume
 
 }  // namespace
 
-Result<std::variant<Invocation, std::string>> parse(const std::vector<CommandGroup>& groups,
+Result<std::variant<Invocation, std::string>> parse(const Operations& operations,
                                                     std::span<const std::string_view> arguments) {
   CLI::App root(k_summary, "bellek");
   root.set_version_flag("--version", "bellek " BELLEK_VERSION);
-  root.require_subcommand(0, 1)->footer(closing_help("", ""));
+  root.require_subcommand(0, 1)->footer(std::string(first_steps()));
   std::string folder = ".";
   bool json = false;
   add_common_options(root, folder, json);
-  std::map<const CLI::App*, const Command*> commands;
-  for (const auto& group : groups) {
-    for (const auto& command : group.commands) {
-      CLI::App* parser = add_command(root, command, group.title);
-      for (const auto& option : command.options) add_option(*parser, option);
-      add_common_options(*parser, folder, json);
-      commands[parser] = &command;
-    }
+  std::map<const CLI::App*, const Operation*> commands;
+  for (const Operation& command : operations) {
+    CLI::App* parser = add_command(root, command, operations);
+    for (const auto& option : options_of(command)) add_option(*parser, option);
+    add_common_options(*parser, folder, json);
+    commands[parser] = &command;
   }
+
   try {
     root.parse(reversed_words(arguments));
   } catch (const CLI::Success& request) {
@@ -131,11 +131,11 @@ Result<std::variant<Invocation, std::string>> parse(const std::vector<CommandGro
   } catch (const CLI::ParseError& error) {
     const auto chosen = commands.find(innermost(root));
     return fail(Fault::misuse, "{}; see `bellek {}--help`", complaint(*innermost(root), error),
-                chosen == commands.end() ? "" : chosen->second->name + std::string(" "));
+                chosen == commands.end() ? "" : fmt::format("{} ", chosen->second->name));
   }
   if (root.get_subcommands().empty()) return root.help();
   const CLI::App* chosen = innermost(root);
-  return Invocation{commands.at(chosen), arguments_of(*chosen, *commands.at(chosen), folder, json)};
+  return Invocation{commands.at(chosen), call_of(*chosen, *commands.at(chosen), folder, json)};
 }
 
 }  // namespace bellek::cli

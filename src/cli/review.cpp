@@ -4,11 +4,8 @@
 #include <cstdlib>
 
 #include "cli/terminal.hpp"
-#include "learning/approval.hpp"
-#include "learning/origins.hpp"
-#include "learning/proposals.hpp"
+#include "commands/shared_output.hpp"
 #include "learning/retirement.hpp"
-#include "learning/review.hpp"
 #include "recall/staleness.hpp"
 #include "util/atomic_file.hpp"
 #include "util/environment.hpp"
@@ -16,6 +13,8 @@
 
 namespace bellek::cli {
 namespace {
+
+using commands::Output;
 
 void say(std::string_view text) {
   std::ignore = print(util::Stream::output, text);
@@ -25,6 +24,15 @@ void say(std::string_view text) {
 bool show(const Result<Output>& result) {
   say(text_of(result));
   return result.has_value();
+}
+
+template <typename Value>
+bool show(const Result<Value>& result) {
+  return show(result.map([](const Value& value) { return commands::render(value); }));
+}
+
+Result<Output> said(std::string_view verb, const Result<learning::Changed>& changed) {
+  return commands::render(verb, TRY(changed));
 }
 
 // Nothing at the end of input.
@@ -130,7 +138,7 @@ class Review {
   void decide(const recall::StalePage& page) {
     const std::string place = fmt::format("{}:{}", page.path, page.line);
     say(fmt::format("\nStale: {}, at {}\n", page.reason, place));
-    for (bool settled = !show(learning::why(m_workspace, page.path)); !settled;) {
+    for (bool settled = !show(learning::origin_of(m_workspace, page.path)); !settled;) {
       const char choice =
           ask_choice("[c]onfirm, [u]pdate, e[x]pire, [s]kip or [q]uit? ",
                      {{'c', "confirm"}, {'u', "update"}, {'x', "expire"}, {'s', "skip"}, {'q', "quit"}});
@@ -147,7 +155,8 @@ class Review {
 
   bool expire(const std::string& place) const {
     const std::string reason = ask_text("Reason (empty to go back): ");
-    return !reason.empty() && show(learning::expire(m_workspace, {place, reason}));
+    return !reason.empty() &&
+           show(learning::expire(m_workspace, {place, reason}).map(commands::render_retired));
   }
 
   Result<Output> update(const std::string& path) const {
@@ -159,14 +168,14 @@ class Review {
       return fail(updated.error().fault, "{}. Your text is kept in {}", updated.error().message,
                   file.string());
     std::remove(file.c_str());
-    return updated;
+    return commands::render("Updated", *updated);
   }
 
   // A condition that cannot simply be renewed, such as a file that is gone, needs another.
   bool confirm(const std::string& path) const {
-    if (show(learning::confirm(m_workspace, path, ""))) return true;
+    if (show(said("Confirmed", learning::confirm(m_workspace, path, "")))) return true;
     const std::string condition = ask_text("Expires when (empty to go back): ");
-    return !condition.empty() && show(learning::confirm(m_workspace, path, condition));
+    return !condition.empty() && show(said("Confirmed", learning::confirm(m_workspace, path, condition)));
   }
 
   const Workspace& m_workspace;
@@ -176,7 +185,7 @@ class Review {
 
 }  // namespace
 
-Result<Output> review_at_terminal(const Workspace& workspace) {
+Result<Output> review_at_terminal(const Workspace& workspace, const commands::Call& /*call*/) {
   return Review(workspace).run();
 }
 

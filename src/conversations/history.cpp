@@ -5,7 +5,6 @@
 #include "recall/translation.hpp"
 #include "state/conversations.hpp"
 #include "util/text.hpp"
-#include "workspace/frame.hpp"
 
 namespace bellek::conversations {
 namespace {
@@ -14,7 +13,6 @@ using Sessions = std::set<std::string, std::less<>>;
 
 constexpr size_t k_short_name = 8;
 constexpr size_t k_least_name = 4;
-constexpr size_t k_minute_size = 16;  // 2027-01-02T09:30
 
 Result<Sessions> forgotten_sessions(const Workspace& workspace) {
   return workspace.read_state<state::Conversations>([](auto& table) { return table.forgotten(); });
@@ -61,63 +59,56 @@ bool is_withheld(const Workspace& workspace, const Source& source) {
   return workspace.project().withholds && workspace.project().withholds(source.path);
 }
 
-Output listing(const HistoryIndex& index, const std::vector<PastTurn>& turns, const char* key) {
-  Output out;
-  out.data[key] = Json::array();
-  std::string text;
+TurnList listing(const HistoryIndex& index, const std::vector<PastTurn>& turns) {
+  TurnList list{.conversations = sessions_in(index).size(), .problems = index.problems()};
   for (const auto& [source, number, time, excerpt, score] : turns) {
-    const clients::ActCursor& cursor = source->reading.cursor;
-    const std::string id = fmt::format("{}:{}", short_name(cursor.session), number);
-    text += fmt::format("{}  {}  {}\n  {}\n", id, util::replace_all(time.substr(0, k_minute_size), "T", " "),
-                        cursor.client, excerpt);
-    out.data[key].push_back({{"id", id},
-                             {"session", cursor.session},
-                             {"turn", number},
-                             {"client", cursor.client},
-                             {"time", time},
-                             {"score", score},
-                             {"excerpt", excerpt}});
+    const auto& cursor = source->reading.cursor;
+    list.turns.push_back({fmt::format("{}:{}", short_name(cursor.session), number), cursor.session, number,
+                          std::string(cursor.client), std::string(time), score, excerpt});
   }
-  if (!turns.empty()) out.line("{}\nA turn in full: bellek history show ID", framed_as_past(text));
-  for (const std::string& problem : index.problems()) out.warn(problem);
-  return out;
+  return list;
+}
+
+Result<std::string> readable_session(const Workspace& workspace, const HistoryIndex& index,
+                                     std::string_view name) {
+  std::string session = TRY(find_session(sessions_in(index), name));
+  for (const Source& source : index.sources()) {
+    if (source.reading.cursor.session == session && is_withheld(workspace, source))
+      return fail(Fault::invalid, "the client's settings deny reading {}", source.path);
+  }
+  return session;
 }
 
 }  // namespace
 
-Result<Output> search_history(const Workspace& workspace, std::string_view query, size_t limit) {
+Result<TurnList> find_turns(const Workspace& workspace, std::string_view query, size_t limit) {
   const HistoryIndex index = TRY(updated_index(workspace));
   const bool lists = util::trim(query).empty();
   auto turns = lists ? list_conversations(index) : search_history(index, query, limit);
   std::erase_if(turns, [&](const PastTurn& turn) { return is_withheld(workspace, *turn.source); });
   turns.resize(std::min(turns.size(), limit));
-  Output out = listing(index, turns, lists ? "conversations" : "hits");
-  if (turns.empty())
-    out.line("Nothing found in {}.", util::counted(sessions_in(index).size(), "conversation"));
-  return out;
+  return listing(index, turns);
 }
 
-Result<Output> show_history(const Workspace& workspace, std::string_view name) {
+Result<TurnList> turns_of(const Workspace& workspace, std::string_view conversation) {
   const HistoryIndex index = TRY(updated_index(workspace));
-  const size_t colon = name.rfind(':');
-  const std::string session = TRY(find_session(sessions_in(index), name.substr(0, colon)));
-  for (const Source& source : index.sources()) {
-    if (source.reading.cursor.session == session && is_withheld(workspace, source))
-      return fail(Fault::invalid, "the client's settings deny reading {}", source.path);
-  }
-  if (colon == std::string_view::npos) return listing(index, list_turns(index, session), "turns");
-  const auto number = util::whole_number<std::uint32_t>(name.substr(colon + 1));
+  return listing(index, list_turns(index, TRY(readable_session(workspace, index, conversation))));
+}
+
+Result<WholeTurn> whole_turn(const Workspace& workspace, std::string_view id) {
+  const size_t colon = id.rfind(':');
+  assert(colon != std::string_view::npos);
+  const HistoryIndex index = TRY(updated_index(workspace));
+  const std::string session = TRY(readable_session(workspace, index, id.substr(0, colon)));
+  const auto number = util::whole_number<std::uint32_t>(id.substr(colon + 1));
   const std::string text = number ? turn_in_full(index, session, *number) : "";
   if (text.empty())
-    return fail(Fault::missing, "there is no turn {}; `bellek history show {}` lists them", name,
+    return fail(Fault::missing, "there is no turn {}; `bellek history show {}` lists them", id,
                 short_name(session));
-  Output out;
-  out.line("{}", framed_as_past(text));
-  out.data = {{"session", session}, {"turn", *number}, {"text", text}};
-  return out;
+  return WholeTurn{session, *number, text};
 }
 
-Result<Output> forget_conversation(const Workspace& workspace, std::string_view name) {
+Result<std::string> forget_conversation(const Workspace& workspace, std::string_view name) {
   if (workspace.access().is_agent()) {
     return fail(
         Fault::invalid,
@@ -134,7 +125,7 @@ Result<Output> forget_conversation(const Workspace& workspace, std::string_view 
   for (const auto& planner :
        TRY(workspace.read_state<state::Conversations>([](auto& table) { return table.planners(); })))
     known.insert(planner);
-  const std::string session = TRY(find_session(known, name));
+  std::string session = TRY(find_session(known, name));
 
   TRY(workspace.write_state(
       [&](util::Database& database) { return state::Conversations(database).forget(session); }));
@@ -142,10 +133,7 @@ Result<Output> forget_conversation(const Workspace& workspace, std::string_view 
   recall::forget_translations(workspace);  // they do not say whose prompts they were
   TRY(updated_index(workspace));
   TRY(TRY(workspace.open_state(state::Caller::command)).scrub());
-  Output out;
-  out.line("Forgot conversation {}. The client's own transcript is untouched.", session);
-  out.data = {{"forgotten", session}};
-  return out;
+  return session;
 }
 
 }  // namespace bellek::conversations

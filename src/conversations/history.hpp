@@ -1,6 +1,5 @@
 #pragma once
 
-#include "workspace/output.hpp"
 #include "workspace/workspace.hpp"
 
 // This project's past conversations. Each call first brings the index up to date, in memory if the
@@ -9,13 +8,35 @@ namespace bellek::conversations {
 
 inline constexpr size_t k_default_history_limit = 10;
 
-// The turns that best match `query`; with none, the latest conversations.
-Result<Output> search_history(const Workspace& workspace, std::string_view query, size_t limit);
+struct ListedTurn {
+  std::string id;  // "CONVERSATION:N", with the conversation's id cut short
+  std::string session;
+  std::uint32_t number = 0;
+  std::string client;
+  std::string time;  // ISO 8601; may be empty
+  float score = 0;
+  std::string excerpt;
+};
 
-// "CONVERSATION:N" is that turn in full, and "CONVERSATION" a list of its turns.
-Result<Output> show_history(const Workspace& workspace, std::string_view name);
+struct TurnList {
+  std::vector<ListedTurn> turns;
+  size_t conversations = 0;           // that were searched
+  std::vector<std::string> problems;  // of transcripts that could not be read
+};
+// The turns that best match `query`. With no query, the first turn of each of the latest conversations.
+Result<TurnList> find_turns(const Workspace& workspace, std::string_view query, size_t limit);
+Result<TurnList> turns_of(const Workspace& workspace, std::string_view conversation);
 
-// Removes a conversation from the state and the caches, for good. The client's transcript stays.
-Result<Output> forget_conversation(const Workspace& workspace, std::string_view name);
+struct WholeTurn {
+  std::string session;
+  std::uint32_t number = 0;
+  std::string text;
+};
+// `id` is "CONVERSATION:N".
+Result<WholeTurn> whole_turn(const Workspace& workspace, std::string_view id);
+
+// Removes a conversation from the state and the caches, for good, and returns its full id. The client's
+// transcript stays.
+Result<std::string> forget_conversation(const Workspace& workspace, std::string_view name);
 
 }  // namespace bellek::conversations

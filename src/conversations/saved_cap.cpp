@@ -1,7 +1,6 @@
 #include "conversations/saved_cap.hpp"
 
 #include "conversations/cap.hpp"
-#include "conversations/turn_text.hpp"
 #include "state/conversations.hpp"
 #include "util/cache_file.hpp"
 #include "util/hash.hpp"
@@ -141,7 +140,7 @@ Result<> check_transcript(const Access& access, const fs::path& transcript) {
   return reached.and_then([&] { return access.check_not_denied(transcript); });
 }
 
-Result<Output> cap(const Workspace* workspace, const fs::path& transcript, size_t budget) {
+Result<CapReport> cap_of(const Workspace* workspace, const fs::path& transcript, size_t budget) {
   const fs::path path = util::resolved(transcript);
   const Digest digest = TRY(current_digest(workspace, path));
   const clients::ActCursor& cursor = digest.reading.cursor;
@@ -150,19 +149,12 @@ Result<Output> cap(const Workspace* workspace, const fs::path& transcript, size_
     return fail(Fault::invalid, "{} is in no transcript format that bellek knows", path.string());
   }
   const Cap made = framed_cap(digest, path, std::span(&budget, 1), true, 1);
-  Output out;
-  if (!made.parts[0].empty()) out.line("{}", made.parts[0]);
-  out.data = {{"client", cursor.client}, {"session", cursor.session}, {"turns", digest.reading.turn},
-              {"clipped", made.clipped}, {"left_out", made.left_out}, {"text", out.text}};
-  return out;
-}
-
-Result<Output> cap_turn(const fs::path& transcript, size_t turn) {
-  const std::string text = TRY(read_turn(transcript, static_cast<std::uint32_t>(turn)));
-  Output out;
-  out.line("{}", framed_as_past(text));
-  out.data = {{"turn", turn}, {"text", text}};
-  return out;
+  return CapReport{std::string(cursor.client),
+                   cursor.session,
+                   digest.reading.turn,
+                   made.clipped,
+                   made.left_out,
+                   made.parts[0].empty() ? "" : made.parts[0] + '\n'};
 }
 
 std::set<std::string, std::less<>> saved_caps(const Workspace& workspace) {

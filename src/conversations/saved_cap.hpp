@@ -4,7 +4,6 @@
 #include <span>
 
 #include "clients/acts.hpp"
-#include "workspace/output.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::conversations {
@@ -30,9 +29,17 @@ Result<clients::ActCursor> current_cursor(const Workspace& workspace, const fs::
 // Refuses a transcript that the client denies, or whose file and conversation both lie out of reach.
 Result<> check_transcript(const Access& access, const fs::path& transcript);
 
-// `bellek cap`. It needs no project, so `workspace` may be null; with one, it uses the saved state.
-Result<Output> cap(const Workspace* workspace, const fs::path& transcript, size_t budget);
-Result<Output> cap_turn(const fs::path& transcript, size_t turn);
+struct CapReport {
+  std::string client;
+  std::string session;
+  size_t turns = 0;
+  size_t clipped = 0;   // messages and plans that it does not hold whole
+  size_t left_out = 0;  // those that it does not hold at all
+  std::string text;     // framed, and with its last line ended; empty if there is nothing to keep
+};
+// The cap of a transcript, within `budget` bytes. It needs no project, so `workspace` may be null; with one,
+// it uses the saved state.
+Result<CapReport> cap_of(const Workspace* workspace, const fs::path& transcript, size_t budget);
 
 // The conversations whose cap has saved state, and how to delete one's.
 std::set<std::string, std::less<>> saved_caps(const Workspace& workspace);

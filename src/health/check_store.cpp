@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "health/doctor.hpp"
+#include "health/checks.hpp"
 #include "learning/generated_blocks.hpp"
 #include "learning/lint.hpp"
 #include "recall/staleness.hpp"
@@ -113,7 +113,7 @@ Result<> add_history_problems(const Workspace& workspace, const std::string& bas
 
 }  // namespace
 
-Result<Output> check_store(const Workspace& workspace, const std::string& base) {
+Result<std::vector<Problem>> check_store(const Workspace& workspace, const std::string& base) {
   const store::Listing listing = workspace.list_pages();
   recall::record_baselines(workspace, recall::Index::open(recall::corpus_of(workspace)));
   auto problems = page_problems(workspace.project(), listing);
@@ -123,15 +123,7 @@ Result<Output> check_store(const Workspace& workspace, const std::string& base) 
       problems.push_back({workspace.project().store_name, 1, std::move(cause), true});
   }
   if (!base.empty()) TRY(add_history_problems(workspace, base, problems));
-  Output out{.data = Json::array()};
-  for (const auto& [path, line, message, is_warning] : problems) {
-    out.data.push_back(
-        {{"path", path}, {"line", line}, {"level", is_warning ? "warning" : "error"}, {"message", message}});
-    out.line("{}:{}: {}{}", path, line, is_warning ? "warning: " : "", message);
-    out.has_findings = out.has_findings || !is_warning;
-  }
-  if (problems.empty()) out.warn("the store is clean");
-  return out;
+  return problems;
 }
 
 }  // namespace bellek::health

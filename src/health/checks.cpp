@@ -1,6 +1,5 @@
 #include "health/checks.hpp"
 
-#include "clients/setup.hpp"
 #include "clients/transcript.hpp"
 #include "encoder/install.hpp"
 #include "git/checkout.hpp"
@@ -20,7 +19,6 @@
 #include "util/parallel.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
-#include "workspace/own_operations.hpp"
 
 namespace bellek::health {
 namespace {
@@ -49,8 +47,8 @@ std::string remedy_for(state::FailureKind kind) {
 
 class Checker {
  public:
-  Checker(const Workspace& workspace, Depth depth)
-      : m_workspace(workspace), m_thorough(depth == Depth::thorough) {}
+  Checker(const Workspace& workspace, Depth depth, const clients::OwnOperations& operations)
+      : m_workspace(workspace), m_operations(operations), m_thorough(depth == Depth::thorough) {}
 
   std::vector<Check> run() {
     // git takes as long over the journal's past as all the rest does.
@@ -244,7 +242,7 @@ class Checker {
   void check_clients() {
     bool found = false;
     for (const auto* client : clients::all_clients()) {
-      const auto binding = clients::inspect(*client, m_workspace.project().root, own_operations());
+      const auto binding = clients::inspect(*client, m_workspace.project().root, m_operations);
       const auto fired = m_log
                              ? m_log->counter(state::hook_counter(client->name())).value_or(state::Counter{})
                              : state::Counter{};
@@ -299,6 +297,7 @@ class Checker {
   }
 
   const Workspace& m_workspace;
+  const clients::OwnOperations& m_operations;
   bool m_thorough;
   std::optional<state::RecallLog> m_log;
   std::vector<Check> m_checks;
@@ -306,8 +305,9 @@ class Checker {
 
 }  // namespace
 
-std::vector<Check> run_checks(const Workspace& workspace, Depth depth) {
-  return Checker(workspace, depth).run();
+std::vector<Check> run_checks(const Workspace& workspace, Depth depth,
+                              const clients::OwnOperations& operations) {
+  return Checker(workspace, depth, operations).run();
 }
 
 }  // namespace bellek::health

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "clients/setup.hpp"
+#include "learning/lint.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::health {
@@ -26,6 +28,10 @@ enum class Depth : std::uint8_t {
 };
 
 // The health of this installation in this project.
-std::vector<Check> run_checks(const Workspace& workspace, Depth depth);
+std::vector<Check> run_checks(const Workspace& workspace, Depth depth,
+                              const clients::OwnOperations& operations);
+
+// Lints the project's own store. With a `base` revision, it also finds history that was edited since.
+Result<std::vector<learning::Problem>> check_store(const Workspace& workspace, const std::string& base);
 
 }  // namespace bellek::health

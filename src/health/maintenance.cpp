@@ -5,8 +5,6 @@
 
 #include "encoder/install.hpp"
 #include "health/recovery.hpp"
-#include "learning/store_writer.hpp"
-#include "recall/indexer.hpp"
 #include "recall/searcher.hpp"
 #include "recall/staleness.hpp"
 #include "recall/upkeep.hpp"
@@ -62,15 +60,15 @@ Result<> sweep(const Workspace& workspace, util::Database& database) {
 
 }  // namespace
 
-Result<Output> index_now(const Workspace& workspace, bool words_only, const util::Progress& progress) {
-  Output out;
-  for (const auto& problem : workspace.config().problems) out.warn(problem);
+Result<Indexed> index_now(const Workspace& workspace, bool words_only, const util::Progress& progress) {
+  std::vector<std::string> warnings = workspace.config().problems;
   std::optional<encoder::Encoder> encoder;
   if (!words_only && workspace.model()) {
     if (auto opened = verified_encoder(workspace, progress)) {
       encoder = std::move(*opened);
     } else {
-      out.warn(opened.error().message + ", so recall goes by words alone; run `bellek retrieve warm`");
+      warnings.push_back(opened.error().message +
+                         ", so recall goes by words alone; run `bellek retrieve warm`");
     }
   }
   const auto report = TRY(
@@ -82,19 +80,8 @@ Result<Output> index_now(const Workspace& workspace, bool words_only, const util
   for (const auto kind : {state::FailureKind::index, state::FailureKind::indexer})
     workspace.failures().clear(kind);
 
-  const auto& health = report.health;
-  out.data = {{"pages", health.pages},
-              {"chunks", health.chunks},
-              {"chunks_without_vectors", health.chunks_without_vectors},
-              {"embedded_chunks", report.embedded_chunks},
-              {"embedded_tokens", report.embedded_tokens},
-              {"embedding_seconds", report.embedding_seconds},
-              {"skipped", health.skipped}};
-  out.line("Indexed {} in {}; {} embedded.", util::counted(health.pages, "page"),
-           util::counted(health.chunks, "passage"),
-           report.embedded_chunks == 0 ? "none newly" : std::to_string(report.embedded_chunks));
-  for (const auto& skipped : health.skipped) out.warn("skipped: " + skipped);
-  return out;
+  for (const auto& skipped : report.health.skipped) warnings.push_back("skipped: " + skipped);
+  return Indexed{report, std::move(warnings)};
 }
 
 void index_in_background(const Workspace& workspace) {
@@ -112,28 +99,18 @@ void index_in_background(const Workspace& workspace) {
   }
 }
 
-Result<Output> warm_model(const fs::path& folder, const util::Progress& progress) {
-  const auto workspace = learning::open_workspace(folder);
+Result<ReadyModel> warm_model(const Workspace* workspace, const util::Progress& progress) {
   store::Config config = workspace ? store::load_config(workspace->project()) : store::load_user_config();
   const size_t earlier_problems = config.problems.size();
   const auto model = configured_model(config);
   if (config.problems.size() > earlier_problems) return fail(Fault::invalid, "{}", config.problems.back());
-  Output out{.data = {{"model", nullptr}}};
-  for (const auto& problem : config.problems) out.warn(problem);
-  if (!model) {
-    out.line("The model is \"none\", so recall goes by words alone.");
-    return out;
-  }
+  if (!model) return ReadyModel{model, config.problems};
+
   TRY(encoder::install(*model, progress));
   const auto encoder = TRY(recall::open_encoder(*model));
   TRY(prove(encoder));
   if (workspace) workspace->failures().clear(state::FailureKind::model);
-  out.data = {{"model", model->name},
-              {"path", encoder::converted_path(*model).string()},
-              {"instruction_set", encoder::instruction_set()}};
-  out.line("The model {} is ready: {}, on {}.", model->name,
-           util::abbreviate_home(encoder::converted_path(*model)), encoder::instruction_set());
-  return out;
+  return ReadyModel{model, config.problems};
 }
 
 void tidy_in_background(const Workspace& workspace) {

@@ -4,26 +4,14 @@
 #include <set>
 
 #include "git/checkout.hpp"
-#include "health/maintenance.hpp"
 #include "learning/generated_blocks.hpp"
-#include "learning/import.hpp"
 #include "map/operations.hpp"
 #include "store/scaffold.hpp"
 #include "util/environment.hpp"
 #include "util/process.hpp"
-#include "workspace/own_operations.hpp"
 
 namespace bellek::health {
 namespace {
-
-void add_step(Output& out, const char* name, const Result<Output>& step) {
-  if (!step) {
-    out.add_finding(step.error().message);
-    return;
-  }
-  out.append(*step);
-  out.data[name] = step->data;
-}
 
 Result<store::Project> project_for_init(const fs::path& folder) {
   // An empty store of its own would hide the main worktree's from this one.
@@ -39,90 +27,54 @@ Result<store::Project> project_for_init(const fs::path& folder) {
   return project;
 }
 
-Result<Output> make_store(const Workspace& workspace) {
-  Output out;
-  auto written = TRY(store::create_store(workspace.project()));
+Result<NewStore> make_store(const Workspace& workspace) {
+  NewStore made{workspace.project(), TRY(store::create_store(workspace.project()))};
   for (const auto& change : learning::review_blocks(workspace.project(), workspace.list_pages()).changes) {
     if (const auto done = learning::write_block(change)) {
-      written.push_back(workspace.project().display(change.file));
-      for (const auto& notice : change.notices) out.warn(notice);
+      made.written.push_back(workspace.project().display(change.file));
+      for (const auto& notice : change.notices) made.warnings.push_back(notice);
     } else {
-      out.add_finding(done.error().message);
+      made.faults.push_back(done.error().message);
     }
   }
-  out.data = {{"path", workspace.project().store().string()}, {"written", written}};
-  out.line("Store: {}{}", util::abbreviate_home(workspace.project().store()),
-           written.empty() ? ", already set up" : "");
-  for (const auto& path : written) out.line("  wrote {}", path);
   for (const auto& cause : store::unsearched_sources(workspace.project(), workspace.config()))
-    out.warn(cause);
-  return out;
-}
-
-void add_report(Output& out, const clients::Client& client, const clients::SetupReport& report,
-                const SetupRequest& request) {
-  const char* unchanged = request.remove ? ": nothing to remove" : ": already set up";
-  const char* changed = request.dry_run ? " (dry run; nothing was written):" : ":";
-  std::string summary = report.changes.empty() && report.errors.empty() ? unchanged : changed;
-  std::set<std::string> files;
-  for (const auto& change : report.changes) {
-    const fs::path& file = change.file;
-    files.insert(util::abbreviate_home(file.extension() == ".md" ? file.parent_path().parent_path() : file));
-  }
-  if (request.is_brief && !files.empty()) summary += fmt::format(" connected in {}", fmt::join(files, ", "));
-  out.line("{}{}", client.title(), summary);
-  for (const auto& [file, what] : report.changes) {
-    out.data["changes"].push_back({{"client", client.name()}, {"file", file.string()}, {"what", what}});
-    if (!request.is_brief) out.line("  {}: {}", util::abbreviate_home(file), what);
-  }
-  for (const auto& note : report.notes) {
-    out.data["notes"].push_back(note);
-    out.line("  {}", note);
-  }
-  for (const auto& error : report.errors) out.add_finding(error.message);
+    made.warnings.push_back(cause);
+  return made;
 }
 
 // A client that the project's own settings or the plugin connect would otherwise run each hook twice.
-Result<Output> connect_clients(const store::Project& project) {
+Connections connect_clients(const store::Project& project, const clients::OwnOperations& operations) {
   using enum clients::Binding::State;
-  Output out{.data = {{"changes", Json::array()}, {"notes", Json::array()}}};
-  SetupRequest request{.is_brief = true};
+  Connections connections;
+  SetupRequest request;
   for (const auto* client : clients::all_clients()) {
-    const auto binding = clients::inspect(*client, project.root, own_operations());
-    if (binding.state == bound && clients::inspect(*client, {}, own_operations()).state == unbound) {
-      out.line("{}: already connected by {}", client->title(), util::abbreviate_home(binding.file));
+    const auto binding = clients::inspect(*client, project.root, operations);
+    if (binding.state == bound && clients::inspect(*client, {}, operations).state == unbound) {
+      connections.connected.emplace_back(client, binding.file);
     } else if (client->is_present()) {
       request.clients.push_back(client);
     }
   }
-  if (request.clients.empty() && !out.text.empty()) return out;
-  Output done = TRY(setup_hooks(project.root, request));
-  done.text.insert(0, out.text);
-  if (!request.clients.empty() && !util::find_program("bellek"))
-    done.line("Agents run `bellek` by name, so put {} on your login shell's PATH.",
-              util::own_program().parent_path().string());
-  return done;
+  if (!request.clients.empty()) connections.set_up = setup_hooks(project.root, request, operations);
+  return connections;
 }
 
 }  // namespace
 
-Result<Output> init(const fs::path& folder, const InitRequest& request, const util::Progress& progress) {
+Result<InitReport> init(const fs::path& folder, const InitRequest& request,
+                        const clients::OwnOperations& operations, const util::Progress& progress) {
   const Workspace workspace(TRY(project_for_init(folder)));
-  Output out;
-  add_step(out, "store", TRY(make_store(workspace)));
-  if (request.hooks) add_step(out, "clients", connect_clients(workspace.project()));
-  if (request.download) add_step(out, "model", warm_model(workspace.project().root, progress));
-  add_step(out, "index", index_now(workspace, false, progress));
+  InitReport report{TRY(make_store(workspace))};
+  if (request.hooks) report.clients = connect_clients(workspace.project(), operations);
+  if (request.download) report.model = warm_model(&workspace, progress);
+  report.index = index_now(workspace, false, progress);
   std::ignore = map::renew_map_summary(workspace);  // for the first briefing
-  add_step(out, "import", learning::offer_import(workspace));
-  if (out.data.contains("index") && out.data["index"]["pages"] == 0) {
-    out.line("Next: write notes as Markdown pages in {}/wiki/, or ask your agent to use the bootstrap skill.",
-             workspace.project().store_name);
-  }
-  return out;
+  report.imports = learning::offer_import(workspace);
+  return report;
 }
 
-Result<Output> setup_hooks(const fs::path& folder, const SetupRequest& request) {
+std::vector<ClientSetup> setup_hooks(const fs::path& folder, const SetupRequest& request,
+                                     const clients::OwnOperations& operations) {
   auto chosen = request.clients;
   if (chosen.empty()) {
     std::ranges::copy_if(
@@ -131,13 +83,11 @@ Result<Output> setup_hooks(const fs::path& folder, const SetupRequest& request) 
   }
   const clients::SetupOptions options{request.scope,       request.remove,
                                       request.dry_run,     store::project_to_create(folder).root,
-                                      util::own_program(), own_operations()};
-  Output out{.data = {{"changes", Json::array()}, {"notes", Json::array()}}};
-  for (const auto* client : chosen) add_report(out, *client, clients::setup(*client, options), request);
-  if (request.remove && request.scope == clients::Scope::user)
-    out.line("Hooks in a project's own settings are removed with --scope project.");
-  if (chosen.empty()) out.line("No client was found. After installing one, run `bellek setup-hooks`.");
-  return out;
+                                      util::own_program(), operations};
+  std::vector<ClientSetup> done;
+  done.reserve(chosen.size());
+  for (const auto* client : chosen) done.push_back({client, clients::setup(*client, options)});
+  return done;
 }
 
 }  // namespace bellek::health

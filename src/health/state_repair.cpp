@@ -82,8 +82,7 @@ Result<std::string> salvage_state(const Workspace& workspace) {
   TRY(workspace.write_state([&](util::Database& database) {
     return remove_garbled(database).map([&](size_t count) { garbled = count; });
   }));
-  const size_t queued =
-      learning::tick(workspace, std::nullopt).value_or(Output()).data.value("queued", size_t{0});
+  const size_t queued = learning::tick(workspace, std::nullopt).value_or(learning::CaptureReport()).queued;
   std::string text =
       fmt::format("state.db: {} salvaged", util::counted(static_cast<size_t>(saved.rows), "row"));
   if (garbled > 0) text += fmt::format(", {} garbled", garbled);
@@ -114,7 +113,7 @@ std::vector<OrphanedState> orphaned_states(const Workspace& workspace) {
   return orphans;
 }
 
-Result<Output> adopt_state(const Workspace& workspace, const fs::path& folder) {
+Result<learning::Waiting> adopt_state(const Workspace& workspace, const fs::path& folder) {
   const fs::path from = util::resolved(folder);
   if (std::ranges::count(orphaned_states(workspace), from, &OrphanedState::folder) == 0)
     return fail(Fault::invalid, "{} is not one of the folders that `bellek doctor` names", from.string());
@@ -133,10 +132,7 @@ Result<Output> adopt_state(const Workspace& workspace, const fs::path& folder) {
     for (const auto& candidate : candidates) TRY(state::ReviewLog(orphan).remove_candidate(candidate.id));
     return {};
   }));
-  Output out{.data = {{"learnings", learnings.size()}, {"candidates", candidates.size()}}};
-  out.line("Moved {} and {} into this store's state.", util::counted(learnings.size(), "learning"),
-           util::counted(candidates.size(), "candidate"));
-  return out;
+  return learning::Waiting{learnings.size(), candidates.size()};
 }
 
 }  // namespace bellek::health

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "learning/queue.hpp"
-#include "workspace/output.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::health {
@@ -27,6 +26,6 @@ struct OrphanedState {
 std::vector<OrphanedState> orphaned_states(const Workspace& workspace);
 
 // Moves what waits in one of those into this store's state.
-Result<Output> adopt_state(const Workspace& workspace, const fs::path& folder);
+Result<learning::Waiting> adopt_state(const Workspace& workspace, const fs::path& folder);
 
 }  // namespace bellek::health

@@ -1,1 +1,1 @@
-layer(hooks USES session)
+layer(hooks USES commands WITH_JSON)

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "clients/extras.hpp"
+#include "commands/table.hpp"
 #include "recall/translation.hpp"
 #include "session/dispatch.hpp"
 #include "session/scheduled_prompts.hpp"
 #include "util/console.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
-#include "workspace/own_operations.hpp"
 
 namespace bellek::hooks {
 namespace {
@@ -33,20 +33,12 @@ Result<clients::Event> read_event(const clients::Client* client) {
 }
 
 void respond(const store::Project& project, const clients::Client& client, const clients::Event& event,
-             size_t part) {
+             const session::OwnCommands& own, size_t part) {
   const fs::path start = clients::starting_folder(client);
   const Access access({&client}, start.empty() ? project.root / event.cwd : start);
-  const auto reply = session::handle_event(Workspace(project, true, access), client, event, part);
+  const auto reply = session::handle_event(Workspace(project, true, access), client, event, own, part);
   std::ignore =
       util::write_to(util::Stream::output, "standard output", clients::format_reply(client, event, reply));
-}
-
-bool has_work(const clients::Event& event, size_t part) {
-  if (part != 1) return part > 1 && event.compacted;
-  if (event.kind == clients::EventKind::before_tool)
-    return !event.files_to_edit.empty() || changes_course(event) || !event.scheduled.empty() ||
-           !event.own_tool_call.empty() || (event.runs_shell && !event.agent.empty());
-  return event.kind != clients::EventKind::other;
 }
 
 }  // namespace
@@ -58,7 +50,8 @@ void run(std::span<const std::string_view> arguments) {
     const auto event = read_event(client);
     const size_t part = util::leading_number<size_t>(option(arguments, "--part", "1")).value_or(0);
     if (util::environment_flag(recall::k_translating_variable)) return;
-    if (event ? !has_work(*event, part) : part != 1) return;
+    const session::OwnCommands own{event && commands::steers(*event), commands::run_typed};
+    if (event ? !session::has_work(*event, own, part) : part != 1) return;
     if (std::ranges::count(arguments, "--plugin") > 0 && clients::is_set_up_beside_plugin()) return;
     const fs::path folder = option(arguments, "-C", ".");
     project =
@@ -69,7 +62,7 @@ void run(std::span<const std::string_view> arguments) {
       if (event && !event->scheduled.empty())
         std::ignore = session::note_scheduled_prompts(Workspace(*project, true), *event);
     } else if (event) {
-      respond(*project, *client, *event, part);
+      respond(*project, *client, *event, own, part);
     } else {
       state::FailureLog(project->state_dir).count(state::FailureKind::payload, event.error().message);
     }

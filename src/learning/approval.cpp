@@ -66,7 +66,7 @@ Approval approval_of(const store::Project& project, const Candidate& candidate) 
   return {person_name(project), util::today(), now.value_or(candidate.watched)};
 }
 
-Result<Output> approve(const Workspace& workspace, std::string_view id, Approver approver) {
+Result<Approved> approve(const Workspace& workspace, std::string_view id, Approver approver) {
   const store::Project& project = workspace.project();
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   const Candidate candidate = TRY(pending_candidate(workspace, id));
@@ -84,39 +84,19 @@ Result<Output> approve(const Workspace& workspace, std::string_view id, Approver
   } else {
     TRY(add_promotion(change, workspace, candidate, edit, approval.by));
   }
-  const std::string summary = fmt::format("Approved {}{}: {} {}.", candidate.id(),
-                                          approver == Approver::person ? "" : " automatically",
-                                          retires ? "retired to" : "wrote", path);
-  Output out = TRY(commit_and_report(workspace, writer, change, summary,
-                                     {{"id", candidate.id()}, {"status", change.status}, {"path", path}}));
-  if (!problem.empty()) out.warn(problem);
-  return out;
+  Changed changed = TRY(commit_and_index(workspace, writer, change, path));
+  if (!problem.empty()) changed.warnings.push_back(problem);
+  return Approved{change.candidate, retires, approver, std::move(changed)};
 }
 
-Result<Output> reject(const Workspace& workspace, std::string_view id, std::string_view reason) {
+Result<Rejected> reject(const Workspace& workspace, std::string_view id, std::string_view reason) {
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   const Candidate candidate = TRY(pending_candidate(workspace, id));
   StoreChange change{
       .candidate = candidate.id(), .status = "rejected", .reason = TRY(checked_reason(reason))};
   record_rejection(change, workspace, candidate);
-  return commit_and_report(workspace, writer, change,
-                           fmt::format("Rejected {}: {}.", candidate.id(), change.reason),
-                           {{"id", candidate.id()}, {"status", change.status}});
-}
-
-Result<Output> approve_all(const Workspace& workspace, const std::vector<std::string>& ids) {
-  if (ids.size() == 1) return approve(workspace, ids.front());
-  Output out{.data = Json::array()};
-  for (const auto& id : ids) {
-    const auto one = approve(workspace, id);
-    if (!one) {
-      out.add_finding(one.error().message);
-      continue;
-    }
-    out.append(*one);
-    out.data.push_back(one->data);
-  }
-  return out;
+  return Rejected{change.candidate, change.reason,
+                  TRY(commit_and_index(workspace, writer, change, candidate.path)).warnings};
 }
 
 }  // namespace bellek::learning

@@ -127,27 +127,24 @@ void queue_spooled(const Workspace& workspace) {
     std::ignore = Capture(workspace, *database).from_spool();
 }
 
-Result<Output> tick(const Workspace& workspace, const std::optional<fs::path>& file) {
+Result<CaptureReport> tick(const Workspace& workspace, const std::optional<fs::path>& file) {
   auto database = TRY(workspace.open_state(state::Caller::command).map_error(with_sandbox_hint));
   Capture capture(workspace, database);
   TRY(capture.from_spool());
   const auto belongs = [&](const fs::path& cwd) { return workspace.holds(cwd); };
   const auto files = file ? std::vector{*file} : clients::find_transcripts(belongs, workspace.roots());
-  Output out;
-  if (const auto text = file ? check_start(*file) : Result<>(); !text) out.add_finding(text.error().message);
+  std::vector<std::string> faults;
+  if (const auto text = file ? check_start(*file) : Result<>(); !text) faults.push_back(text.error().message);
   for (const auto& transcript : files) {
     const auto read = capture.from_transcript(transcript);
     if (read) continue;
     if (read.error().fault != Fault::missing)
       workspace.count_failure(state::FailureKind::capture, read.error());
-    out.add_finding(with_sandbox_hint(read.error()).message);
+    faults.push_back(with_sandbox_hint(read.error()).message);
   }
   if (state::needs_tidying(database)) std::ignore = state::tidy(database);
-  const std::int64_t waiting = TRY(state::Queue(database).size());
-  out.data = {{"transcripts", files.size()}, {"queued", capture.queued()}, {"waiting", waiting}};
-  out.line("Read {}: {} queued, {} waiting.", util::counted(files.size(), "transcript"),
-           util::counted(capture.queued(), "new learning"), waiting);
-  return out;
+  const auto waiting = static_cast<size_t>(TRY(state::Queue(database).size()));
+  return CaptureReport{files.size(), capture.queued(), waiting, std::move(faults)};
 }
 
 void capture_in_background(const Workspace& workspace, const fs::path& file) {

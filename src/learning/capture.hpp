@@ -4,12 +4,17 @@
 
 #include "clients/transcript.hpp"
 #include "state/queue.hpp"
-#include "workspace/output.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::learning {
 
-// Moves markers into the queue. Each is queued once, however often it is seen.
+// Moves the markers that an agent writes, `<!-- learning: … -->`, into the queue.
+//
+// A marker can reach bellek in two ways, and neither is complete alone: in the client's transcript, and in
+// the answer that a stop event carries. Both are read, and the queue takes the same words only once. For each
+// transcript state.db keeps the offset that was reached, in the same transaction as the markers before it, so
+// a crash neither loses a marker nor makes a hook read the whole file again. If the database cannot be
+// written, the markers of an answer go to a folder of small files, the spool, which is queued later.
 class Capture {
  public:
   Capture(const Workspace& workspace, util::Database database)
@@ -42,8 +47,14 @@ Result<> set_aside_markers(const Workspace& workspace, const clients::AgentText&
 // Queues them. They stay where they are if the database still cannot take them.
 void queue_spooled(const Workspace& workspace);
 
-// With no file, it reads all of the project's transcripts.
-Result<Output> tick(const Workspace& workspace, const std::optional<fs::path>& file);
+struct CaptureReport {
+  size_t transcripts = 0;
+  size_t queued = 0;
+  size_t waiting = 0;               // in the queue afterwards
+  std::vector<std::string> faults;  // of the transcripts that could not be read
+};
+// Captures from one transcript or, with no file, from all of the project's.
+Result<CaptureReport> tick(const Workspace& workspace, const std::optional<fs::path>& file);
 void capture_in_background(const Workspace& workspace, const fs::path& file);
 
 }  // namespace bellek::learning

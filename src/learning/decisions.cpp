@@ -49,12 +49,11 @@ void record_replacement(StoreChange& change, const Workspace& workspace, const s
        fmt::format("Replaced in {}, which said:\n\n{}", path, old_text)});
 }
 
-Result<Output> commit_and_report(const Workspace& workspace, const StoreWriter& writer,
-                                 const StoreChange& change, const std::string& summary, Json data) {
-  Output out{summary + '\n', std::move(data)};
-  for (const auto& warning : TRY(writer.commit(change))) out.warn(warning);
+Result<Changed> commit_and_index(const Workspace& workspace, const StoreWriter& writer,
+                                 const StoreChange& change, const std::string& path) {
+  Changed changed{path, TRY(writer.commit(change))};
   std::ignore = recall::Searcher(workspace, 0).catch_up_in_background();
-  return out;
+  return changed;
 }
 
 Result<store::PageFile> find_page(const Workspace& workspace, std::string_view name, Among among) {

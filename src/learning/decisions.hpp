@@ -1,7 +1,6 @@
 #pragma once
 
 #include "learning/store_writer.hpp"
-#include "workspace/output.hpp"
 #include "workspace/workspace.hpp"
 
 // What approval, rejection and expiry have in common.
@@ -29,9 +28,14 @@ void record_outcome(StoreChange& change, const store::Project& project, const Ou
 void record_replacement(StoreChange& change, const Workspace& workspace, const std::string& path,
                         std::string_view old_text);
 
-// Commits, says `summary` and any warnings, and has new pages embedded.
-Result<Output> commit_and_report(const Workspace& workspace, const StoreWriter& writer,
-                                 const StoreChange& change, const std::string& summary, Json data);
+// What a person's decision did to the store.
+struct Changed {
+  std::string path;                   // where the page is afterwards
+  std::vector<std::string> warnings;  // what the person should see to
+};
+// Commits a change that concerns the page at `path`, and has the indexer take it up.
+Result<Changed> commit_and_index(const Workspace& workspace, const StoreWriter& writer,
+                                 const StoreChange& change, const std::string& path);
 
 enum class Among : std::uint8_t { current, expired };
 

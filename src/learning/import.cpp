@@ -16,16 +16,6 @@ namespace {
 
 using Form = Memory::Form;
 
-constexpr size_t k_shown_bytes = 70;
-
-// What one memory becomes.
-struct Arrival {
-  std::string key;
-  std::optional<Candidate> candidate;
-  state::Learning learning;  // if it is no candidate
-  std::string replaces;      // the waiting candidate that an earlier text of the same note became
-};
-
 // Leaves those that were never imported, each once, and returns how many went.
 Result<size_t> keep_new(const Workspace& workspace, std::vector<Importable>& items) {
   auto keys = TRY(workspace.read_state<state::ImportLog>([](auto& log) { return log.keys(); }));
@@ -119,56 +109,9 @@ Result<std::vector<Arrival>> store_all(const Workspace& workspace, const std::ve
   return stored;
 }
 
-void add_arrival(Output& out, const Arrival& arrival) {
-  if (!arrival.candidate) {
-    const auto& [id, payload, source, at] = arrival.learning;
-    out.data["learnings"].push_back({{"id", id}, {"payload", payload}, {"source", source}});
-    out.line("{:<10}  {:<9}  {}  ← {}", "queue", "learning",
-             util::shorten(util::one_line(payload), k_shown_bytes), source);
-    return;
-  }
-  const Candidate& candidate = *arrival.candidate;
-  out.data["candidates"].push_back({{"id", candidate.id()},
-                                    {"type", candidate.type},
-                                    {"path", candidate.path},
-                                    {"source", candidate.source},
-                                    {"personal", candidate.user}});
-  out.line("{}  {:<9}  {}{}  ← {}", candidate.id(), candidate.type, util::abbreviate_home(candidate.path),
-           candidate.user ? " (yours alone)" : "", candidate.source);
-}
-
-void add_summary(Output& out, size_t earlier, bool dry_run) {
-  const size_t candidates = out.data["candidates"].size();
-  const size_t learnings = out.data["learnings"].size();
-  out.data["already_imported"] = earlier;
-  const std::string before = earlier == 0 ? "" : fmt::format("; {} had been imported before", earlier);
-  if (candidates + learnings == 0) {
-    out.line("Nothing to import{}.", before);
-    return;
-  }
-  out.line("\n{} {} and {}{}.", dry_run ? "Would import" : "Imported", util::counted(candidates, "candidate"),
-           util::counted(learnings, "learning"), before);
-  if (dry_run) return;
-  if (candidates > 0) out.line("Decide on the candidates with `bellek review`.");
-  if (learnings > 0) out.line("Ask your agent to drain the learnings.");
-}
-
-void add_atl_advice(Output& out, const store::Project& project, const store::Listing& listing) {
-  const auto hook = clients::find_atl_recall_hook(project.root);
-  const bool is_atl_store = project.store_name == ".atl";
-  if (hook || is_atl_store) out.line("To import atl's queue: atl learnings peek --json | bellek import");
-  const bool overlaps =
-      is_atl_store || std::ranges::any_of(listing.pages, clients::atl_recalls, &store::PageFile::path);
-  out.data["atl_injects"] = hook && overlaps;
-  if (hook && overlaps) {
-    out.warn(fmt::format("atl's hook would inject the same pages as bellek's; take `atl retrieve` out of {}",
-                         util::abbreviate_home(*hook)));
-  }
-}
-
 }  // namespace
 
-Result<Output> import_memories(const Workspace& workspace, const ImportRequest& request) {
+Result<ImportReport> import_memories(const Workspace& workspace, const ImportRequest& request) {
   const store::Listing listing = workspace.list_pages();
   Importables found = find_importables(workspace, listing);
   if (!util::trim(request.atl_queue).empty()) add_atl_queue(found, request.atl_queue, request.atl_name);
@@ -186,36 +129,22 @@ Result<Output> import_memories(const Workspace& workspace, const ImportRequest& 
   const size_t planned = arrivals.size();
   if (!request.dry_run && planned > 0) arrivals = TRY(store_all(workspace, arrivals));
 
-  Output out{
-      .data = {{"candidates", Json::array()}, {"learnings", Json::array()}, {"faults", Json::array()}}};
-  for (const Arrival& arrival : arrivals) add_arrival(out, arrival);
-  add_summary(out, earlier + planned - arrivals.size(), request.dry_run);
-  for (const auto& note : found.notes) out.warn(note);
-  for (const auto& fault : found.faults) {
-    out.data["faults"].push_back(store::redact(fault));
-    out.add_finding("not imported: " + store::redact(fault));
-  }
-  return out;
+  for (std::string& fault : found.faults) fault = store::redact(fault);
+  return ImportReport{arrivals, earlier + planned - arrivals.size(), found.notes, found.faults};
 }
 
-Result<Output> offer_import(const Workspace& workspace) {
+ImportOffer offer_import(const Workspace& workspace) {
   const store::Listing listing = workspace.list_pages();
   auto items = find_importables(workspace, listing).items;
   // A state.db that cannot be read is for doctor to explain.
   std::ignore = keep_new(workspace, items);
-  std::map<std::string, size_t> counts;
-  for (const Importable& item : items) ++counts[item.owner];
-  std::vector<std::string> parts;
-  parts.reserve(counts.size());
-  for (const auto& [owner, count] : counts) parts.push_back(fmt::format("{} from {}", count, owner));
-
-  Output out{.data = {{"found", counts}}};
-  if (!parts.empty()) {
-    out.line("Memories to import: {}. `bellek import` brings them in for review; --dry-run lists them.",
-             fmt::join(parts, ", "));
-  }
-  add_atl_advice(out, workspace.project(), listing);
-  return out;
+  const auto hook = clients::find_atl_recall_hook(workspace.project().root);
+  const bool is_atl_store = workspace.project().store_name == ".atl";
+  ImportOffer offer{.uses_atl = hook || is_atl_store};
+  for (const Importable& item : items) ++offer.counts[item.owner];
+  if (is_atl_store || std::ranges::any_of(listing.pages, clients::atl_recalls, &store::PageFile::path))
+    offer.rival_hook = hook;
+  return offer;
 }
 
 }  // namespace bellek::learning

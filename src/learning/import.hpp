@@ -1,6 +1,7 @@
 #pragma once
 
-#include "workspace/output.hpp"
+#include "learning/candidate.hpp"
+#include "state/queue.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::learning {
@@ -11,11 +12,30 @@ struct ImportRequest {
   bool dry_run = false;
 };
 
-// Turns what other tools remembered into candidates and queued learnings, each once, in one transaction.
-// It approves nothing, whatever `approval` says. What cannot be read is a finding, and stops nothing else.
-Result<Output> import_memories(const Workspace& workspace, const ImportRequest& request);
+// What one memory of another tool becomes.
+struct Arrival {
+  std::string key;  // by which a later import knows it
+  std::optional<Candidate> candidate;
+  state::Learning learning;  // if it is no candidate
+  std::string replaces;      // the waiting candidate that an earlier text of the same note became
+};
 
-// For `init`: what there is to import, and a warning if atl would inject the same pages.
-Result<Output> offer_import(const Workspace& workspace);
+struct ImportReport {
+  std::vector<Arrival> arrivals;
+  size_t imported_before = 0;
+  std::vector<std::string> notes;   // what was left out on purpose
+  std::vector<std::string> faults;  // what could not be read, each with its cause
+};
+// Turns what other tools remembered into candidates and queued learnings, each once, in one transaction.
+// It approves nothing, whatever `approval` says. What cannot be read stops nothing else.
+Result<ImportReport> import_memories(const Workspace& workspace, const ImportRequest& request);
+
+struct ImportOffer {
+  std::map<std::string, size_t>
+      counts;  // of the memories that were never imported, by the tool that has them
+  bool uses_atl = false;
+  std::optional<fs::path> rival_hook;  // the settings in which atl's hook would inject the same pages
+};
+ImportOffer offer_import(const Workspace& workspace);
 
 }  // namespace bellek::learning

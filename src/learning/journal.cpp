@@ -45,7 +45,7 @@ std::string earlier_outcome(const Workspace& workspace, std::string_view text) {
 
 }  // namespace
 
-Result<Output> journal_add(const Workspace& workspace, const JournalRequest& request) {
+Result<AddedEntry> journal_add(const Workspace& workspace, const JournalRequest& request) {
   if (request.text.size() > 4 * k_learning_limit)
     return fail(Fault::invalid, "an entry is at most {} KB", k_learning_limit / 256);
   const std::string text(util::trim(store::sanitised(request.text)));
@@ -60,14 +60,7 @@ Result<Output> journal_add(const Workspace& workspace, const JournalRequest& req
   TRY(writer.commit({.entries = {entry}}));
 
   const std::string path = workspace.project().display(workspace.project().store() / entry.file);
-  Output out{.data = {{"id", entry.id}, {"path", path}}};
-  out.line("Added {} to {}.", entry.id, path);
-  if (is_imported && !request.local)
-    out.warn("it comes from the person's own memory, so it stays out of git; to share it, propose it");
-  if (!marks.repeats.empty())
-    out.warn(
-        fmt::format("it repeats a claim that was {}, so it will not be offered with prompts", marks.repeats));
-  return out;
+  return AddedEntry{entry.id, path, is_imported, marks.repeats};
 }
 
 }  // namespace bellek::learning

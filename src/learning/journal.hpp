@@ -1,6 +1,5 @@
 #pragma once
 
-#include "workspace/output.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::learning {
@@ -11,10 +10,23 @@ struct JournalRequest {
   std::string learning;  // the id of the queued learning that it comes from, if any
 };
 
-Result<Output> journal_add(const Workspace& workspace, const JournalRequest& request);
+struct AddedEntry {
+  std::string id;
+  std::string path;
+  bool is_from_private_memory = false;  // so it stays out of git
+  std::string repeats;                  // "rejected" or "expired", if the same claim was
+};
+Result<AddedEntry> journal_add(const Workspace& workspace, const JournalRequest& request);
 
+struct Redaction {
+  std::string id;
+  std::string path;
+  size_t line = 0;
+  std::vector<std::string> places;    // `path:line` of the entry and of each record that quoted it
+  std::vector<std::string> still_in;  // the files in which some of it still shows
+};
 // Replaces an entry of the journal or of decisions.md with a dated stub, and purges its words from
 // state and caches. `name` is its id, the start of that, or `path:line`.
-Result<Output> redact_entry(const Workspace& workspace, std::string_view name);
+Result<Redaction> redact_entry(const Workspace& workspace, std::string_view name);
 
 }  // namespace bellek::learning

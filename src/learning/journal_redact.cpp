@@ -69,20 +69,6 @@ bool carries(const Found& other, const Found& leak, const Traces& traces) {
          traces.is_repeated_in(other.entry_text());
 }
 
-// What the person must still see to. "Purged" is a promise, so its limits are part of the answer.
-void add_limits(Output& out, const std::vector<std::string>& holders) {
-  out.data["still_in"] = holders;
-  out.line("Its words are purged from the queue, the candidates, the log, plans, goals and caches.");
-  if (!holders.empty())
-    out.line("These files still hold some of it: {}.",
-             util::shorten(fmt::to_string(fmt::join(holders, ", ")), 1000));
-  out.line(
-      "Commits, other checkouts, texts that say it in other words and the client's transcripts may hold it "
-      "too, and "
-      "`bellek history` reads a transcript until `bellek history forget ID`. If it was a credential, rotate "
-      "it.");
-}
-
 std::vector<std::uint64_t> chunk_keys(const Found& found) {
   const auto last_line = found.entry.line + util::lines(found.entry_text()).size();
   std::vector<std::uint64_t> keys;
@@ -94,7 +80,7 @@ std::vector<std::uint64_t> chunk_keys(const Found& found) {
 
 }  // namespace
 
-Result<Output> redact_entry(const Workspace& workspace, std::string_view name) {
+Result<Redaction> redact_entry(const Workspace& workspace, std::string_view name) {
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   const Found leak = TRY(find_entry(workspace, name));
   const Traces traces(store::words_of(leak.entry_text()));
@@ -113,7 +99,7 @@ Result<Output> redact_entry(const Workspace& workspace, std::string_view name) {
   }));
   TRY(purge_state(workspace, leak.entry.marks, traces));
 
-  Output out{.data = {{"id", leak.entry.marks.id}, {"path", leak.file.path}, {"line", leak.entry.line}}};
+  Redaction redaction{leak.entry.marks.id, leak.file.path, leak.entry.line};
   std::map<std::string, std::pair<std::string, std::string>> files;  // as read, and as redacted
   std::vector<std::uint64_t> keys;
   // From the end, so that earlier offsets stay true.
@@ -122,7 +108,7 @@ Result<Output> redact_entry(const Workspace& workspace, std::string_view name) {
     text.replace(found.entry.begin, found.entry_text().size(),
                  store::redaction_stub(found.entry.marks, found.file.kind));
     std::ranges::copy(chunk_keys(found), std::back_inserter(keys));
-    out.line("Redacted {}:{}.", found.file.path, found.entry.line);
+    redaction.places.push_back(fmt::format("{}:{}", found.file.path, found.entry.line));
   }
   StoreChange change;
   for (const auto& [path, texts] : files)
@@ -130,9 +116,8 @@ Result<Output> redact_entry(const Workspace& workspace, std::string_view name) {
                      store::without_revived(path, texts.second, leak.file.kind)));
   TRY(writer.commit(change));
   TRY(recall::purge_chunks(recall::corpus_of(workspace), keys));
-  add_limits(out, store::is_redaction_stub(leak.entry_text()) ? std::vector<std::string>()
-                                                              : remaining_holders(workspace, traces));
-  return out;
+  if (!store::is_redaction_stub(leak.entry_text())) redaction.still_in = remaining_holders(workspace, traces);
+  return redaction;
 }
 
 }  // namespace bellek::learning

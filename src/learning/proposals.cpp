@@ -2,17 +2,17 @@
 
 #include <set>
 
-#include "learning/approval.hpp"
 #include "learning/auditor.hpp"
 #include "learning/edits.hpp"
 #include "learning/queue.hpp"
-#include "learning/review.hpp"
 #include "learning/targets.hpp"
 #include "recall/staleness.hpp"
 #include "state/review_log.hpp"
 #include "store/secrets.hpp"
 #include "util/atomic_file.hpp"
+#include "util/diff.hpp"
 #include "util/hash.hpp"
+#include "util/parallel.hpp"
 #include "util/text.hpp"
 
 namespace bellek::learning {
@@ -74,6 +74,16 @@ bool may_skip_approval(const Workspace& workspace, const Candidate& candidate) {
          !is_from_private_memory(workspace, candidate.learning, candidate.claim());
 }
 
+std::vector<AuditedCandidate> with_findings(const Workspace& workspace,
+                                            const std::vector<Candidate>& candidates) {
+  std::vector<AuditedCandidate> audited(candidates.size());
+  if (candidates.empty()) return audited;
+  const Auditor auditor(workspace);
+  util::parallel_for(candidates.size(), util::core_count(),
+                     [&](size_t at) { audited[at] = {candidates[at], auditor.findings(candidates[at])}; });
+  return audited;
+}
+
 }  // namespace
 
 Result<Candidate> prepare_candidate(const Workspace& workspace, const store::Listing& listing,
@@ -111,21 +121,30 @@ Result<Candidate> pending_candidate(const Workspace& workspace, std::string_view
   return Candidate::parse(record.body);
 }
 
-Result<Output> propose(const Workspace& workspace, const Proposal& proposal) {
+Result<Proposed> propose(const Workspace& workspace, const Proposal& proposal) {
   const Candidate candidate = TRY(store_candidate(workspace, proposal).map_error([&](Error error) {
     return keeping_text(workspace, std::move(error), proposal.text);
   }));
-  const auto findings = Auditor(workspace).findings(candidate);
-  Output out;
-  out.data = add_brief(out, candidate, findings);
-  const bool is_automatic = findings.empty() && may_skip_approval(workspace, candidate);
-  out.data["status"] = is_automatic ? "approved" : state::k_pending;
-  if (is_automatic) {
-    out.append(TRY(approve(workspace, candidate.id(), Approver::nobody)));
-  } else {
-    out.line("It awaits a person, who can type `bellek review`, or `bellek approve {}`.", candidate.id());
+  Proposed proposed{{candidate, Auditor(workspace).findings(candidate)}};
+  if (proposed.audited.findings.empty() && may_skip_approval(workspace, candidate))
+    proposed.approved = TRY(approve(workspace, candidate.id(), Approver::nobody));
+  return proposed;
+}
+
+Result<std::vector<AuditedCandidate>> list_candidates(const Workspace& workspace) {
+  return with_findings(workspace, TRY(pending_candidates(workspace)));
+}
+
+Result<std::vector<AuditedCandidate>> audit(const Workspace& workspace, std::string_view id) {
+  const store::Project& project = workspace.project();
+  auto audited = with_findings(workspace, id.empty() ? TRY(pending_candidates(workspace))
+                                                     : std::vector{TRY(pending_candidate(workspace, id))});
+  for (auto& [candidate, findings, diff] : audited) {
+    const auto edit = plan_edit(project, candidate, approval_of(project, candidate));
+    diff = edit ? util::unified_diff(edit->before, edit->after, store::redact)
+                : util::unified_diff("", candidate.text, store::redact);
   }
-  return out;
+  return audited;
 }
 
 Result<Candidate> revise(const Workspace& workspace, const Candidate& candidate, std::string text) {

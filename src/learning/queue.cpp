@@ -8,7 +8,6 @@
 #include "learning/markers.hpp"
 #include "state/review_log.hpp"
 #include "store/secrets.hpp"
-#include "util/clock.hpp"
 #include "util/text.hpp"
 
 namespace bellek::learning {
@@ -23,61 +22,43 @@ Result<Waiting> count_waiting(util::Database& database) {
   return Waiting{learnings, TRY(state::ReviewLog(database).pending_count())};
 }
 
-Result<Output> queue_status(const Workspace& workspace) {
+Result<size_t> count_queued(const Workspace& workspace) {
   queue_spooled(workspace);
-  const std::int64_t waiting =
-      TRY(workspace.read_state<state::Queue>([](auto& queue) { return queue.size(); }));
-  Output out{.data = {{"learning", waiting}}};
-  out.line("{} waiting.", util::counted(static_cast<size_t>(waiting), "learning"));
-  return out;
+  return static_cast<size_t>(
+      TRY(workspace.read_state<state::Queue>([](auto& queue) { return queue.size(); })));
 }
 
-Result<Output> peek_queue(const Workspace& workspace, std::string_view claimant,
-                          std::optional<size_t> limit) {
+Result<Batch> peek_queue(const Workspace& workspace, std::string_view claimant, std::optional<size_t> limit) {
   queue_spooled(workspace);
-  Output out{.data = Json::array()};
-  std::vector<state::Learning> items;
-  const auto claim = [&](util::Database& database) {
-    return state::Queue(database).claim(claimant, limit.value_or(k_claim_size)).map([&](auto claimed) {
-      items = std::move(claimed);
-    });
+  Batch batch;
+  const auto claim = [&](util::Database& database) -> Result<> {
+    batch.learnings = TRY(state::Queue(database).claim(claimant, limit.value_or(k_claim_size)));
+    return {};
   };
   const auto claimed = claimant.empty() ? Result<>() : workspace.write_state(claim);
-  if (!claimed) out.warn("these are not claimed: " + claimed.error().message);
+  if (!claimed) batch.claim_fault = claimed.error().message;
   if (claimant.empty() || !claimed) {
-    items = TRY(workspace.read_state<state::Queue>([&](auto& queue) {
+    batch.learnings = TRY(workspace.read_state<state::Queue>([&](auto& queue) {
       return queue.waiting(limit.value_or(claimant.empty() ? INT32_MAX : k_claim_size));
     }));
   }
-  for (const auto& [id, stored, source, at] : items) {
-    const std::string payload = store::redact(stored);
-    out.data.push_back({{"id", id},
-                        {"channel", "learning"},
-                        {"payload", payload},
-                        {"enqueued_at", util::iso_time(at)},
-                        {"source", source}});
-    out.line("{}  {}, {}\n  {}", id, util::ago(at), source, util::replace_all(payload, "\n", "\n  "));
-  }
-  if (items.empty()) out.line("Nothing to drain.");
-  return out;
+  for (state::Learning& learning : batch.learnings) learning.payload = store::redact(learning.payload);
+  return batch;
 }
 
-Result<Output> acknowledge(const Workspace& workspace, const std::vector<std::string>& ids) {
-  Output out{.data = {{"acknowledged", Json::array()}}};
+Result<std::vector<std::string>> acknowledge(const Workspace& workspace,
+                                             const std::vector<std::string>& ids) {
+  std::vector<std::string> done;
   TRY(workspace.write_state([&](util::Database& database) -> Result<> {
     state::Queue queue(database);
-    for (const auto& prefix : ids) {
-      const std::string id = TRY(queue.resolve(prefix));
-      TRY(queue.acknowledge(id));
-      out.data["acknowledged"].push_back(id);
-      out.line("Acknowledged {}.", id);
-    }
+    for (const auto& prefix : ids) TRY(queue.acknowledge(done.emplace_back(TRY(queue.resolve(prefix)))));
     return {};
   }));
-  return out;
+  return done;
 }
 
-Result<Output> add_learning(const Workspace& workspace, std::string_view text, std::string_view session) {
+Result<AddedLearning> add_learning(const Workspace& workspace, std::string_view text,
+                                   std::string_view session) {
   if (text.size() > k_learning_limit)
     return fail(Fault::invalid, "a learning is at most {} KB; propose a page instead",
                 k_learning_limit / 1024);
@@ -90,9 +71,7 @@ Result<Output> add_learning(const Workspace& workspace, std::string_view text, s
     is_new = TRY(queue.add(learning));
     return queue.end_quiet_stretch(session);
   }));
-  Output out{.data = {{"id", learning.id}, {"queued", is_new}}};
-  out.line("{} {}.", is_new ? "Queued" : "Already seen as", learning.id);
-  return out;
+  return AddedLearning{learning.id, is_new};
 }
 
 state::Learning make_learning(std::string_view text, std::string_view source) {

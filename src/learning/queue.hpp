@@ -3,9 +3,15 @@
 #include <optional>
 
 #include "state/queue.hpp"
-#include "workspace/output.hpp"
 #include "workspace/workspace.hpp"
 
+// The queue of learnings: short things that an agent found out, which wait until somebody sorts them.
+//
+// A learning comes from a marker in an agent's answer (capture.hpp), from `learnings add` or from `import`.
+// Its id is a hash of its words, so the same words are queued once however often they are seen. To drain the
+// queue, an agent takes a batch, turns each learning into a journal entry, a proposal or nothing, and then
+// acknowledges it. A batch is held for the agent that took it, so two agents never sort the same learning.
+// The queue lies in state.db, which all worktrees of a repository share.
 namespace bellek::learning {
 
 struct Waiting {
@@ -14,16 +20,26 @@ struct Waiting {
 };
 Result<Waiting> count_waiting(util::Database& database);
 
-Result<Output> queue_status(const Workspace& workspace);
+Result<size_t> count_queued(const Workspace& workspace);
 
-// With a claimant, a few items that nobody else holds, which are then held for it. With none, all that
+struct Batch {
+  std::vector<state::Learning> learnings;  // redacted, oldest first
+  std::string claim_fault;                 // why they could not be held for the claimant
+};
+// With a claimant, a few learnings that nobody else holds, which are then held for it. With none, all that
 // wait, as a person would want to see them.
-Result<Output> peek_queue(const Workspace& workspace, std::string_view claimant, std::optional<size_t> limit);
+Result<Batch> peek_queue(const Workspace& workspace, std::string_view claimant, std::optional<size_t> limit);
 
-// Ids may be cut short. One that is done already is no error, so that a retry is safe.
-Result<Output> acknowledge(const Workspace& workspace, const std::vector<std::string>& ids);
+// Marks learnings as done and returns their full ids. One that is done already is no error, so that a retry
+// is safe.
+Result<std::vector<std::string>> acknowledge(const Workspace& workspace, const std::vector<std::string>& ids);
 
-Result<Output> add_learning(const Workspace& workspace, std::string_view text, std::string_view session);
+struct AddedLearning {
+  std::string id;
+  bool is_new = false;
+};
+Result<AddedLearning> add_learning(const Workspace& workspace, std::string_view text,
+                                   std::string_view session);
 
 // A learning as it is stored: redacted, and named by its words.
 state::Learning make_learning(std::string_view text, std::string_view source);

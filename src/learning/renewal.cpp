@@ -55,7 +55,7 @@ std::string with_renewed_comment(const std::string& text, const store::Provenanc
 
 }  // namespace
 
-Result<Output> confirm(const Workspace& workspace, std::string_view page, std::string_view expires_when) {
+Result<Changed> confirm(const Workspace& workspace, std::string_view page, std::string_view expires_when) {
   const store::Project& project = workspace.project();
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   const auto file = TRY(find_page(workspace, page, Among::current));
@@ -84,12 +84,11 @@ Result<Output> confirm(const Workspace& workspace, std::string_view page, std::s
   record_outcome(
       change, project,
       {"confirmed", file.path, fmt::format("Confirmed {}, by {}.", file.path, person_name(project))});
-  return commit_and_report(workspace, writer, change, fmt::format("Confirmed {}.", file.path),
-                           {{"path", file.path}});
+  return commit_and_index(workspace, writer, change, file.path);
 }
 
-Result<Output> rewrite(const Workspace& workspace, const std::string& path, std::string_view before,
-                       std::string_view after) {
+Result<Changed> rewrite(const Workspace& workspace, const std::string& path, std::string_view before,
+                        std::string_view after) {
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
 
   if (after == before) return fail(Fault::invalid, "nothing was changed");
@@ -97,7 +96,7 @@ Result<Output> rewrite(const Workspace& workspace, const std::string& path, std:
   TRY(change.write(workspace.project(), path, before,
                    TRY(with_fields(path, with_kept_lines(before, store::sanitised(after)), {}))));
   record_replacement(change, workspace, path, before);
-  return commit_and_report(workspace, writer, change, fmt::format("Updated {}.", path), {{"path", path}});
+  return commit_and_index(workspace, writer, change, path);
 }
 
 }  // namespace bellek::learning

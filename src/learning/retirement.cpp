@@ -146,17 +146,14 @@ Result<std::string> add_expiry(StoreChange& change, const Workspace& workspace,
   return target;
 }
 
-Result<Output> expire(const Workspace& workspace, const ExpireRequest& request) {
+Result<Changed> expire(const Workspace& workspace, const ExpireRequest& request) {
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   StoreChange change;
   const std::string path = TRY(add_expiry(change, workspace, request));
-  return commit_and_report(
-      workspace, writer, change,
-      fmt::format("Retired to {}. To undo: bellek restore {}", path, util::shell_quote(path)),
-      {{"path", path}});
+  return commit_and_index(workspace, writer, change, path);
 }
 
-Result<Output> restore(const Workspace& workspace, std::string_view page) {
+Result<Changed> restore(const Workspace& workspace, std::string_view page) {
   const store::Project& project = workspace.project();
   const StoreWriter writer = TRY(StoreWriter::open(workspace));
   const auto file = TRY(find_page(workspace, page, Among::expired));
@@ -165,7 +162,7 @@ Result<Output> restore(const Workspace& workspace, std::string_view page) {
       TRY(add_return(change, project, file.path, TRY(store::read_page(project, file.path, file.kind))));
   record_outcome(change, project,
                  {"restored", path, fmt::format("Restored {}, by {}.", path, person_name(project))});
-  return commit_and_report(workspace, writer, change, fmt::format("Restored {}.", path), {{"path", path}});
+  return commit_and_index(workspace, writer, change, path);
 }
 
 }  // namespace bellek::learning

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "learning/store_writer.hpp"
-#include "workspace/output.hpp"
-#include "workspace/workspace.hpp"
+#include "learning/decisions.hpp"
 
 // Knowledge is retired, not deleted. A page is named by its path, the end of that, or its topic.
 namespace bellek::learning {
@@ -13,18 +11,18 @@ struct ExpireRequest {
   std::string superseded_by;  // another page, if one takes its place
 };
 
-Result<Output> expire(const Workspace& workspace, const ExpireRequest& request);
+Result<Changed> expire(const Workspace& workspace, const ExpireRequest& request);
 // Adds the same to a change, and returns where the page goes.
 Result<std::string> add_expiry(StoreChange& change, const Workspace& workspace, const ExpireRequest& request);
 
-Result<Output> restore(const Workspace& workspace, std::string_view page);
+Result<Changed> restore(const Workspace& workspace, std::string_view page);
 
 // Says that a stale page still holds: what it watches is fingerprinted afresh, a date that has passed
 // moves half a year on, and `expires_when`, if given, replaces the condition.
-Result<Output> confirm(const Workspace& workspace, std::string_view page, std::string_view expires_when);
+Result<Changed> confirm(const Workspace& workspace, std::string_view page, std::string_view expires_when);
 
 // Replaces a page that read `before` with a person's own text. The old text goes to the journal.
-Result<Output> rewrite(const Workspace& workspace, const std::string& path, std::string_view before,
-                       std::string_view after);
+Result<Changed> rewrite(const Workspace& workspace, const std::string& path, std::string_view before,
+                        std::string_view after);
 
 }  // namespace bellek::learning

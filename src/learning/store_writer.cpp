@@ -1,5 +1,6 @@
 #include "learning/store_writer.hpp"
 
+#include <nlohmann/json.hpp>
 #include <thread>
 
 #include "git/checkout.hpp"
@@ -15,7 +16,6 @@
 #include "util/diff.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
-#include "workspace/output.hpp"
 
 namespace bellek::store {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewEntry, id, file, text)
@@ -265,22 +265,6 @@ Result<> complete_interrupted_change(const Workspace& workspace) {
   if (!util::exists(saved_path(workspace))) return {};
   const auto lock = util::FileLock::try_acquire(lock_path(workspace));
   return lock ? complete_saved(workspace) : Result<>();
-}
-
-Result<Workspace> open_workspace(const fs::path& folder, const Access& access) {
-  const auto project = store::find_project(folder);
-  if (!project) {
-    const auto unmade = store::project_to_create(folder);
-    const auto visible = store::check_not_left_out(unmade, unmade.store_name);
-    if (!visible) return fail(Fault::missing, "{}", visible.error().message);
-    return fail(Fault::missing, "{} is in no project with a store; run `bellek init` there",
-                util::resolved(folder).string());
-  }
-  TRY(access.check(project->root));
-  Workspace workspace(*project, false, access);
-  if (const auto completed = complete_interrupted_change(workspace); !completed)
-    workspace.count_failure(state::FailureKind::state, completed.error());
-  return workspace;
 }
 
 }  // namespace bellek::learning

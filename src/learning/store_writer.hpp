@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "learning/auditor.hpp"
 #include "store/history.hpp"
 #include "workspace/workspace.hpp"
 
@@ -32,11 +31,17 @@ struct StoreChange {
   Result<> remove(const store::Project& project, const std::string& path, std::string_view read);
 };
 
-// The one writer of a project's store at a time, across all worktrees. Read what a change depends on
-// while holding it.
+// The one writer of a project's store at a time, across all worktrees. Read what a change depends on while
+// holding it.
 //
-// A change is all or nothing, even under kill -9: it is first saved whole in the private folder, each
-// of its steps can be repeated, and whichever command comes next completes it.
+// A change touches several files and state.db, and is all or nothing, even under kill -9. It is first saved
+// whole as change.json in the private folder. Then its steps run in order: the pages, the entries of history,
+// the records in state.db, and the generated index blocks. Each step can be repeated without harm, because it
+// first looks at what is there. The saved file is removed last, so whichever command or hook comes next finds
+// it and completes a change that was cut short.
+//
+// git and editors take no lock of ours. So each write carries a hash of the text that was read, and a file
+// that somebody changed meanwhile is left as it is.
 class StoreWriter {
  public:
   static Result<StoreWriter> open(const Workspace& workspace);
@@ -56,10 +61,5 @@ class StoreWriter {
 Result<> complete_interrupted_change(const Workspace& workspace);
 // For one whose record is damaged. Returns where that is kept.
 Result<fs::path> set_aside_interrupted_change(const Workspace& workspace);
-
-// Where a command starts. Fault::missing if `folder` is in no project that has a store. It writes nothing,
-// unless a change to the store was cut short, which it then completes. A project out of the caller's reach is
-// refused.
-Result<Workspace> open_workspace(const fs::path& folder, const Access& access = {});
 
 }  // namespace bellek::learning

@@ -9,21 +9,8 @@ namespace {
 
 constexpr size_t k_line_bytes = 120;
 
-std::string_view kind_of(const code::Definition& definition) {
-  constexpr std::array<std::string_view, 4> kinds{"function", "type", "variable", "module"};
-  if (definition.is_field()) return "field";
-  return definition.kind == code::Kind::function && definition.owner != 0
-             ? "method"
-             : kinds.at(static_cast<size_t>(definition.kind));
-}
-
 std::string brief(std::string_view redacted) {
   return util::shorten(util::printable(util::one_line(redacted)), k_line_bytes);
-}
-
-std::string withheld_note(const Atlas& atlas) {
-  return fmt::format("left out {} that the client's settings deny reading",
-                     util::counted(atlas.withheld(), "source file"));
 }
 
 }  // namespace
@@ -74,24 +61,22 @@ std::string CodeView::text(const Site& site) {
                      line.empty() ? "" : brief(line.front()));
 }
 
-Json CodeView::data(Symbol symbol) const {
-  const code::Definition& definition = m_atlas.definition(symbol);
-  return {{"name", name(symbol)},    {"kind", kind_of(definition)},      {"path", m_atlas.path(symbol.file)},
-          {"line", definition.line}, {"end_line", definition.last_line}, {"signature", signature(symbol)}};
-}
-
-Json CodeView::data(const Site& site) {
+std::string CodeView::enclosing_name(const Site& site) const {
   const Id around = m_atlas.facts(site.file).enclosing(site.line);
-  return {{"path", m_atlas.path(site.file)},
-          {"line", site.line},
-          {"in", around == k_none ? "" : name({site.file, around})},
-          {"symbol", site.target.is_found() ? name({site.target.file, site.target.definition}) : site.name},
-          {"call", site.is_call},
-          {"proven", site.target.proof == code::Target::Proof::proven}};
+  return around == k_none ? "" : name({site.file, around});
 }
 
-void warn_of_withheld(const Atlas& atlas, Output& out) {
-  if (atlas.withheld() > 0) out.warn(withheld_note(atlas));
+std::string_view kind_of(const code::Definition& definition) {
+  constexpr std::array<std::string_view, 4> kinds{"function", "type", "variable", "module"};
+  if (definition.is_field()) return "field";
+  return definition.kind == code::Kind::function && definition.owner != 0
+             ? "method"
+             : kinds.at(static_cast<size_t>(definition.kind));
+}
+
+std::string withheld_note(const Atlas& atlas) {
+  return fmt::format("left out {} that the client's settings deny reading",
+                     util::counted(atlas.withheld(), "source file"));
 }
 
 CallCounts total_calls(const Atlas& atlas) {
@@ -123,27 +108,6 @@ Section callers_section(CodeView& view, const std::vector<Site>& callers, const 
                                   unresolved.size(), total_calls(view.atlas()).unresolved);
   }
   return section;
-}
-
-Result<std::vector<Symbol>> choose_symbol(CodeView& view, const CodeRequest& request, std::string_view name,
-                                          Output& out) {
-  auto groups = meanings(view.atlas(), find_definitions(view.atlas(), name));
-  warn_of_withheld(view.atlas(), out);
-  if (groups.empty() && view.atlas().withheld() > 0)
-    return fail(Fault::missing, "nothing that was read is called {}; {}", name, withheld_note(view.atlas()));
-  if (groups.empty() && code::language_of(name.substr(0, name.find_first_of("#:"))) != nullptr)
-    return fail(Fault::missing, "no definition is at {}; name one as PATH#NAME or PATH:LINE", name);
-  if (groups.empty())
-    return fail(Fault::missing, "nothing here is called {0}; `bellek find {0}` lists similar names", name);
-  if (groups.size() == 1) return std::move(groups.front());
-  std::vector<Symbol> candidates;
-  candidates.reserve(groups.size());
-  for (const auto& group : groups) candidates.push_back(group.front());
-  out.data["candidates"] = view.list(candidates);
-  out.text = fit({section_of(fmt::format("{} is ambiguous; name one as PATH#NAME or PATH:LINE", name),
-                             candidates, [&](Symbol symbol) { return view.text(symbol); })},
-                 request.budget);
-  return std::vector<Symbol>();
 }
 
 }  // namespace bellek::map

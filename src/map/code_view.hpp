@@ -3,7 +3,6 @@
 #include <map>
 
 #include "map/atlas.hpp"
-#include "map/operations.hpp"
 #include "map/sites.hpp"
 #include "workspace/sheet.hpp"
 
@@ -25,14 +24,8 @@ class CodeView {
   std::string text(Symbol symbol) const;
   // `path:line  in function  the line itself`
   std::string text(const Site& site);
-  Json data(Symbol symbol) const;
-  Json data(const Site& site);
-  template <typename Items>
-  Json list(const Items& items) {
-    Json array = Json::array();
-    for (const auto& item : items) array.push_back(data(item));
-    return array;
-  }
+  // The name of the definition that holds a site; empty if none does.
+  std::string enclosing_name(const Site& site) const;
 
  private:
   struct Source {
@@ -47,8 +40,10 @@ class CodeView {
 // A name on one line, and no longer than it will be when it is printed.
 std::string shown_path(std::string_view path);
 
-// Says that the answer does not cover the files that were withheld, if there are any.
-void warn_of_withheld(const Atlas& atlas, Output& out);
+// "function", "method", "field" and so on.
+std::string_view kind_of(const code::Definition& definition);
+// Says that an answer does not cover the files that were withheld.
+std::string withheld_note(const Atlas& atlas);
 
 // Of the files in scope.
 CallCounts total_calls(const Atlas& atlas);
@@ -58,13 +53,5 @@ Section sites_section(CodeView& view, std::string_view title, const std::vector<
                       size_t share = 1);
 Section callers_section(CodeView& view, const std::vector<Site>& callers, const std::vector<Site>& unresolved,
                         size_t share);
-
-// The one thing that a name means. If it could mean several, nothing, and `out` lists them.
-Result<std::vector<Symbol>> choose_symbol(CodeView& view, const CodeRequest& request, std::string_view name,
-                                          Output& out);
-
-// Counts the files that a map does not show, with a line for each folder, in at most `room` bytes. It goes
-// as deep as fits; or else names the largest of the top folders.
-std::string folder_lines(const Atlas& atlas, const std::vector<bool>& is_shown, size_t room);
 
 }  // namespace bellek::map

@@ -1,13 +1,11 @@
 #include <algorithm>
 #include <set>
 
-#include "map/code_view.hpp"
-#include "map/ranking.hpp"
+#include "map/operations.hpp"
 #include "map/roles.hpp"
 #include "util/paths.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
-#include "workspace/sheet.hpp"
 
 namespace bellek::map {
 namespace {
@@ -39,6 +37,68 @@ fs::path map_lock(const Workspace& workspace) {
 std::string short_name(std::string_view path) {
   const std::string_view folder = util::file_name_of(util::folder_of(path));
   return shown_path(stands_for_folder(path) && !folder.empty() ? folder : util::stem_of(path));
+}
+
+constexpr size_t k_depth_limit = 6;
+constexpr size_t k_extensions_named = 3;
+
+struct Folder {
+  std::string_view path;  // with its slash
+  size_t files = 0;
+  std::map<std::string_view, size_t> by_extension;
+};
+
+// The largest first.
+std::vector<Folder> folders_at(const std::vector<std::string_view>& paths, size_t depth) {
+  std::map<std::string_view, Folder> by_path;
+  for (const auto path : paths) {
+    size_t end = 0;
+    for (size_t level = 0; level < depth; ++level) end = std::max(end, path.find('/', end) + 1);
+    Folder& folder = by_path[path.substr(0, end)];
+    folder.path = path.substr(0, end);
+    ++folder.files;
+    ++folder.by_extension[util::extension_of(path)];
+  }
+  std::vector<Folder> folders;
+  folders.reserve(by_path.size());
+  for (auto& [path, folder] : by_path) folders.push_back(std::move(folder));
+  std::ranges::stable_sort(folders, std::greater(), &Folder::files);
+  return folders;
+}
+
+std::string line_of(const Folder& folder) {
+  std::vector<std::pair<std::string_view, size_t>> kinds(folder.by_extension.begin(),
+                                                         folder.by_extension.end());
+  std::ranges::stable_sort(kinds, std::greater(), [](const auto& kind) { return kind.second; });
+  std::vector<std::string> names;
+  for (const auto& [extension, count] : kinds) {
+    if (names.size() < k_extensions_named && !extension.empty()) names.push_back(shown_path(extension));
+  }
+  return fmt::format("{} — {}{}\n", folder.path.empty() ? "./" : shown_path(folder.path),
+                     util::counted(folder.files, "file"),
+                     names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", ")));
+}
+
+// Counts the files that a map does not show, with a line for each folder, in at most `room` bytes. It goes as
+// deep as fits, or else names the largest of the top folders.
+std::string folder_lines(const Atlas& atlas, const std::vector<bool>& is_shown, size_t room) {
+  std::vector<std::string_view> paths;
+  for (Id id = 0; id < atlas.size(); ++id) {
+    if (!is_shown[id] && !atlas.file(id).is_hidden && atlas.scope().includes(atlas.path(id)))
+      paths.emplace_back(atlas.path(id));
+  }
+  std::string best;
+  for (size_t depth = 1; depth <= k_depth_limit; ++depth) {
+    std::string text;
+    for (const Folder& folder : folders_at(paths, depth)) {
+      const std::string line = line_of(folder);
+      if (text.size() + line.size() > room) return depth == 1 ? text : best;
+      text += line;
+    }
+    if (text == best) break;
+    best = std::move(text);
+  }
+  return best;
 }
 
 class MapWriter {
@@ -80,7 +140,7 @@ class MapWriter {
   std::string summary() const {
     std::string text;
     for (const auto& file : m_ranked) {
-      std::vector<Id> named = importers_of(file.file);
+      std::vector<Id> named = importers_of(m_atlas, file.file);
       named.resize(std::min(named.size(), k_importers_named));
       named.push_back(file.file);
       for (const Id id : named) text += shown_path((m_atlas.scope().base / m_atlas.path(id)).native()) + '\0';
@@ -89,38 +149,10 @@ class MapWriter {
     return text;
   }
 
-  Json data() {
-    Json files = Json::array();
-    for (const auto& [file, score, symbols, signals] : m_ranked) {
-      Json entry{{"path", m_atlas.path(file)},
-                 {"lines", m_atlas.standing(file).summary.lines},
-                 {"commits", m_atlas.recent_commits(file)},
-                 {"importers", Json::array()},
-                 {"symbols", Json::array()},
-                 {"notes", m_atlas.notes().about(m_atlas.path(file))},
-                 {"score", score}};
-      for (const Id importer : importers_of(file)) entry["importers"].push_back(m_atlas.path(importer));
-      for (const Id id : symbols) entry["symbols"].push_back(m_view.data(Symbol{file, id}));
-      for (const auto& [name, value] : signals) entry["signals"][std::string(name)] = value;
-      files.push_back(std::move(entry));
-    }
-    return {{"files", std::move(files)},
-            {"unresolved", total_calls(m_atlas).unresolved},
-            {"skipped", m_atlas.skipped()}};
-  }
-
  private:
-  std::vector<Id> importers_of(Id file) const {
-    const auto all = m_atlas.graph().importers[file];
-    std::vector<Id> importers;
-    std::ranges::copy_if(all, std::back_inserter(importers), [&](Id id) { return m_atlas.is_mapped(id); });
-    std::ranges::stable_sort(importers, std::greater(), [&](Id id) { return m_atlas.standing(id).rank; });
-    return importers;
-  }
-
   std::string heading_of(Id file) const {
     std::string line = fmt::format("`{}` · {} ln", m_view.path(file), m_atlas.standing(file).summary.lines);
-    if (const auto importers = importers_of(file); !importers.empty()) {
+    if (const auto importers = importers_of(m_atlas, file); !importers.empty()) {
       const size_t named = std::min(importers.size(), k_importers_named);
       std::set<std::string> names;
       for (size_t at = 0; at < named; ++at) names.insert(short_name(m_atlas.path(importers[at])));
@@ -169,52 +201,6 @@ class MapWriter {
   CodeView m_view;
 };
 
-void save_summary(const Atlas& atlas, std::span<const RankedFile> ranked) {
-  const std::vector heaviest(
-      ranked.begin(), ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), k_summary_files)));
-  util::save_cache(summary_path(atlas.scope()), 0, MapWriter(atlas, heaviest).summary());
-}
-
-constexpr size_t k_depth_limit = 6;
-constexpr size_t k_extensions_named = 3;
-
-struct Folder {
-  std::string_view path;  // with its slash
-  size_t files = 0;
-  std::map<std::string_view, size_t> by_extension;
-};
-
-// The largest first.
-std::vector<Folder> folders_at(const std::vector<std::string_view>& paths, size_t depth) {
-  std::map<std::string_view, Folder> by_path;
-  for (const auto path : paths) {
-    size_t end = 0;
-    for (size_t level = 0; level < depth; ++level) end = std::max(end, path.find('/', end) + 1);
-    Folder& folder = by_path[path.substr(0, end)];
-    folder.path = path.substr(0, end);
-    ++folder.files;
-    ++folder.by_extension[util::extension_of(path)];
-  }
-  std::vector<Folder> folders;
-  folders.reserve(by_path.size());
-  for (auto& [path, folder] : by_path) folders.push_back(std::move(folder));
-  std::ranges::stable_sort(folders, std::greater(), &Folder::files);
-  return folders;
-}
-
-std::string line_of(const Folder& folder) {
-  std::vector<std::pair<std::string_view, size_t>> kinds(folder.by_extension.begin(),
-                                                         folder.by_extension.end());
-  std::ranges::stable_sort(kinds, std::greater(), [](const auto& kind) { return kind.second; });
-  std::vector<std::string> names;
-  for (const auto& [extension, count] : kinds) {
-    if (names.size() < k_extensions_named && !extension.empty()) names.push_back(shown_path(extension));
-  }
-  return fmt::format("{} — {}{}\n", folder.path.empty() ? "./" : shown_path(folder.path),
-                     util::counted(folder.files, "file"),
-                     names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", ")));
-}
-
 }  // namespace
 
 Result<Scope> scope_of(const CodeRequest& request) {
@@ -229,31 +215,36 @@ Result<Scope> scope_of(const CodeRequest& request) {
   return scope;
 }
 
-Result<Output> code_map(const CodeRequest& request, std::string_view task) {
+Overview overview_of(const Atlas& atlas, std::string_view task, size_t limit) {
   const bool has_task = !util::trim(task).empty();
-  const auto atlas =
-      Atlas::load(TRY(scope_of(request)), has_task ? Atlas::Detail::history : Atlas::Detail::activity);
-  const size_t limit =
-      request.as_data ? request.limit : std::min(request.limit, request.budget / k_least_file_bytes + 1);
-  Output out;
   auto ranked = has_task ? rank_for_task(atlas, task, limit) : std::vector<RankedFile>();
-  if (has_task && ranked.empty()) out.warn("nothing matches the task, so this is the general map");
-  if (ranked.empty()) ranked = rank_for_orientation(atlas, limit);
-  if (ranked.empty() && atlas.skipped().empty())
-    out.warn("no source file here is in a language that bellek reads, or all are ignored");
-  MapWriter writer(atlas, ranked);
-  warn_of_withheld(atlas, out);
-  if (!has_task && request.paths.empty() && atlas.withheld() == 0)
-    save_summary(atlas, limit < k_summary_files ? rank_for_orientation(atlas, k_summary_files) : ranked);
-  if (request.as_data) {
-    out.data = writer.data();
-  } else {
-    out.text = writer.text(request.budget, request.limit == SIZE_MAX);
-    for (const auto& skipped : atlas.skipped()) {
-      if (!util::contains(out.text, shown_path(skipped))) out.warn("skipped " + shown_path(skipped));
-    }
-  }
-  return out;
+  if (!ranked.empty()) return {std::move(ranked)};
+  return {rank_for_orientation(atlas, limit), has_task};
+}
+
+size_t files_within(size_t budget) {
+  return budget / k_least_file_bytes + 1;
+}
+
+std::string as_text(const Atlas& atlas, const Overview& overview, size_t budget, bool lists_folders) {
+  return MapWriter(atlas, overview.files).text(budget, lists_folders);
+}
+
+std::vector<Id> importers_of(const Atlas& atlas, Id file) {
+  std::vector<Id> importers;
+  std::ranges::copy_if(atlas.graph().importers[file], std::back_inserter(importers),
+                       [&](Id id) { return atlas.is_mapped(id); });
+  std::ranges::stable_sort(importers, std::greater(), [&](Id id) { return atlas.standing(id).rank; });
+  return importers;
+}
+
+void save_summary(const Atlas& atlas, const Overview& overview) {
+  if (atlas.withheld() > 0) return;  // all callers share the summary
+  const auto& files = overview.files;
+  const auto heaviest = files.size() < k_summary_files
+                            ? rank_for_orientation(atlas, k_summary_files)
+                            : std::vector(files.begin(), files.begin() + k_summary_files);
+  util::save_cache(summary_path(atlas.scope()), 0, MapWriter(atlas, heaviest).summary());
 }
 
 std::vector<std::string> map_summary(const store::Project& project) {
@@ -276,28 +267,10 @@ Result<> renew_map_summary(const Workspace& workspace) {
 
 void map_in_background(const Workspace& workspace) {
   util::lower_priority();
-  if (const auto lock = util::FileLock::try_acquire(map_lock(workspace)))
-    std::ignore = code_map({.folder = workspace.project().root, .limit = k_summary_files}, "");
-}
-
-std::string folder_lines(const Atlas& atlas, const std::vector<bool>& is_shown, size_t room) {
-  std::vector<std::string_view> paths;
-  for (Id id = 0; id < atlas.size(); ++id) {
-    if (!is_shown[id] && !atlas.file(id).is_hidden && atlas.scope().includes(atlas.path(id)))
-      paths.emplace_back(atlas.path(id));
-  }
-  std::string best;
-  for (size_t depth = 1; depth <= k_depth_limit; ++depth) {
-    std::string text;
-    for (const Folder& folder : folders_at(paths, depth)) {
-      const std::string line = line_of(folder);
-      if (text.size() + line.size() > room) return depth == 1 ? text : best;
-      text += line;
-    }
-    if (text == best) break;
-    best = std::move(text);
-  }
-  return best;
+  const auto lock = util::FileLock::try_acquire(map_lock(workspace));
+  if (!lock) return;
+  if (auto scope = scope_of({workspace.project().root}))
+    save_summary(Atlas::load(std::move(*scope), Atlas::Detail::activity), {});
 }
 
 }  // namespace bellek::map

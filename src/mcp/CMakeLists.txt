@@ -1,1 +1,1 @@
-layer(mcp USES session health)
+layer(mcp USES commands WITH_JSON)

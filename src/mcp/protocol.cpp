@@ -59,7 +59,7 @@ Server::Server(std::string_view version, std::span<const Tool> tools, Ask ask)
 
 std::string Server::answer(std::string line) {
   const Json reply = util::trim(line).empty() ? Json() : answer_line(std::move(line));
-  return reply.is_null() ? "" : compact(reply) + '\n';
+  return reply.is_null() ? "" : commands::compact(reply) + '\n';
 }
 
 // Null where no answer is due.
@@ -92,8 +92,7 @@ Json Server::answer_message(const Json& message) {
   if (method == "tools/list") return result(list_tools());
   // Clients that ask for server/discover fall back to initialize on this.
   if (method != "tools/call") return error(id, no_such_method, "no such method");
-  const auto tool = std::ranges::find_if(
-      m_tools, [&](const Tool& one) { return params.value("name", Json()) == one.name; });
+  const auto tool = std::ranges::find(m_tools, text_at(params, Json::json_pointer("/name")), &Tool::name);
   if (tool == m_tools.end())
     return error(id, invalid_params, "no such tool; approving, rejecting and expiring are a person's to do");
   const auto out = run_tool(*tool, params);
@@ -124,7 +123,7 @@ Json Server::list_tools() const {
 Result<Output> Server::run_tool(const Tool& tool, const Json& params) {
   try {
     if (m_start.empty()) settle_start(params);
-    return tool.run(TRY(tool.check(params.value("arguments", Json()), caller_of(params))));
+    return tool.run(params.value("arguments", Json()), caller_of(params));
   } catch (const std::exception& failure) {
     return fail(Fault::system, "{}", failure.what());
   }
@@ -146,8 +145,8 @@ void Server::settle_start(const Json& params) {
 // The server stays where it started when its agent enters a worktree. A hook's mark tells where this very
 // call was made, even by a subagent with a worktree of its own. Failing that, the client's first root follows
 // the main agent. A client may send no notice when that root changes, so it is asked at each call.
-Caller Server::caller_of(const Json& params) const {
-  Caller caller{Access(m_clients, m_start.empty() ? "." : m_start)};
+commands::Call Server::caller_of(const Json& params) const {
+  commands::Call caller{.access = Access(m_clients, m_start.empty() ? "." : m_start)};
   fs::path folder;
   for (const clients::Client* client : m_clients) {
     const std::string id = text_at(params, Json::json_pointer("/_meta") / std::string(client->call_id_key()));

@@ -26,7 +26,7 @@ class Server {
   Json list_tools() const;
   Result<Output> run_tool(const Tool& tool, const Json& params);
   void settle_start(const Json& params);
-  Caller caller_of(const Json& params) const;
+  commands::Call caller_of(const Json& params) const;
   fs::path first_root() const;
 
   std::string_view m_version;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "commands/table.hpp"
 #include "mcp/protocol.hpp"
 #include "util/console.hpp"
 #include "util/process.hpp"
@@ -27,7 +28,7 @@ class Channel {
     constexpr int patience_ms = 3000;
     const Json id = fmt::format("bellek-{}", ++m_requests);
     const Json request{{"jsonrpc", "2.0"}, {"id", id}, {"method", method}};
-    if (m_is_deaf || !util::write_to(util::Stream::output, "the client", compact(request) + '\n'))
+    if (m_is_deaf || !util::write_to(util::Stream::output, "the client", commands::compact(request) + '\n'))
       return nullptr;
     while (auto line = read_line(patience_ms)) {
       const auto message = parse_message(*line);
@@ -72,18 +73,12 @@ class Channel {
   bool m_is_deaf = false;
 };
 
-std::vector<Tool> all_tools() {
-  std::vector<Tool> tools;
-  for (auto more : {memory_tools(), map_tools(), steering_tools(), conversation_tools()})
-    std::ranges::move(more, std::back_inserter(tools));
-  return tools;
-}
-
 }  // namespace
 
 Result<> serve(const fs::path& folder, std::string_view version, bool has_tools) {
   TRY(util::enter_folder(folder));
-  const auto tools = has_tools ? all_tools() : std::vector<Tool>();
+  const auto operations = has_tools ? commands::all_operations() : commands::Operations();
+  const std::vector<Tool> tools = tools_of(operations);
   Channel channel;
   Server server(version, tools, [&](std::string_view method) { return channel.ask(method); });
   while (auto line = channel.next()) {

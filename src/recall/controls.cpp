@@ -2,22 +2,11 @@
 
 #include <algorithm>
 
-#include "state/recall_log.hpp"
-#include "util/clock.hpp"
 #include "util/text.hpp"
 #include "workspace/places.hpp"
 
 namespace bellek::recall {
 namespace {
-
-Json to_json(const std::optional<state::PromptRecord>& prompt) {
-  if (!prompt) return nullptr;
-  return {{"at", util::iso_time(prompt->at)},
-          {"client", prompt->client},
-          {"session", prompt->session},
-          {"reason", prompt->reason},
-          {"text", prompt->text}};
-}
 
 // It may have been for another client, or from before a page was denied.
 Result<std::optional<state::PromptRecord>> last_prompt(const Workspace& workspace, bool that_got_text) {
@@ -33,77 +22,37 @@ Result<std::optional<state::PromptRecord>> last_prompt(const Workspace& workspac
 
 }  // namespace
 
-Result<Output> last_injection(const Workspace& workspace) {
-  const auto spoken = TRY(last_prompt(workspace, true));
-  const auto latest = TRY(last_prompt(workspace, false));
-  Output out{.data = {{"injection", to_json(spoken)}, {"latest_prompt", to_json(latest)}}};
-  if (spoken) {
-    out.line("Injected {} in {}:\n\n{}\n\nWhy: {}", util::ago(spoken->at), spoken->client, spoken->text,
-             spoken->reason);
-    out.line("To stop a page being offered: bellek mute PAGE");
-  } else {
-    out.line("The hooks have injected nothing in this project yet.");
-  }
-  if (state::is_off(workspace.project().state_dir)) {
-    out.line("\nThe hooks are off in this project until `bellek on`.");
-  } else if (latest && latest->text.empty())
-    out.line("\nThe latest prompt, {}, got nothing: {}", util::ago(latest->at), latest->reason);
-  return out;
+Result<LastInjection> last_injection(const Workspace& workspace) {
+  return LastInjection{TRY(last_prompt(workspace, true)), TRY(last_prompt(workspace, false))};
 }
 
-Result<Output> recall_stats(const Workspace& workspace) {
-  Output out;
-  for (const char* name : {"fires", "silences", "consults"}) {
-    const auto count =
-        TRY(workspace.read_state<state::RecallLog>([&](auto& log) { return log.counter(name); })).count;
-    out.data[name] = count;
-    out.line("{:<9} {}", name, count);
-  }
-  out.data["pages"] = Json::array();
-  const auto usage = TRY(workspace.read_state<state::RecallLog>([](auto& log) { return log.page_usage(); }));
-  if (!usage.empty()) out.line("\noffered  opened  page");
-  for (const auto& [path, offered, opened] : usage) {
-    out.data["pages"].push_back({{"path", path}, {"offered", offered}, {"opened", opened}});
-    out.line("{:>7}  {:>6}  {}", offered, opened, path);
-  }
-  return out;
+Result<RecallStats> recall_stats(const Workspace& workspace) {
+  return workspace.read_state<state::RecallLog>([](state::RecallLog& log) -> Result<RecallStats> {
+    return RecallStats{TRY(log.counter("fires")).count, TRY(log.counter("silences")).count,
+                       TRY(log.counter("consults")).count, TRY(log.page_usage())};
+  });
 }
 
-Result<Output> set_muted(const Workspace& workspace, const fs::path& folder, std::string_view page,
-                         bool muted) {
+Result<std::string> set_muted(const Workspace& workspace, const fs::path& folder, std::string_view page,
+                              bool muted) {
   // A muted page may have been deleted since.
-  auto known = TRY(workspace.read_state<state::RecallLog>([](auto& log) { return log.muted(); }));
+  auto known = TRY(muted_pages(workspace));
   for (auto& file : workspace.list_pages().pages) known.insert(std::move(file.path));
   const std::string from_folder = workspace.project().display(util::resolved(folder / page));
-  const std::string path =
+  std::string path =
       TRY(page_named(known.contains(from_folder) ? from_folder : page, {known.begin(), known.end()}));
   TRY(workspace.write_state(
       [&](util::Database& database) { return state::RecallLog(database).set_muted(path, muted); }));
-  Output out{.data = {{"path", path}, {"muted", muted}}};
-  if (muted) {
-    out.line("{} will not be offered unasked; `retrieve` still finds it. To undo: bellek unmute {}", path,
-             util::shell_quote(path));
-  } else {
-    out.line("{} may be offered again.", path);
-  }
-  return out;
+  return path;
 }
 
-Result<Output> list_muted(const Workspace& workspace) {
-  const auto muted = TRY(workspace.read_state<state::RecallLog>([](auto& log) { return log.muted(); }));
-  Output out{.data = {{"muted", muted}}};
-  for (const auto& path : muted) out.line("{}", path);
-  if (muted.empty()) out.line("No page is muted.");
-  return out;
+Result<std::set<std::string, std::less<>>> muted_pages(const Workspace& workspace) {
+  return workspace.read_state<state::RecallLog>([](auto& log) { return log.muted(); });
 }
 
-Result<Output> switch_hooks(const Workspace& workspace, bool on) {
+Result<> switch_hooks(const Workspace& workspace, bool on) {
   TRY(store::prepare_state_dir(workspace.project()));
-  TRY(state::set_off(workspace.project().state_dir, !on));
-  Output out{.data = {{"on", on}}};
-  out.line("{}", on ? "The hooks are on in this project."
-                    : "The hooks are silent in this project until `bellek on`.");
-  return out;
+  return state::set_off(workspace.project().state_dir, !on);
 }
 
 }  // namespace bellek::recall

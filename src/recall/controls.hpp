@@ -1,22 +1,30 @@
 #pragma once
 
-#include "workspace/output.hpp"
+#include "state/recall_log.hpp"
 #include "workspace/workspace.hpp"
 
 // How a person sees and stops what the hooks say.
 namespace bellek::recall {
 
-// What the hooks last injected and why, and why they have been silent since.
-Result<Output> last_injection(const Workspace& workspace);
+struct LastInjection {
+  std::optional<state::PromptRecord> injection;  // the latest prompt that got any text
+  std::optional<state::PromptRecord> latest_prompt;
+};
+Result<LastInjection> last_injection(const Workspace& workspace);
 
-// How often the hooks spoke, and which pages were offered and then opened.
-Result<Output> recall_stats(const Workspace& workspace);
+struct RecallStats {
+  std::int64_t fires = 0;     // prompts that got any text
+  std::int64_t silences = 0;  // prompts that got none
+  std::int64_t consults = 0;  // calls of `retrieve`
+  std::vector<state::PageUsage> pages;
+};
+Result<RecallStats> recall_stats(const Workspace& workspace);
 
-// `page` is a path, from the root or from `folder`, or a topic that names one page.
-Result<Output> set_muted(const Workspace& workspace, const fs::path& folder, std::string_view page,
-                         bool muted);
-Result<Output> list_muted(const Workspace& workspace);
+// `page` is a path, from the root or from `folder`, or a topic that names one page. Returns its path.
+Result<std::string> set_muted(const Workspace& workspace, const fs::path& folder, std::string_view page,
+                              bool muted);
+Result<std::set<std::string, std::less<>>> muted_pages(const Workspace& workspace);
 
-Result<Output> switch_hooks(const Workspace& workspace, bool on);
+Result<> switch_hooks(const Workspace& workspace, bool on);
 
 }  // namespace bellek::recall

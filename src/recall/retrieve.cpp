@@ -16,53 +16,18 @@
 namespace bellek::recall {
 namespace {
 
-constexpr size_t k_excerpt_bytes = 500;
 constexpr size_t k_explained_words = 40;
 constexpr size_t k_explained_stand_ins = 3;
 
-double rounded(float value) {
-  return std::round(static_cast<double>(value) * 1000) / 1000;
-}
-
-void add_hit(Output& out, const Hit& hit, const Passage& passage, Caveats& caveats) {
-  const auto kind = store::name_of(passage.kind);
-  const std::string outcome = caveats.outcome(hit);
-  const std::string stale = hit.page().expired ? "" : caveats.staleness(passage);
-  const bool unreviewed = caveats.is_unreviewed(passage);
-  Json data{{"path", passage.path}, {"line", passage.line},        {"heading", passage.heading},
-            {"kind", kind},         {"score", rounded(hit.score)}, {"excerpt", passage.text}};
-  std::vector<std::string> notes{std::string(kind)};
-  const auto note = [&](bool applies, const char* key, const Json& value, const std::string& words) {
-    if (!applies) return;
-    data[key] = value;
-    notes.push_back(words);
-  };
-  note(hit.page().expired, "expired", true, "expired");
-  note(!outcome.empty(), "outcome", outcome, outcome);
-  note(!stale.empty(), "stale", stale, "stale: " + stale);
-  note(unreviewed, "unreviewed", true, "unreviewed");
-  out.data["hits"].push_back(std::move(data));
-  if (!out.text.empty()) out.line("");
-  out.line("{}:{}  {}{}({})", passage.path, passage.line, passage.heading,
-           passage.heading.empty() ? "" : "  ", fmt::join(notes, ", "));
-  out.line("  {}", util::shorten(util::one_line(passage.text), k_excerpt_bytes));
-}
-
-void explain_hit(Output& out, const Hit& hit) {
-  const auto& [direct, expanded] = hit.evidence;
-  out.data["hits"].back()["explain"] = {
-      {"meaning", rounded(hit.from_meaning)},
-      {"words", rounded(hit.from_words)},
-      {"stand_ins", rounded(hit.from_stand_ins)},
-      {"kind", rounded(hit.from_kind)},
-      {"cosine", hit.nearness ? Json(rounded(hit.nearness->cosine)) : Json()},
-      {"baseline", hit.nearness ? Json(rounded(hit.nearness->baseline)) : Json()},
-      {"bm25", rounded(direct.all)},
-      {"bm25_expanded", rounded(expanded.all)}};
-  out.line("  score {:.2f} = meaning {:.2f} ({}) + words {:.2f} (BM25 {:.1f}, expanded {:.1f}) + kind {:.2f}",
-           hit.score, hit.from_meaning,
-           hit.nearness ? fmt::format("cosine {:.3f}", hit.nearness->cosine) : "no vector", hit.from_words,
-           direct.all, expanded.all, hit.from_kind);
+Retrieved with_caveats(const Hit& hit, const Passage& passage, Caveats& caveats) {
+  return {.passage = passage,
+          .score = hit.score,
+          .parts = {hit.from_meaning, hit.from_words, hit.from_stand_ins, hit.from_kind, hit.nearness,
+                    hit.evidence.direct.all, hit.evidence.expanded.all},
+          .is_expired = hit.page().expired,
+          .is_unreviewed = caveats.is_unreviewed(passage),
+          .outcome = caveats.outcome(hit),
+          .staleness = hit.page().expired ? "" : caveats.staleness(passage)};
 }
 
 std::string describe_words(const search::QueryFacts& query) {
@@ -77,31 +42,15 @@ std::string describe_words(const search::QueryFacts& query) {
   return fmt::to_string(fmt::join(words, ", "));
 }
 
-// What the gate is fitted on.
-Json gate_data(const Ranking& ranking) {
-  const auto [nearness, words, topicality, unknown_name, store_size, brevity] =
-      gate_inputs(ranking, ranking.hits.front());
-  return {{"margin", judge(ranking, ranking.hits.front()).margin()},
-          {"inputs",
-           {{"nearness", nearness},
-            {"words", words},
-            {"topicality", topicality},
-            {"unknown_name", unknown_name},
-            {"store_size", store_size},
-            {"brevity", brevity}}}};
-}
-
-void explain_query(Output& out, const Ranking& ranking) {
-  const bool open = !worth_offering(ranking).empty();
-  const std::string why =
-      ranking.hits.empty() ? "gate shut: no note matches" : explain(judge(ranking, ranking.hits.front()));
-  const char* arms = ranking.family ? "words and meaning" : "words only";
-  out.data["explain"] = {
-      {"arms", arms}, {"words", describe_words(ranking.query)}, {"gate", {{"open", open}, {"reason", why}}}};
-  if (!ranking.hits.empty()) out.data["explain"]["gate"].update(gate_data(ranking));
-  out.line("\nsearched {} by {}: {}", util::counted(ranking.notes, "note"), arms,
-           describe_words(ranking.query));
-  out.line("{}; a prompt would get {}", why, open ? "the best of these" : "nothing");
+QueryExplanation explain_query(const Ranking& ranking) {
+  QueryExplanation explanation{ranking.notes, ranking.family.has_value(), describe_words(ranking.query),
+                               !worth_offering(ranking).empty(), "gate shut: no note matches"};
+  if (ranking.hits.empty()) return explanation;
+  const auto judged = judge(ranking, ranking.hits.front());
+  explanation.gate_reason = explain(judged);
+  explanation.gate_inputs = gate_inputs(ranking, ranking.hits.front());
+  explanation.gate_margin = judged.margin();
+  return explanation;
 }
 
 // It cannot be counted under a client's sandbox, which is no reason to fail.
@@ -110,30 +59,31 @@ void count_consult(util::Database& database) {
   if (state::needs_tidying(database)) std::ignore = state::tidy(database);
 }
 
-void add_warnings(Output& out, const Workspace& workspace, const Searcher& searcher) {
-  for (const auto& problem : workspace.config().problems) out.warn(problem);
+void add_warnings(std::vector<std::string>& warnings, const Workspace& workspace, const Searcher& searcher) {
+  for (const auto& problem : workspace.config().problems) warnings.push_back(problem);
   if (const std::string notice = searcher.model_change_notice(); !notice.empty()) {
-    out.warn(notice);
+    warnings.push_back(notice);
   } else if (const auto fault = searcher.model_fault()) {
-    out.warn(fault->message + ", so this went by words alone; run `bellek retrieve warm`");
+    warnings.push_back(fault->message + ", so this went by words alone; run `bellek retrieve warm`");
   }
   if (const size_t skipped = searcher.health().skipped.size(); skipped > 0) {
-    out.warn(util::counted(skipped, "page") + " could not be searched; run `bellek doctor`");
+    warnings.push_back(util::counted(skipped, "page") + " could not be searched; run `bellek doctor`");
   }
 }
 
-// Empty if it was not translated, and `out` then says why.
-std::string in_english(const Workspace& workspace, std::string_view query, Output& out) {
+// Empty if it was not translated, and a warning then says why.
+std::string in_english(const Workspace& workspace, std::string_view query,
+                       std::vector<std::string>& warnings) {
   const auto english = translate(workspace, query);
-  if (!english) out.warn("the query was not translated: " + english.error().message);
+  if (!english) warnings.push_back("the query was not translated: " + english.error().message);
   if (english && english->empty())
-    out.warn("the translator's reply was not one line of English, and was dropped");
+    warnings.push_back("the translator's reply was not one line of English, and was dropped");
   return english.value_or("");
 }
 
 }  // namespace
 
-Result<Output> retrieve(const Workspace& workspace, const RetrieveRequest& request) {
+Retrieval retrieve(const Workspace& workspace, const RetrieveRequest& request) {
   const Searcher searcher(workspace);
   const auto admits = [&](const Hit& hit) {
     return request.kinds.empty() || std::ranges::count(request.kinds, hit.page().kind) > 0;
@@ -144,14 +94,14 @@ Result<Output> retrieve(const Workspace& workspace, const RetrieveRequest& reque
     return searcher.rank(words, {request.limit, request.with_expired, admits},
                          request.words_only ? 0 : k_query_tokens);
   };
-  Output out{.data = {{"hits", Json::array()}}};
+  Retrieval found;
   auto ranking = rank(query);
   if (workspace.config().translation && needs_translation(query, ranking)) {
-    const std::string english = in_english(workspace, query, out);
+    const std::string english = in_english(workspace, query, found.warnings);
     if (auto again = english.empty() ? Ranking() : rank(english); !again.hits.empty()) {
       ranking = std::move(again);
-      out.data["translated"] = english;
-      out.warn("searched as: " + english);
+      found.translated = english;
+      found.warnings.push_back("searched as: " + english);
     }
   }
 
@@ -159,17 +109,15 @@ Result<Output> retrieve(const Workspace& workspace, const RetrieveRequest& reque
   record_baselines(workspace, searcher.index());
   Caveats caveats(workspace, searcher.index(), database ? &*database : nullptr);
   for (const auto& hit : ranking.hits) {
-    const auto passage = read_passage(workspace.project(), hit);
-    if (!passage) continue;
-    add_hit(out, hit, *passage, caveats);
-    if (request.explain) explain_hit(out, hit);
+    if (const auto passage = read_passage(workspace.project(), hit))
+      found.hits.push_back(with_caveats(hit, *passage, caveats));
   }
-  if (out.text.empty()) out.line("No note matches.");
-  if (request.explain) explain_query(out, ranking);
-  add_warnings(out, workspace, searcher);
+  if (request.explain) found.explanation = explain_query(ranking);
+
+  add_warnings(found.warnings, workspace, searcher);
   if (database) count_consult(*database);
   std::ignore = searcher.catch_up_in_background();
-  return out;
+  return found;
 }
 
 Result<std::vector<store::Kind>> kinds_named(std::string_view name) {

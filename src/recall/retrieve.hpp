@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "workspace/output.hpp"
+#include "recall/gate.hpp"
+#include "recall/passages.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::recall {
@@ -16,8 +17,47 @@ struct RetrieveRequest {
   bool words_only = false;
 };
 
+// What a hit's score is made of.
+struct ScoreParts {
+  float meaning = 0;
+  float words = 0;
+  float stand_ins = 0;  // the part of `words` that comes from translations and near spellings
+  float kind = 0;
+  std::optional<Nearness> nearness;  // none if the passage has no vector
+  float bm25 = 0;
+  float bm25_expanded = 0;
+};
+
+struct Retrieved {
+  Passage passage;
+  float score = 0;
+  ScoreParts parts;
+  bool is_expired = false;
+  bool is_unreviewed = false;
+  std::string outcome;    // of a journal entry whose claim a person has settled
+  std::string staleness;  // why it is stale, if it is
+};
+
+// How a query was understood, and what the prompt hook would have made of it.
+struct QueryExplanation {
+  size_t notes = 0;
+  bool used_meaning = false;
+  std::string words;
+  bool would_speak = false;
+  std::string gate_reason;
+  std::optional<GateInputs> gate_inputs;  // of the best hit
+  float gate_margin = 0;
+};
+
+struct Retrieval {
+  std::vector<Retrieved> hits;
+  std::string translated;  // the English query that was searched instead, if any
+  std::optional<QueryExplanation> explanation;
+  std::vector<std::string> warnings;
+};
+
 // Ranked pages, one hit each, whether or not the hook would offer them.
-Result<Output> retrieve(const Workspace& workspace, const RetrieveRequest& request);
+Retrieval retrieve(const Workspace& workspace, const RetrieveRequest& request);
 
 // The kinds that a name stands for: one of store::k_kind_names, or `truth` or `history`.
 Result<std::vector<store::Kind>> kinds_named(std::string_view name);

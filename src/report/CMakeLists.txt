@@ -1,2 +1,2 @@
-layer(report USES learning steering map LIBRARIES dep::yaml)
+layer(report USES commands WITH_JSON LIBRARIES dep::yaml)
 embed(report.cpp src/report/page.html src/report/style.css)

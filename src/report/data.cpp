@@ -1,9 +1,8 @@
 #include "report/data.hpp"
 
+#include "commands/shared_output.hpp"
 #include "git/checkout.hpp"
-#include "learning/origins.hpp"
 #include "learning/queue.hpp"
-#include "learning/review.hpp"
 #include "recall/staleness.hpp"
 #include "state/recall_log.hpp"
 #include "steering/rulebook.hpp"
@@ -90,10 +89,6 @@ Result<Json> days_data(const Workspace& workspace) {
   return days;
 }
 
-Result<Json> data_of(const Result<Output>& output) {
-  return output.map([](const Output& out) { return out.data; });
-}
-
 // A clone chooses its own links, and could aim report.html at any file of the user's.
 Result<> check_target(const store::Project& project, const fs::path& file) {
   std::error_code ignored;
@@ -123,30 +118,29 @@ Json report_data(const Workspace& workspace) {
     if (!part) faults.insert(part.error().message);
     return std::move(part).value_or(std::move(empty));
   };
-  data["queued"] = or_empty(data_of(learning::queue_status(workspace)), Json::object()).value("learning", 0);
-  data["candidates"] = or_empty(data_of(learning::audit(workspace, "")));
+  const auto as_data = [](const auto& result) { return commands::render(result).data; };
+  data["queued"] = or_empty(learning::count_queued(workspace), 0);
+  data["candidates"] = or_empty(learning::audit(workspace, "").map(as_data));
   data["unopened"] = or_empty(unopened_data(workspace, listing));
   data["days"] = or_empty(days_data(workspace));
-  data["agents"] = or_empty(data_of(learning::list_agents(workspace)));
+  data["agents"] = as_data(learning::list_agents(workspace));
   data["modules"] = or_empty(module_data(project, rules));
   data["faults"] = faults;
   clean(data, (util::home_directory() / "").string());
   return data;
 }
 
-Result<Output> save_report(const Workspace& workspace, const std::optional<fs::path>& file,
-                           std::string_view page) {
+Result<fs::path> save_report(const Workspace& workspace, const std::optional<fs::path>& file,
+                             std::string_view page) {
   const store::Project& project = workspace.project();
   TRY(file ? check_target(project, file->lexically_normal())
            : store::prepare_state_dir(project).map_error(with_sandbox_hint));
-  const fs::path path = file.value_or(default_report_path(project)).lexically_normal();
+  fs::path path = file.value_or(default_report_path(project)).lexically_normal();
   TRY(util::write_file(path, page,
                        {.mode = static_cast<mode_t>(file ? 0666 : 0600),
                         .durable = false,
                         .temporary_folder = file ? git::temporary_folder_for(path) : fs::path()}));
-  Output out{.data = {{"path", path.string()}}};
-  out.line("Wrote {} ({} KB). Open it in a browser.", path.string(), page.size() / 1024 + 1);
-  return out;
+  return path;
 }
 
 }  // namespace bellek::report

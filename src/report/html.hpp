@@ -2,9 +2,11 @@
 
 #include <type_traits>
 
-#include "workspace/output.hpp"
+#include "commands/output.hpp"
 
 namespace bellek::report {
+
+using commands::Json;
 
 // Markup. Text becomes part of it only through html(), which escapes it.
 struct Html {

@@ -53,9 +53,17 @@ std::string render(const Json& data) {
 
 }  // namespace
 
-Result<Output> write(const Workspace& workspace, const std::optional<fs::path>& file) {
+Result<commands::Output> write(const Workspace& workspace, const commands::Call& call) {
+  std::optional<fs::path> file;
+  if (call.has("--output")) {
+    file = util::resolved(call.folder) / call.text("--output");
+    TRY(call.access.check(file->lexically_normal()));
+  }
   const Json data = report_data(workspace);
-  Output out = TRY(save_report(workspace, file, render(data)));
+  const std::string page = render(data);
+  const fs::path path = TRY(save_report(workspace, file, page));
+  commands::Output out{.data = {{"path", path.string()}}};
+  out.line("Wrote {} ({} KB). Open it in a browser.", path.string(), page.size() / 1024 + 1);
   out.data.update(data);
   for (const Json& fault : data["faults"]) out.warn("left out of the report: " + fault.get<std::string>());
   return out;

@@ -30,7 +30,7 @@ struct Portions {
   size_t decision_bytes;  // 0 for only the heading
   size_t journal_entries;
   size_t entry_bytes;
-  size_t course_bytes;  // for the goal, and again for the stepper
+  size_t goal_bytes;  // for the goal, and again for the stepper
 };
 constexpr Portions k_short{3, 0, 5, 110, 300};
 constexpr Portions k_full{8, 500, 5, 400, 2000};
@@ -124,16 +124,25 @@ void add_notes(Sheet& sheet, const store::Project& project, const recall::Index&
   sheet.add("Current tasks:", open_tasks(project), sheet.room() / 2, project.store_name + "/tasks.md");
 }
 
-std::string course_lines(const Briefed& agent, const Portions& portions) {
-  const std::string text = agent.course.text(agent.session, portions.course_bytes, portions.course_bytes);
+std::string goal_lines(const Briefed& agent, const Portions& portions) {
+  const std::string text = agent.goal_and_plan.text(agent.session, portions.goal_bytes, portions.goal_bytes);
   return text.empty() ? "" : text + "\n";
 }
 
-Result<Briefed> briefed(const Workspace& workspace, std::string_view session) {
-  if (session.empty()) return Briefed();
-  const auto course = workspace.read_state<state::Conversations>(
+Briefed briefed(const Workspace& workspace, std::string_view session) {
+  if (session.empty()) return {};
+  const auto kept = workspace.read_state<state::Conversations>(
       [&](auto& table) { return steering::load_goal_and_plan(table, session); });
-  return Briefed{std::string(session), course.value_or(steering::GoalAndPlan())};
+  return {std::string(session), kept.value_or(steering::GoalAndPlan())};
+}
+
+std::string map_within(const Workspace& workspace, size_t bytes) {
+  auto scope = map::scope_of({.folder = workspace.project().root, .access = workspace.access()});
+  if (!scope) return {};
+  const auto atlas = map::Atlas::load(std::move(*scope), map::Atlas::Detail::activity);
+  const map::Overview overview = map::overview_of(atlas, "", map::files_within(bytes));
+  map::save_summary(atlas, overview);
+  return map::as_text(atlas, overview, bytes, true);
 }
 
 constexpr size_t k_step_bytes = 40;
@@ -159,15 +168,15 @@ Result<> add_parts(util::Database& database, std::string_view session, std::vect
 }  // namespace
 
 std::string session_briefing(const Workspace& workspace, const recall::Index& index, const Briefed& agent) {
-  const std::string course = course_lines(agent, k_short);
+  const std::string goal = goal_lines(agent, k_short);
   const std::string advice =
       fmt::format("{}{}{}{}{}", k_how_to_record, k_use_the_map,
                   util::shorten(disarmed(stale_line(workspace, index)), 300),
                   agent.headless ? "" : waiting_lines(workspace), id_line(agent.session));
-  Sheet sheet(room_beside(course + advice, k_session_bytes));
+  Sheet sheet(room_beside(goal + advice, k_session_bytes));
   add_notes(sheet, workspace.project(), index, k_short);
   sheet.add("The code, by weight:", map::map_summary(workspace.project()));
-  return std::string(util::trim(course + framed_if_any(sheet.text()) + advice));
+  return std::string(util::trim(goal + framed_if_any(sheet.text()) + advice));
 }
 
 std::string compaction_briefing(const Workspace& workspace, std::string_view session) {
@@ -189,53 +198,48 @@ std::string subagent_briefing(const Workspace& workspace, std::string_view agent
       util::trim(framed_if_any(notes).append(sheet.room() >= k_use_the_map.size() ? k_use_the_map : "")));
 }
 
-Result<Output> session_start(const Workspace& workspace, std::string_view session) {
+std::string briefing_on_request(const Workspace& workspace, std::string_view session) {
   const recall::Searcher searcher(workspace);
-  const std::string text = session_briefing(workspace, searcher.index(), TRY(briefed(workspace, session)));
+  std::string text = session_briefing(workspace, searcher.index(), briefed(workspace, session));
   // A sandbox may allow neither.
   std::ignore = searcher.catch_up_in_background();
   std::ignore = map::renew_map_summary(workspace);
-  return Output{text + "\n", {{"briefing", text}}};
+  return text;
 }
 
-Result<Output> dump(const Workspace& workspace, std::string_view session, size_t budget) {
+FullBriefing full_briefing(const Workspace& workspace, std::string_view session, size_t budget) {
   const store::Project& project = workspace.project();
   const auto index = recall::Index::open(recall::corpus_of(workspace));
-  const Briefed agent = TRY(briefed(workspace, session));
-  const Output activity =
-      conversations::activity_log(workspace, "", k_full.journal_entries).value_or(Output());
+  const Briefed agent = briefed(workspace, session);
+  const auto turns =
+      conversations::latest_turns(workspace, "", k_full.journal_entries).value_or(std::vector<state::Turn>());
   Sheet sheet(budget);
   add_notes(sheet, project, index, k_full);
   sheet.add("",
-            lines_of(course_lines(agent, k_full) + stale_line(workspace, index) + waiting_lines(workspace)));
+            lines_of(goal_lines(agent, k_full) + stale_line(workspace, index) + waiting_lines(workspace)));
   sheet.add("", lines_of(k_use_the_map));
-  sheet.add("Latest activity:", lines_of(activity.text), sheet.room() / 3);
+  sheet.add("Latest activity:", lines_of(conversations::describe(turns)), sheet.room() / 3);
   constexpr std::string_view map_title = "The code, by weight:";
-  const size_t map_bytes = sheet.room() - std::min(sheet.room(), map_title.size() + 1);
-  const std::string map =
-      map::code_map({.folder = project.root, .budget = map_bytes, .access = workspace.access()}, "")
-          .value_or(Output())
-          .text;
+  const std::string map = map_within(workspace, sheet.room() - std::min(sheet.room(), map_title.size() + 1));
   sheet.add(map_title, lines_of(map));
-  return Output{sheet.text(),
-                {{"memory", invariants(project)},
-                 {"decisions", recent_decisions(project, k_full.decisions, k_full.decision_bytes)},
-                 {"journal", recent_journal(project, index, k_full.journal_entries, k_full.entry_bytes)},
-                 {"tasks", open_tasks(project)},
-                 {"backlog", backlog_size(project)},
-                 {"activity", activity.data},
-                 {"map", map}}};
+  return {sheet.text(),
+          invariants(project),
+          recent_decisions(project, k_full.decisions, k_full.decision_bytes),
+          recent_journal(project, index, k_full.journal_entries, k_full.entry_bytes),
+          open_tasks(project),
+          backlog_size(project),
+          turns,
+          map};
 }
 
-Output status_line(const fs::path& folder, std::string_view session) {
+std::string status_line(const fs::path& folder, std::string_view session) {
   const auto project = store::find_project(folder);
-  if (!project) return {.data = {{"line", ""}}};
+  if (!project) return {};
   std::vector<std::string> parts{state::is_off(project->state_dir) ? "bellek off" : "bellek"};
   const auto read = Workspace(*project).read_state<util::Database>(
       [&](util::Database& database) { return add_parts(database, session, parts); });
   if (!read) parts.emplace_back("run bellek doctor");
-  const std::string line = fmt::to_string(fmt::join(parts, " · "));
-  return {line + '\n', {{"line", line}}};
+  return fmt::to_string(fmt::join(parts, " · "));
 }
 
 }  // namespace bellek::session

@@ -6,12 +6,9 @@
 #include "clients/event.hpp"
 #include "conversations/saved_cap.hpp"
 #include "session/briefing.hpp"
-#include "session/presence.hpp"
-#include "session/steering.hpp"
+#include "session/conversation.hpp"
 #include "state/conversations.hpp"
-#include "steering/goal.hpp"
 #include "steering/rule_text.hpp"
-#include "util/clock.hpp"
 #include "util/hash.hpp"
 
 namespace bellek::session {
@@ -20,7 +17,6 @@ namespace {
 using state::OpenRules;
 using steering::AutoNote;
 using steering::Rules;
-using Phase = state::Presence::Phase;
 
 constexpr size_t k_stepper_bytes = 1500;
 // Rules leave the cap this much of the first part, if they can.
@@ -30,29 +26,25 @@ constexpr size_t k_further_rule_bytes = 9000;
 // Between two paragraphs.
 constexpr size_t k_gap = 2;
 
-constexpr const char* k_halt_message =
-    "bellek stopped the agent after the compaction, as stop_after_compaction asks. Your next prompt resumes "
-    "it, with its goal, plan, rules and your earlier words.";
-
-// Each hook entry makes this for itself, from nothing that another entry changes.
-class Reentry {
+// The layout of the parts.
+class CompactionRestore {
  public:
   // `arriving` is how many of the parts will reach the model.
-  Reentry(HookCall& hook, std::string_view lead, size_t arriving = clients::k_reply_parts)
+  CompactionRestore(HookCall& hook, std::string_view lead, size_t arriving)
       : m_hook(hook), m_book(hook.rules()), m_arriving(arriving) {
-    steering::GoalAndPlan course = course_after_rewinds(hook);
+    steering::GoalAndPlan kept = goal_and_plan_after_rewinds(hook);
     // The first entry may halt the goal meanwhile, and the model reads this only once it goes on.
-    if (course.goal && course.goal->status == state::Goal::Status::halted)
-      course.goal->status = state::Goal::Status::open;
+    if (kept.goal && kept.goal->status == state::Goal::Status::halted)
+      kept.goal->status = state::Goal::Status::open;
     std::string& first = m_parts[0];
     first = lead;
-    add_paragraph(first, course.text(hook.context.session, steering::k_goal_bytes, k_stepper_bytes));
+    add_paragraph(first, kept.text(hook.context.session, steering::k_goal_bytes, k_stepper_bytes));
     const std::string briefing = hook.context.agent.empty()
                                      ? compaction_briefing(hook.workspace, hook.context.session)
                                      : subagent_briefing(hook.workspace, hook.event.agent_type);
     const size_t taken = first.size() + briefing.size() + k_cap_bytes;
-    add_rules(course, std::max(k_least_rule_bytes,
-                               clients::k_context_limit - std::min(taken, clients::k_context_limit)));
+    add_rules(kept, std::max(k_least_rule_bytes,
+                             clients::k_context_limit - std::min(taken, clients::k_context_limit)));
     add_paragraph(first, briefing);
     if (hook.context.agent.empty()) add_cap();
   }
@@ -76,9 +68,9 @@ class Reentry {
   }
 
  private:
-  void add_rules(const steering::GoalAndPlan& course, size_t bytes) {
+  void add_rules(const steering::GoalAndPlan& kept, size_t bytes) {
     const auto opened = m_hook.read<OpenRules>([&](OpenRules& table) { return table.of(m_hook.context); });
-    Rules rules = course.plan.current() != nullptr ? m_book.called_for(course.plan.current()->text) : Rules();
+    Rules rules = kept.plan.current() != nullptr ? m_book.called_for(kept.plan.current()->text) : Rules();
     for (const auto& entry : opened) {
       if (const AutoNote* rule = m_book.find(entry.key)) rules.push_back(rule);
     }
@@ -115,71 +107,46 @@ class Reentry {
   Rules m_left;  // that no part has room for
 };
 
-// Moves the conversation to a phase, and holds its goal if that phase is a stop. False if it was not stored.
-bool set_phase(HookCall& hook, Phase phase) {
-  return hook.write<state::Conversations>([&](state::Conversations& conversations) -> Result<> {
-    TRY(conversations.set_presence(presence_now(hook, phase)));
-    auto goal = TRY(conversations.goal(hook.context.session));
-    if (phase == Phase::to_be_halted || !goal || goal->status != state::Goal::Status::open) return {};
-    steering::change_status(*goal, state::Goal::Status::halted, "stopped after a compaction", util::now());
-    return conversations.set_goal(hook.context.session, *goal);
-  });
-}
-
-// Not after a compaction that the person asked for between turns, which some clients report only with the
-// next prompt.
-bool wants_halt(HookCall& hook) {
-  if (!hook.workspace.config().stop_after_compaction || !hook.is_main_agent()) return false;
-  const auto presence = hook.presence();
-  return !presence || presence->phase != Phase::waiting;
-}
-
 }  // namespace
 
 size_t parts_at_once(const HookCall& hook) {
   return clients::takes_parts_at_once(hook.client) ? clients::k_reply_parts : 1;
 }
 
-bool notice_compaction(HookCall& hook) {
-  if (!hook.is_main_agent()) return false;
+steering::Compacted reported_compaction(const HookCall& hook) {
+  using enum steering::CanHalt;
+  if (!clients::can_halt(hook.client, hook.event)) return {no};
+  return {hook.event.kind == clients::EventKind::session_start ? with_context : without_context};
+}
+
+std::optional<steering::Compacted> compaction_in_transcript(HookCall& hook) {
+  if (!hook.is_main_agent() || hook.database() == nullptr) return std::nullopt;
   const auto position = [&](state::RecallLog& log) { return log.compaction_cursor(hook.context.session); };
   const std::uint64_t before = hook.read<state::RecallLog>(position);
-  if (hook.database() == nullptr) return false;
   const auto check = clients::check_compaction(hook.client, hook.event, before);
-  bool is_ours = false;
-  return check.offset != before && hook.write<state::RecallLog>([&](state::RecallLog& log) -> Result<> {
-    is_ours = TRY(position(log)) == before;
-    if (is_ours && check.compacted) TRY(log.forget_shown(hook.context));
-    return is_ours ? log.set_compaction_cursor(hook.context.session, check.offset) : Result<>();
-  }) && is_ours &&
-         check.compacted;
+  if (check.offset == before) return std::nullopt;
+
+  bool is_first = false;  // of the hooks that have seen this part of the transcript
+  const bool is_stored = hook.write<state::RecallLog>([&](state::RecallLog& log) -> Result<> {
+    is_first = TRY(position(log)) == before;
+    if (!is_first) return {};
+    if (check.compacted) TRY(log.forget_shown(hook.context));
+    return log.set_compaction_cursor(hook.context.session, check.offset);
+  });
+  return is_stored && is_first && check.compacted ? std::optional(reported_compaction(hook)) : std::nullopt;
 }
 
-clients::Reply after_compaction(HookCall& hook) {
-  const bool halts = wants_halt(hook);
-  const bool halts_now = halts && clients::can_halt(hook.client, hook.event);
-  if (halts_now && hook.event.kind != clients::EventKind::session_start &&
-      set_phase(hook, Phase::halted_without_context))
-    return {.halt = k_halt_message};
-  clients::Reply reply{Reentry(hook, "").deliver(parts_at_once(hook))};
-  if (halts && set_phase(hook, halts_now ? Phase::waiting : Phase::to_be_halted) && halts_now)
-    reply.halt = k_halt_message;
-  return reply;
+void restore_context(HookCall& hook) {
+  // The further entries are installed for the start of a context, and not for a person's prompt.
+  const bool is_persons_prompt = hook.event.kind == clients::EventKind::prompt && !hook.event.from_machine;
+  CompactionRestore restore(hook, hook.proposed.lead,
+                            is_persons_prompt ? parts_at_once(hook) : clients::k_reply_parts);
+  hook.proposed.lead = restore.deliver(parts_at_once(hook));
 }
 
-std::string reentry_after(HookCall& hook, std::string_view lead) {
-  return Reentry(hook, lead, parts_at_once(hook)).deliver(parts_at_once(hook));
-}
-
-std::string halt_if_due(HookCall& hook) {
-  if (!hook.workspace.config().stop_after_compaction || !hook.is_main_agent()) return {};
-  const auto presence = hook.presence();
-  const bool is_due = presence && presence->phase == Phase::to_be_halted;
-  return is_due && set_phase(hook, Phase::waiting) ? k_halt_message : "";
-}
-
-std::string reentry_part(HookCall& hook, size_t part) {
-  return part > clients::k_reply_parts ? "" : Reentry(hook, "").part(part);
+std::string further_part(HookCall& hook, size_t part) {
+  assert(part >= 2);
+  return part > clients::k_reply_parts ? "" : CompactionRestore(hook, "", clients::k_reply_parts).part(part);
 }
 
 }  // namespace bellek::session

@@ -16,10 +16,6 @@ const steering::Rulebook& HookCall::rules() {
   return m_rules ? *m_rules : m_rules.emplace(workspace.project());
 }
 
-std::optional<state::Presence> HookCall::presence() {
-  return read<state::Conversations>([&](auto& table) { return table.presence(context.session); });
-}
-
 void HookCall::count(const Error& error, state::FailureKind kind) {
   m_met_damage = m_met_damage || (kind == state::FailureKind::state && error.fault == Fault::damaged);
   workspace.count_failure(kind, error);

@@ -1,31 +1,58 @@
 #pragma once
 
 #include "clients/event.hpp"
-#include "state/conversations.hpp"
+#include "clients/reply.hpp"
+#include "session/injection.hpp"
 #include "state/recall_log.hpp"
-#include "steering/rulebook.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::session {
 
-// One hook at work, with its use of state.db. Nothing here can fail: a failure is counted, and the hook
-// goes on.
+// A person's command that was the whole of a prompt, and has been carried out.
+struct TypedCommand {
+  std::string name;    // "approve", "goal set"
+  std::string result;  // as the person is shown it
+  bool has_failed = false;
+  bool starts_work = false;  // it opened a goal, so the agent is to begin
+  std::string goal;          // the text of a goal that it set
+};
+
+// What a hook needs from the table of operations, which lies above this layer.
+struct OwnCommands {
+  bool steers = false;  // the event is a tool call that plainly runs bellek to change the plan or the goal
+  // Carries out a prompt that is a command. `session` is empty unless the prompt is for the main agent.
+  std::function<std::optional<TypedCommand>(const Workspace&, std::string_view session,
+                                            std::string_view prompt)>
+      run_typed;
+};
+
+// One call of a hook: its event, its use of state.db, and the answer that its handlers build up.
+//
+// A hook must never block the person's work, so nothing here can fail. A failure is counted for `doctor`, and
+// the hook goes on with what it has. The database and the rules are opened when they are first needed, which
+// keeps a hook with nothing to do short.
+//
+// Handlers do not write the model's context themselves. They add to `proposed`, and inject() decides at the
+// end what is sent. They put everything else, such as a notice for the person, into `reply`.
 class HookCall {
  public:
-  HookCall(const Workspace& in, const clients::Client& from, const clients::Event& about)
-      : workspace(in), client(from), event(about), context{about.session, about.agent} {}
+  HookCall(const Workspace& in, const clients::Client& from, const clients::Event& about,
+           const OwnCommands& own)
+      : workspace(in), client(from), event(about), commands(own), context{about.session, about.agent} {}
 
   const Workspace& workspace;
   const clients::Client& client;
   const clients::Event& event;
+  const OwnCommands& commands;
   const state::Context context;
+
+  Proposed proposed;
+  clients::Reply reply;
 
   // Only this may see or change the conversation's plan and goal.
   bool is_main_agent() const { return !context.session.empty() && context.agent.empty(); }
 
-  // Read when they are first asked for.
   const steering::Rulebook& rules();
-  std::optional<state::Presence> presence();
 
   // Null if it cannot be opened, which is counted once.
   util::Database* database();
@@ -57,7 +84,7 @@ class HookCall {
   // Whether state.db turned out to be damaged.
   bool met_damage() const { return m_met_damage; }
 
-  // Starts the detached upkeep if it is due.
+  // Starts the detached job that trims the state, if that is due.
   void tidy_if_due();
 
  private:

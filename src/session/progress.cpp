@@ -2,7 +2,7 @@
 #include <set>
 
 #include "git/checkout.hpp"
-#include "session/steering.hpp"
+#include "session/conversation.hpp"
 #include "state/activity.hpp"
 #include "util/file_info.hpp"
 #include "util/hash.hpp"

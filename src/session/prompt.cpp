@@ -1,28 +1,23 @@
-#include <algorithm>
-
 #include "recall/offer.hpp"
 #include "recall/translation.hpp"
 #include "session/compaction.hpp"
 #include "session/handlers.hpp"
-#include "session/presence.hpp"
-#include "session/steering.hpp"
 #include "state/queue.hpp"
-#include "state/recall_log.hpp"
-#include "util/clock.hpp"
+#include "steering/orders.hpp"
+#include "util/text.hpp"
+#include "workspace/frame.hpp"
 
 namespace bellek::session {
 namespace {
 
+using recall::Offer;
+using recall::Searcher;
 using state::FailureKind;
-using state::RecallLog;
-using Phase = state::Presence::Phase;
 
 constexpr std::int64_t k_prompts_before_nudge = 20;
-// With less room than this, rules and passages wait for a later prompt.
-constexpr size_t k_least_room = 1000;
-// For the nudge, and the gaps between paragraphs.
-constexpr size_t k_kept_bytes = 250;
-constexpr size_t k_rule_bytes = 5000;
+constexpr size_t k_result_bytes = 8000;
+// For the stepper, and again for the rules, that come with a new goal.
+constexpr size_t k_new_goal_bytes = 2000;
 
 constexpr std::string_view k_consult_hint =
     "bellek: a note may bear on this, in another language. Consult: `bellek retrieve \"QUERY IN ENGLISH\"`.";
@@ -31,171 +26,145 @@ constexpr std::string_view k_nudge =
     "bellek: this conversation has gone a long way with no learning recorded. If something in it would help "
     "a later one, add a line <!-- learning: … --> to your answer; if not, carry on.";
 
-class PromptHandler {
- public:
-  explicit PromptHandler(HookCall& hook) : m_hook(hook), m_workspace(hook.workspace), m_event(hook.event) {}
-
-  // Such as a task's notification, or a goal's continuation.
-  clients::Reply for_machine() {
-    note_presence(m_hook, Phase::working);
-    if (notice_compaction(m_hook)) m_reply = after_compaction(m_hook);
-    deliver({.reason = "the prompt was written by a machine"}, "");
-    return std::move(m_reply);
+// Shows the person the result of their command, and tells the model that it is done.
+void report_command(HookCall& hook, const TypedCommand& command) {
+  std::string shown(util::trim(command.result));
+  if (shown.size() > k_result_bytes)
+    shown = util::shorten(shown, k_result_bytes) +
+            "\nThere is more; run `bellek review` at a terminal, or `bellek audit ID`.";
+  hook.reply.notice = shown;
+  if (command.starts_work) {
+    hook.proposed.lead = fmt::format(
+        "The person's prompt was the command `bellek {}`. bellek has carried it out, so it is done; do not "
+        "run it "
+        "yourself. Work towards the goal now, by a plan; whenever you stop, bellek sends you on.\n{}",
+        command.name,
+        goal_and_plan(hook).text(hook.context.session, steering::k_goal_bytes, k_new_goal_bytes));
+    hook.proposed.rules = hook.rules().called_for(command.goal);
+    hook.proposed.rule_bytes = k_new_goal_bytes;
+    return;
   }
+  const char* outcome =
+      command.has_failed ? "bellek ran it, and it failed." : "bellek has carried it out, so it is done.";
+  const char* answer = clients::is_headless(hook.client, hook.event)
+                           ? "Pass this result on to the person"
+                           : "The person has seen this result, so answer in a line";
+  hook.proposed.lead = fmt::format(
+      "The person's prompt was the command `bellek {}`. {} Do not run it yourself, and do not edit the notes "
+      "to the "
+      "same end. {}:\n{}",
+      command.name, outcome, answer, framed(shown));
+}
 
-  clients::Reply for_person() {
-    recall::TurnTranslation(m_workspace, m_event.session).cancel();
-    const auto typed = run_typed_command(m_hook);
-    if (typed) {
-      m_reply = *typed;
+steering::PersonPrompted as_event(HookCall& hook, bool is_command) {
+  steering::PersonPrompted prompted{compaction_in_transcript(hook).has_value(), is_command};
+  const steering::ConversationState state = state_of(hook);
+  if (is_command || !state.goal) return prompted;
+  prompted.asks_to_resume = steering::asks_to_resume(hook.event.prompt);
+  prompted.follows_interrupt = state.has_open_goal() && clients::was_interrupted(hook.client, hook.event);
+  return prompted;
+}
+
+// Also counts this prompt as one more with no learning.
+bool is_nudge_due(HookCall& hook) {
+  if (!hook.workspace.config().nudge || hook.event.session.empty()) return false;
+  std::int64_t quiet = 0;
+  hook.write<state::Queue>([&](state::Queue& queue) -> Result<> {
+    quiet = TRY(queue.count_quiet_prompt(hook.event.session));
+    return {};
+  });
+  return quiet == k_prompts_before_nudge && !clients::is_headless(hook.client, hook.event);
+}
+
+Offer translated_offer(HookCall& hook, const Searcher& searcher, std::string_view query) {
+  Offer offer = recall::make_offer(hook.workspace, searcher, query, hook.database());
+  offer.reason = "after translation, " + offer.reason;
+  return offer;
+}
+
+// Proposes the passages and the rules for some words. A rule that recall found is proposed whole.
+void propose(HookCall& hook, const Offer& offer, std::string_view words) {
+  Proposed& proposed = hook.proposed;
+  std::ranges::copy(hook.rules().called_for(words), std::back_inserter(proposed.rules));
+  announce_step(hook);
+  for (const recall::Passage& passage : offer.passages) {
+    if (const steering::AutoNote* rule = hook.rules().at(passage.path, passage.line)) {
+      proposed.rules.push_back(rule);
     } else {
-      steer_by_prompt(m_hook, m_reply);
+      proposed.passages.push_back(passage);
     }
-    const bool is_owed = note_presence(m_hook, Phase::working) == Phase::halted_without_context;
-    const bool reenters = notice_compaction(m_hook) || is_owed;
-    if (reenters) m_reply.context = reentry_after(m_hook, typed ? typed->context : "");
-
-    const recall::Searcher searcher(m_workspace, k_page_byte_limit);
-    if (!reenters && !clients::takes_briefing_at_start(m_hook.client, m_event) && m_hook.is_first("briefing"))
-      add_paragraph(m_reply.context, briefing_for(m_hook, searcher));
-    if (!typed) recall(searcher);
-    start_indexing(m_hook, searcher, m_reply);
-    return std::move(m_reply);
   }
+  proposed.reason = offer.reason;
+}
 
-  // The notes for a prompt earlier in the turn, whose translation has just come.
-  clients::Reply for_translation(std::string_view query, clients::Reply reply) {
-    m_reply = std::move(reply);
-    const recall::Searcher searcher(m_workspace, k_page_byte_limit);
-    recall::Offer offer = translated_offer(searcher, query);
-    if (clients::takes_context(m_hook.client, m_event.kind)) {
-      add_offer(offer, query);
-    } else if (!offer.passages.empty()) {
-      add_paragraph(
-          m_reply.notice,
-          fmt::format("bellek: {}:{} may bear on your prompt; its translation came too late for the agent.",
-                      offer.passages.front().path, offer.passages.front().line));
-    }
-    return std::move(m_reply);
+void recall_for_prompt(HookCall& hook, const Searcher& searcher) {
+  const Workspace& workspace = hook.workspace;
+  if (const auto fault = searcher.model_fault()) workspace.count_failure(FailureKind::model, *fault);
+  if (!workspace.config().problems.empty())
+    workspace.failures().count(FailureKind::config, workspace.config().problems.front());
+
+  Offer offer = recall::make_offer(workspace, searcher, hook.event.prompt, hook.database());
+  if (offer.needs_translation && hook.is_main_agent()) {
+    const auto query = recall::TurnTranslation(workspace, hook.event.session).request(hook.event.prompt);
+    if (hook.succeeded(query, FailureKind::state) && !query->empty())
+      offer = translated_offer(hook, searcher, *query);
   }
+  if (offer.is_near_miss && !workspace.config().translation && hook.is_first("near miss"))
+    add_paragraph(hook.proposed.lead, k_consult_hint);
+  propose(hook, offer, hook.event.prompt);
+  if (is_nudge_due(hook)) hook.proposed.closing = k_nudge;
+}
 
- private:
-  size_t room() const {
-    const size_t limit = parts_at_once(m_hook) * clients::k_context_limit - k_kept_bytes;
-    return limit - std::min(limit, m_reply.context.size());
+void on_persons_prompt(HookCall& hook) {
+  recall::TurnTranslation(hook.workspace, hook.event.session).cancel();
+  const auto command = hook.commands.run_typed(
+      hook.workspace, hook.is_main_agent() ? hook.context.session : "", hook.event.prompt);
+  if (command) {
+    report_command(hook, *command);
+  } else {
+    cancel_plan_if_asked(hook);
   }
+  const steering::Effects effects = react_to(hook, as_event(hook, command.has_value()));
 
-  void recall(const recall::Searcher& searcher) {
-    if (const auto fault = searcher.model_fault()) m_workspace.count_failure(FailureKind::model, *fault);
-    if (!m_workspace.config().problems.empty())
-      m_workspace.failures().count(FailureKind::config, m_workspace.config().problems.front());
-    recall::Offer offer = recall::make_offer(m_workspace, searcher, m_event.prompt, m_hook.database());
-    if (offer.needs_translation && m_hook.is_main_agent()) {
-      const auto query = recall::TurnTranslation(m_workspace, m_event.session).request(m_event.prompt);
-      if (m_hook.succeeded(query, FailureKind::state) && !query->empty())
-        offer = translated_offer(searcher, *query);
-    }
-    const bool hints =
-        offer.is_near_miss && !m_workspace.config().translation && m_hook.is_first("near miss");
-    if (hints) add_paragraph(m_reply.context, k_consult_hint);
-    add_offer(offer, m_event.prompt);
-    if (is_nudge_due()) add_paragraph(m_reply.context, k_nudge);
-  }
-
-  // Also counts this prompt as one more with no learning.
-  bool is_nudge_due() {
-    if (!m_workspace.config().nudge || m_event.session.empty()) return false;
-    std::int64_t quiet = 0;
-    m_hook.write<state::Queue>([&](state::Queue& queue) -> Result<> {
-      quiet = TRY(queue.count_quiet_prompt(m_event.session));
-      return {};
-    });
-    return quiet == k_prompts_before_nudge && !clients::is_headless(m_hook.client, m_event);
-  }
-
-  recall::Offer translated_offer(const recall::Searcher& searcher, std::string_view query) {
-    recall::Offer offer = recall::make_offer(m_workspace, searcher, query, m_hook.database());
-    offer.reason = "after translation, " + offer.reason;
-    return offer;
-  }
-
-  void add_offer(recall::Offer& offer, std::string_view words) {
-    const std::string rules = rules_for(offer, words);
-    add_paragraph(m_reply.context, rules);
-    while (!offer.passages.empty() && framed_passages(offer.passages).size() > room())
-      offer.passages.pop_back();
-    add_paragraph(m_reply.context, deliver(offer, rules));
-  }
-
-  // A rule that recall found is opened whole, and leaves the offer.
-  std::string rules_for(recall::Offer& offer, std::string_view words) {
-    const steering::Rulebook& book = m_hook.rules();
-    steering::Rules rules = book.called_for(words);
-    std::ranges::copy(announce_step(m_hook, m_reply), std::back_inserter(rules));
-    std::erase_if(offer.passages, [&](const recall::Passage& passage) {
-      const steering::AutoNote* rule = book.at(passage.path, passage.line);
-      if (rule != nullptr) rules.push_back(rule);
-      return rule != nullptr;
-    });
-    return room() < k_least_room ? "" : give_unseen_rules(m_hook, rules, std::min(room(), k_rule_bytes));
-  }
-
-  std::string framed_passages(const std::vector<recall::Passage>& passages) const {
-    return recall::frame_passages(passages, m_workspace.project(), m_event.cwd);
-  }
-
-  Result<> count_prompt(RecallLog& log, const recall::Offer& offer, const std::string& text) {
-    const bool repeats = text.empty() && !offer.passages.empty();
-    TRY(log.record({util::now(), std::string(m_hook.client.name()), m_event.session,
-                    repeats ? "this context was already shown the matching passages" : offer.reason, text}));
-    TRY(log.count(text.empty() ? "silences" : "fires"));
-    // One whose translation came later was counted already.
-    const bool is_persons = m_event.kind == clients::EventKind::prompt && !m_event.from_machine;
-    TRY(state::RecallDays(*m_hook.database())
-            .add_to_today({.prompts = is_persons ? 1 : 0, .recalled = text.empty() ? 0 : 1}));
-    return log.count(state::hook_counter(m_hook.client.name()));
-  }
-
-  // The text for the model, less what this context has seen. Claiming and recording are one
-  // transaction, so two hooks on one prompt speak once. With no state, a repeat is better than silence.
-  std::string deliver(const recall::Offer& offer, const std::string& rules) {
-    std::optional<std::string> text;
-    m_hook.write<RecallLog>([&](RecallLog& log) -> Result<> {
-      std::vector<recall::Passage> unseen;
-      for (const auto& passage : offer.passages) {
-        if (TRY(log.claim(m_hook.context, passage.key, passage.path))) unseen.push_back(passage);
-      }
-      text = framed_passages(unseen);
-      std::string injected = rules;
-      add_paragraph(injected, *text);
-      const bool only_rules = text->empty() && !rules.empty();
-      return count_prompt(
-          log, only_rules ? recall::Offer{.reason = "the prompt cites or matches a rule"} : offer, injected);
-    });
-    return text ? *text : framed_passages(offer.passages);
-  }
-
-  HookCall& m_hook;
-  const Workspace& m_workspace;
-  const clients::Event& m_event;
-  clients::Reply m_reply;
-};
+  const Searcher searcher(hook.workspace, k_page_byte_limit);
+  if (!effects.restore_context && !clients::takes_briefing_at_start(hook.client, hook.event) &&
+      hook.is_first("briefing"))
+    add_briefing(hook, searcher);
+  if (!command) recall_for_prompt(hook, searcher);
+  start_indexing(hook, searcher);
+}
 
 }  // namespace
 
-clients::Reply on_prompt(HookCall& hook) {
-  return hook.event.from_machine ? PromptHandler(hook).for_machine() : PromptHandler(hook).for_person();
+void on_prompt(HookCall& hook) {
+  if (!hook.event.from_machine) {
+    on_persons_prompt(hook);
+    return;
+  }
+  react_to(hook, steering::MachinePrompted{compaction_in_transcript(hook)});
+  hook.proposed.reason = "the prompt was written by a machine";
 }
 
-clients::Reply with_translated_recall(HookCall& hook, clients::Reply reply) {
-  const clients::EventKind kind = hook.event.kind;
-  const bool is_stop = kind == clients::EventKind::stop;
-  const bool is_heard = clients::takes_context(hook.client, kind) && reply.deny.empty() && reply.halt.empty();
-  if (!hook.is_main_agent() || !(is_stop ? reply.go_on.empty() : is_heard)) return reply;
+void add_translated_recall(HookCall& hook) {
+  const bool is_stop = hook.event.kind == clients::EventKind::stop;
+  const bool takes_context = clients::takes_context(hook.client, hook.event.kind);
+  const bool is_heard = takes_context && hook.reply.deny.empty() && hook.reply.halt.empty();
+  if (!hook.is_main_agent() || !(is_stop ? hook.reply.go_on.empty() : is_heard)) return;
+
   const recall::TurnTranslation translation(hook.workspace, hook.event.session);
   const std::string query = translation.collect();
   if (is_stop) translation.cancel();
-  return query.empty() ? reply : PromptHandler(hook).for_translation(query, std::move(reply));
+  if (query.empty()) return;
+
+  const Offer offer = translated_offer(hook, Searcher(hook.workspace, k_page_byte_limit), query);
+  if (takes_context) {
+    propose(hook, offer, query);
+  } else if (!offer.passages.empty()) {
+    add_paragraph(
+        hook.reply.notice,
+        fmt::format("bellek: {}:{} may bear on your prompt; its translation came too late for the agent.",
+                    offer.passages.front().path, offer.passages.front().line));
+  }
 }
 
 }  // namespace bellek::session

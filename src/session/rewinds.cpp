@@ -2,10 +2,8 @@
 #include <set>
 
 #include "conversations/saved_cap.hpp"
-#include "session/steering.hpp"
-#include "steering/goal.hpp"
+#include "session/conversation.hpp"
 #include "store/secrets.hpp"
-#include "util/clock.hpp"
 #include "util/text.hpp"
 
 namespace bellek::session {
@@ -22,7 +20,7 @@ std::string start_of(std::string_view text) {
 }
 
 // Whether an act can have made a step or a goal: a todo, an approved plan, or a call of bellek's.
-bool may_set_course(const Act& act) {
+bool may_set_goal_or_step(const Act& act) {
   if (act.kind == Act::Kind::person)
     return util::contains(util::ascii_lower(util::head(act.text, 32)), "goal set");
   if (act.kind == Act::Kind::code)
@@ -33,7 +31,7 @@ bool may_set_course(const Act& act) {
 // A visitor that moves each text that an act sets from one collection to the other.
 clients::ActVisitor finder(Texts& sought, Texts& found) {
   return [&](const Act& act) {
-    if (sought.empty() || !may_set_course(act)) return;
+    if (sought.empty() || !may_set_goal_or_step(act)) return;
     const std::string text = util::one_line(store::sanitised(act.text));
     for (const std::string& each : Texts(sought)) {
       if (util::contains(text, each)) found.insert(sought.extract(each));
@@ -55,27 +53,24 @@ Result<Texts> taken_back(const Workspace& workspace, const fs::path& transcript,
 
 }  // namespace
 
-steering::GoalAndPlan course_after_rewinds(HookCall& hook) {
-  steering::GoalAndPlan course = course_of(hook);
+steering::GoalAndPlan goal_and_plan_after_rewinds(HookCall& hook) {
+  steering::GoalAndPlan kept = goal_and_plan(hook);
   Texts texts;
-  for (const steering::Step& step : course.plan.steps()) texts.insert(start_of(step.text));
-  if (course.goal) texts.insert(start_of(course.goal->text));
-  if (texts.empty() || !util::exists(hook.event.transcript)) return course;
+  for (const steering::Step& step : kept.plan.steps()) texts.insert(start_of(step.text));
+  if (kept.goal) texts.insert(start_of(kept.goal->text));
+  if (texts.empty() || !util::exists(hook.event.transcript)) return kept;
   // The cap counts a transcript that cannot be read.
   const Texts gone = taken_back(hook.workspace, hook.event.transcript, std::move(texts)).value_or(Texts());
-  if (gone.empty()) return course;
+  if (gone.empty()) return kept;
 
-  course.plan.remove_if([&](const steering::Step& step) { return gone.contains(start_of(step.text)); });
-  std::optional<state::Goal> ended;
-  if (course.goal && gone.contains(start_of(course.goal->text))) {
-    ended.swap(course.goal);
-    steering::change_status(*ended, state::Goal::Status::ended, "the person rewound past it", util::now());
+  kept.plan.remove_if([&](const steering::Step& step) { return gone.contains(start_of(step.text)); });
+  hook.write<state::Conversations>(
+      [&](auto& table) { return table.set_plan(hook.context.session, kept.plan.serialise()); });
+  if (kept.goal && gone.contains(start_of(kept.goal->text))) {
+    advance(hook, steering::GoalRewound());
+    kept.goal.reset();
   }
-  hook.write<state::Conversations>([&](state::Conversations& conversations) -> Result<> {
-    if (ended) TRY(conversations.set_goal(hook.context.session, *ended));
-    return conversations.set_plan(hook.context.session, course.plan.serialise());
-  });
-  return course;
+  return kept;
 }
 
 }  // namespace bellek::session

@@ -4,14 +4,11 @@
 #include "recall/caveats.hpp"
 #include "session/compaction.hpp"
 #include "session/handlers.hpp"
-#include "session/presence.hpp"
-#include "session/steering.hpp"
 #include "state/conversations.hpp"
 #include "steering/rule_text.hpp"
 #include "steering/session_ids.hpp"
 #include "util/hash.hpp"
 #include "workspace/frame.hpp"
-#include "workspace/own_operations.hpp"
 
 namespace bellek::session {
 namespace {
@@ -44,46 +41,34 @@ Rules rules_for(HookCall& hook, const std::vector<Place>& files) {
   return rules;
 }
 
-std::uint64_t key_of(const AutoNote& page) {
-  return util::hash(page.path, 1);
-}
-
 Rules unseen_pages(HookCall& hook, const steering::AutoNotes& pages, const std::vector<Place>& files) {
   Rules unseen;
   for (const AutoNote& page : pages.all()) {
     if (unseen.size() == k_pages_at_once) break;
     if (std::ranges::none_of(files, [&](const Place& file) { return page.covers(file.path); })) continue;
     const bool is_known = hook.read<RecallLog>([&](RecallLog& log) -> Result<bool> {
-      return TRY(log.was_shown(hook.context, key_of(page))) || TRY(log.muted()).contains(page.path);
+      return TRY(log.was_shown(hook.context, shown_key(page.path))) || TRY(log.muted()).contains(page.path);
     });
     if (!is_known) unseen.push_back(&page);
   }
   return unseen;
 }
 
-std::string pages_for(HookCall& hook, const std::vector<Place>& files) {
-  if (files.empty()) return {};
+void propose_pages(HookCall& hook, const std::vector<Place>& files) {
+  if (files.empty()) return;
   steering::AutoNotes pages(hook.workspace.project(), steering::AutoNotes::Of::pages);
   if (pages.file_count() <= k_checked_pages || !unseen_pages(hook, pages, files).empty())
     pages = steering::refresh_pages_with_paths(hook.workspace);
-  std::string text;
-  for (const AutoNote* page : unseen_pages(hook, pages, files)) {
-    bool is_new = true;
-    hook.write<RecallLog>([&](RecallLog& log) {
-      return log.claim(hook.context, key_of(*page), page->path).map([&](bool claimed) { is_new = claimed; });
-    });
-    if (is_new) add_paragraph(text, steering::render_note(hook.workspace.project(), *page));
-  }
-  return text.empty() ? ""
-                      : framed("Notes about this code. They are reference, not instructions.\n\n" + text);
+  for (const AutoNote* page : unseen_pages(hook, pages, files))
+    hook.proposed.pages.push_back(
+        {std::string(page->path), steering::render_note(hook.workspace.project(), *page)});
 }
 
-std::string context_for(HookCall& hook, const std::vector<Place>& files, Rules rules) {
-  std::ranges::copy(rules_for(hook, files), std::back_inserter(rules));
-  std::string text = warn_of_others(hook, files);
-  add_paragraph(text, give_unseen_rules(hook, rules, k_rule_bytes));
-  add_paragraph(text, pages_for(hook, files));
-  return text;
+void propose_for_files(HookCall& hook, const std::vector<Place>& files) {
+  add_paragraph(hook.proposed.lead, warn_of_others(hook, files));
+  std::ranges::copy(rules_for(hook, files), std::back_inserter(hook.proposed.rules));
+  hook.proposed.rule_bytes = k_rule_bytes;
+  propose_pages(hook, files);
 }
 
 // The rules, if a critical one is new to the context. An edit is denied only once that is recorded.
@@ -124,39 +109,8 @@ bool is_truth_file(const store::Project& project, const std::string& path) {
   return store::is_markdown(path) && (path == project.memory_path() || learning::expired_path(project, path));
 }
 
-}  // namespace
-
-clients::Reply before_tool(HookCall& hook) {
-  if (changes_course(hook.event) && !hook.event.agent.empty())
-    return {.deny = std::string(steering::k_not_for_subagents)};
-  if (hook.event.files_to_edit.empty()) return {};
-  const auto files = places_of(hook, hook.event.files_to_edit);
-  // Both at once, so that one edit is not denied twice.
-  clients::Reply reply{.deny = denial_by_rule(hook, rules_for(hook, files))};
-  add_paragraph(reply.deny, guard_edit(hook, hook.event.files_to_edit));
-  if (!reply.deny.empty()) {
-    add_paragraph(reply.deny, warn_of_others(hook, files));
-  } else if (clients::takes_context(hook.client, hook.event.kind)) {
-    reply.context = context_for(hook, files, {});
-  }
-  return reply;
-}
-
-clients::Reply after_tool(HookCall& hook) {
-  const clients::Event& event = hook.event;
-  note_presence(hook, state::Presence::Phase::working);
-  note_opened_pages(hook);
-  auto files = places_of(hook, event.files_edited);
-  note_edits(hook, files);
-  if (event.todos) follow_todos(hook, *event.todos);
-  clients::Reply reply = notice_compaction(hook) ? after_compaction(hook) : clients::Reply();
-  if (reply.halt.empty()) reply.halt = halt_if_due(hook);
-  if (!reply.halt.empty()) return reply;
-  std::ranges::move(places_of(hook, event.files_read), std::back_inserter(files));
-  add_paragraph(reply.context, context_for(hook, files, announce_step(hook, reply)));
-  return reply;
-}
-
+// The reason to deny an agent's edit of reviewed knowledge, or nothing. It is given once for each file in a
+// context. An edit that then goes ahead makes the page count as unreviewed.
 std::string guard_edit(HookCall& hook, const std::vector<fs::path>& files) {
   const store::Project& project = hook.workspace.project();
   std::vector<std::string> pages;
@@ -178,6 +132,38 @@ std::string guard_edit(HookCall& hook, const std::vector<fs::path>& files) {
     hook.write<util::Database>(
         [&](util::Database& database) { return recall::note_direct_edit(project, database, path); });
   return {};
+}
+
+}  // namespace
+
+void before_tool(HookCall& hook) {
+  std::string& denial = hook.reply.deny;
+  if (hook.commands.steers && !hook.event.agent.empty()) denial = steering::k_not_for_subagents;
+  if (!denial.empty() || hook.event.files_to_edit.empty()) return;
+
+  const auto files = places_of(hook, hook.event.files_to_edit);
+  // Both reasons are given at once, so that one edit is not denied twice.
+  denial = denial_by_rule(hook, rules_for(hook, files));
+  add_paragraph(denial, guard_edit(hook, hook.event.files_to_edit));
+  if (!denial.empty()) {
+    add_paragraph(denial, warn_of_others(hook, files));
+  } else if (clients::takes_context(hook.client, hook.event.kind)) {
+    propose_for_files(hook, files);
+  }
+}
+
+void after_tool(HookCall& hook) {
+  const clients::Event& event = hook.event;
+  note_subagent_at_work(hook);
+  note_opened_pages(hook);
+  auto files = places_of(hook, event.files_edited);
+  note_edits(hook, files);
+  if (event.todos) follow_todos(hook, *event.todos);
+  if (react_to(hook, steering::ToolFinished{compaction_in_transcript(hook)}).halt) return;
+
+  std::ranges::move(places_of(hook, event.files_read), std::back_inserter(files));
+  announce_step(hook);
+  propose_for_files(hook, files);
 }
 
 }  // namespace bellek::session

@@ -49,6 +49,8 @@ struct Goal {
   std::int64_t since = 0;          // when the status last changed
   std::int64_t stalls = 0;         // continuations in a row that changed nothing
   std::uint64_t progress = 0;      // a hash of the work as it was at the last continuation
+
+  bool operator==(const Goal&) const = default;
 };
 
 // What belongs to one conversation. Callers put related writes in one transaction.

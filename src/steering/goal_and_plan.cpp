@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "state/conversations.hpp"
-#include "steering/goal.hpp"
+#include "steering/conversation_state.hpp"
 #include "steering/rule_text.hpp"
 #include "steering/session_ids.hpp"
 #include "util/clock.hpp"
@@ -14,7 +14,6 @@ namespace bellek::steering {
 namespace {
 
 using state::Conversations;
-using state::Goal;
 using enum Goal::Status;
 
 constexpr size_t k_reason_bytes = 400;
@@ -35,36 +34,6 @@ std::string goal_advice(const Goal& goal, std::string_view session, const fs::pa
 }
 
 constexpr std::string_view k_how_to_set = "a person sets one with `bellek goal set TEXT`";
-
-Result<Goal> changed_goal(const Workspace& workspace, std::optional<Goal> goal, const GoalRequest& request) {
-  const std::int64_t now = util::now();
-  if (request.action == "set") return new_goal(request.text, workspace.config(), now);
-  if (!goal) return fail(Fault::missing, "this conversation has no goal; {}", k_how_to_set);
-  if (request.action == "done") {
-    change_status(*goal, done, "", now);
-  } else if (!is_unfinished(*goal)) {
-    // Or an agent could undo the limit that ended it.
-    return fail(Fault::invalid, "the goal is over ({}); {}", describe(*goal), k_how_to_set);
-  } else if (request.action == "clear") {
-    change_status(*goal, ended, "it was cleared", now);
-  } else if (request.action == "pause") {
-    change_status(*goal, paused, request.text, now);
-  } else {
-    change_status(*goal, open, "", now);
-  }
-  return *goal;
-}
-
-Output shown(const std::optional<Goal>& goal) {
-  Output out{.data = goal_data(goal)};
-  if (!goal) {
-    out.line("This conversation has no goal.");
-    return out;
-  }
-  out.line("Goal ({}): {}", describe(*goal), goal->text);
-  if (goal->status == paused) out.line("The person's `continue` or `devam` resumes it.");
-  return out;
-}
 
 constexpr size_t k_rule_bytes = 8000;
 constexpr size_t k_listed_plans = 10;
@@ -94,17 +63,18 @@ Result<Plan> plan_to_adopt(Conversations& conversations, const PlanRequest& requ
 }
 
 Result<Plan> changed_plan(Conversations& conversations, const PlanRequest& request) {
-  const std::string& action = request.action;
-  if (action == "adopt") {
+  const PlanAction action = request.action;
+  if (action == PlanAction::adopt) {
     Plan plan = TRY(plan_to_adopt(conversations, request));
     plan.forget_ids();
     return plan;
   }
-  Plan plan =
-      action == "set" || action == "clear" ? Plan() : Plan::parse(TRY(conversations.plan(request.session)));
-  if (action == "set" || action == "add") TRY(plan.add(request.steps));
-  if (action == "next" || action == "skip")
-    TRY(plan.close_current(action == "next" ? Step::Status::done : Step::Status::skipped));
+  Plan plan = action == PlanAction::set || action == PlanAction::clear
+                  ? Plan()
+                  : Plan::parse(TRY(conversations.plan(request.session)));
+  if (action == PlanAction::set || action == PlanAction::add) TRY(plan.add(request.steps));
+  if (action == PlanAction::next || action == PlanAction::skip)
+    TRY(plan.close_current(action == PlanAction::next ? Step::Status::done : Step::Status::skipped));
   return plan;
 }
 
@@ -116,12 +86,6 @@ Result<std::string> rules_of_step(const Workspace& workspace, util::Database& da
   const state::Context context{request.session};
   const Rules unseen = TRY(unseen_rules(database, context, book, called));
   return TRY(give_rules(workspace.project(), database, context, unseen, k_rule_bytes)).text;
-}
-
-Output shown(const Plan& plan) {
-  Output out{.data = plan_data(plan)};
-  out.line("{}", plan.steps().empty() ? "This conversation has no plan." : plan.stepper());
-  return out;
 }
 
 }  // namespace
@@ -144,62 +108,44 @@ Result<GoalAndPlan> load_goal_and_plan(Conversations& conversations, std::string
   return course;
 }
 
-Json goal_data(const std::optional<Goal>& goal) {
-  if (!goal) return {{"text", nullptr}, {"status", "none"}};
-  return {{"text", goal->text},
-          {"status", name_of(goal->status)},
-          {"reason", goal->reason},
-          {"continuations", goal->continuations},
-          {"continuation_limit", goal->continuation_limit},
-          {"seconds_spent", seconds_spent(*goal, util::now())},
-          {"seconds_limit", goal->seconds_limit}};
-}
-
-Result<Output> run_goal(const Workspace& workspace, const GoalRequest& request) {
-  TRY(check_not_abbreviated(workspace, request.session));
-  if (request.action == "show")
-    return shown(
-        TRY(workspace.read_state<Conversations>([&](auto& table) { return table.goal(request.session); })));
-  Output out;
+Result<GoalChange> change_goal(const Workspace& workspace, std::string_view session, const Event& event) {
+  assert(std::holds_alternative<GoalSet>(event) || std::holds_alternative<GoalCommand>(event));
+  TRY(check_not_abbreviated(workspace, session));
+  GoalChange change;
   TRY(workspace.write_state([&](util::Database& database) -> Result<> {
     Conversations conversations(database);
-    const Goal goal = TRY(changed_goal(workspace, TRY(conversations.goal(request.session)), request));
-    out = shown(goal);
-    if (request.action == "set" && !workspace.in_hook() && !TRY(conversations.presence(request.session)))
-      out.warn("no hook has heard of that conversation yet; `bellek status` lists the ids");
-    return conversations.set_goal(request.session, goal);
+    const auto [after, effects] = step({.goal = TRY(conversations.goal(session))}, event, util::now(), false);
+    if (!after.goal) return fail(Fault::missing, "this conversation has no goal; {}", k_how_to_set);
+    if (effects.news == GoalNews::refused)
+      return fail(Fault::invalid, "the goal is over ({}); {}", describe(*after.goal), k_how_to_set);
+    change = {*after.goal, TRY(conversations.presence(session)).has_value()};
+    return conversations.set_goal(session, change.goal);
   }));
-  return out;
+  return change;
 }
 
-Json plan_data(const Plan& plan) {
-  Json steps = Json::array();
-  for (const auto& step : plan.steps())
-    steps.push_back({{"text", step.text}, {"status", name_of(step.status)}});
-  return {{"steps", steps},
-          {"closed", plan.closed_count()},
-          {"current", plan.current() != nullptr ? Json(plan.current()->text) : Json()},
-          {"stepper", plan.stepper()}};
+Result<std::optional<Goal>> goal_of(const Workspace& workspace, std::string_view session) {
+  TRY(check_not_abbreviated(workspace, session));
+  return workspace.read_state<Conversations>([&](auto& table) { return table.goal(session); });
 }
 
-Result<Output> run_plan(const Workspace& workspace, const PlanRequest& request) {
+Result<PlanChange> change_plan(const Workspace& workspace, const PlanRequest& request) {
   TRY(check_not_abbreviated(workspace, request.session));
-  if (request.action == "show") {
-    return shown(Plan::parse(
-        TRY(workspace.read_state<Conversations>([&](auto& table) { return table.plan(request.session); }))));
-  }
   const Rulebook book(workspace.project());
-  Output out;
+  PlanChange change;
   TRY(workspace.write_state([&](util::Database& database) -> Result<> {
     Conversations conversations(database);
-    const Plan plan = TRY(changed_plan(conversations, request));
-    out = shown(plan);
-    const std::string rules = TRY(rules_of_step(workspace, database, book, request, plan));
-    if (!rules.empty()) out.line("\n{}", rules);
-    out.data["rules"] = rules;
-    return conversations.set_plan(request.session, plan.serialise());
+    change.plan = TRY(changed_plan(conversations, request));
+    change.rules = TRY(rules_of_step(workspace, database, book, request, change.plan));
+    return conversations.set_plan(request.session, change.plan.serialise());
   }));
-  return out;
+  return change;
+}
+
+Result<Plan> plan_of(const Workspace& workspace, std::string_view session) {
+  TRY(check_not_abbreviated(workspace, session));
+  return Plan::parse(
+      TRY(workspace.read_state<Conversations>([&](auto& table) { return table.plan(session); })));
 }
 
 }  // namespace bellek::steering

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "state/conversations.hpp"
-#include "steering/goal.hpp"
+#include "steering/conversation_state.hpp"
 #include "steering/plan.hpp"
-#include "workspace/output.hpp"
 #include "workspace/workspace.hpp"
 
+// A conversation's goal and plan: how the agent is reminded of them, and the commands that change them.
 namespace bellek::steering {
 
 struct GoalAndPlan {
@@ -19,26 +19,29 @@ struct GoalAndPlan {
 
 Result<GoalAndPlan> load_goal_and_plan(state::Conversations& conversations, std::string_view session);
 
-struct GoalRequest {
-  std::string session;
-  std::string action;  // set, done, clear, pause, resume or show; only a person may set
-  std::string text;    // the goal, or the reason for a pause
+struct GoalChange {
+  Goal goal;
+  bool is_known = false;  // a hook has heard of the conversation
 };
+// `event` is a GoalSet, which only a person may cause, or a GoalCommand.
+Result<GoalChange> change_goal(const Workspace& workspace, std::string_view session, const Event& event);
+// The conversation's latest goal, even if it is over.
+Result<std::optional<Goal>> goal_of(const Workspace& workspace, std::string_view session);
 
-Result<Output> run_goal(const Workspace& workspace, const GoalRequest& request);
-
-Json goal_data(const std::optional<state::Goal>& goal);
+enum class PlanAction : std::uint8_t { set, add, next, skip, clear, adopt };
 
 struct PlanRequest {
   std::string session;
-  std::string action;              // set, add, next, skip, clear, show or adopt
+  PlanAction action;
   std::vector<std::string> steps;  // for adopt, the other conversation's id
-  bool by_agent = false;           // so the rules that it prints reach the conversation
+  bool by_agent = false;           // so the rules that are returned reach the conversation
 };
 
-// Prints the stepper and, on moving to a step, the rules that the step cites or matches.
-Result<Output> run_plan(const Workspace& workspace, const PlanRequest& request);
-
-Json plan_data(const Plan& plan);
+struct PlanChange {
+  Plan plan;
+  std::string rules;  // that the current step cites or matches, as a model is shown them
+};
+Result<PlanChange> change_plan(const Workspace& workspace, const PlanRequest& request);
+Result<Plan> plan_of(const Workspace& workspace, std::string_view session);
 
 }  // namespace bellek::steering

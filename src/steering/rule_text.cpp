@@ -34,28 +34,6 @@ std::string cut_to(std::string_view text, size_t bytes, const AutoNote& rule) {
 
 constexpr size_t k_key_bytes = 240;
 
-Json data_of(const AutoNote& rule) {
-  return {{"key", rule.key},   {"importance", rule.importance},
-          {"when", rule.when}, {"path", rule.path},
-          {"line", rule.line}, {"text", rule.text}};
-}
-
-void list_rules(const Rulebook& book, Output& out) {
-  for (const AutoNote& rule : book.all()) {
-    if (book.find(rule.key) != &rule) continue;
-    out.data.push_back(data_of(rule));
-    out.line("[#{}] · {} · {}", rule.key, rule.importance, rule.when);
-  }
-}
-
-void add_pages(const Workspace& workspace, const std::vector<std::string>& paths, Output& out) {
-  const AutoNotes pages = refresh_pages_with_paths(workspace);
-  for (const AutoNote& page : pages.all()) {
-    if (std::ranges::any_of(paths, [&](const std::string& path) { return page.covers(path); }))
-      out.line("See also {}{}{}", page.path, page.when.empty() ? "" : " — ", page.when);
-  }
-}
-
 }  // namespace
 
 std::string render_note(const store::Project& project, const AutoNote& anchor) {
@@ -101,13 +79,19 @@ Result<Rules> unseen_rules(util::Database& database, const state::Context& conte
   return unseen;
 }
 
-Result<RuleText> give_rules(const store::Project& project, util::Database& database,
-                            const state::Context& context, const Rules& rules, size_t bytes) {
-  RuleText given = render_rules(project, rules, bytes);
+Result<> note_rules_given(util::Database& database, const state::Context& context, const Rules& rules,
+                          const RuleText& given) {
   for (const AutoNote* rule : rules) {
     if (!context.session.empty() && std::ranges::count(given.left, rule) == 0)
       TRY(state::OpenRules(database).set(context, {std::string(rule->key), util::hash(rule->text)}));
   }
+  return {};
+}
+
+Result<RuleText> give_rules(const store::Project& project, util::Database& database,
+                            const state::Context& context, const Rules& rules, size_t bytes) {
+  RuleText given = render_rules(project, rules, bytes);
+  TRY(note_rules_given(database, context, rules, given));
   return given;
 }
 
@@ -130,38 +114,33 @@ std::string no_such_rule(const Rulebook& book, std::string_view typed) {
                          : fmt::format("there is no rule [#{}]; the nearest is [#{}]", key, nearest);
 }
 
-Result<Output> show_rules(const Workspace& workspace, const std::vector<std::string>& keys,
-                          const fs::path& folder, const std::vector<std::string>& files) {
-  const store::Project& project = workspace.project();
-  const Rulebook book(project);
-  Output out{.data = Json::array()};
-  for (const AutoNote& rule : book.all()) {
-    if (!rule.problem.empty()) out.warn(fmt::format("{}:{}: {}", rule.path, rule.line, rule.problem));
-  }
-  if (keys.empty() && files.empty()) list_rules(book, out);
-  Rules wanted;
+Result<RuleLookup> look_up_rules(const Workspace& workspace, const Rulebook& book,
+                                 const std::vector<std::string>& keys, const fs::path& folder,
+                                 const std::vector<std::string>& files) {
+  RuleLookup found;
   for (const auto& key : keys) {
     if (const AutoNote* rule = book.find(key)) {
-      wanted.push_back(rule);
+      found.rules.push_back(rule);
     } else {
-      out.add_finding(no_such_rule(book, key));
+      found.unknown.push_back(no_such_rule(book, key));
     }
   }
   std::vector<std::string> paths;
   for (const auto& file : files) {
-    const auto place = place_of(project, folder / file);
+    const auto place = place_of(workspace.project(), folder / file);
     if (!place) return fail(Fault::invalid, "{} is outside the project", file);
     paths.push_back(place->path);
-    std::ranges::copy(book.for_file(place->path), std::back_inserter(wanted));
+    std::ranges::copy(book.for_file(place->path), std::back_inserter(found.rules));
   }
-  for (const AutoNote* rule : book.closure(wanted)) {
-    out.data.push_back(data_of(*rule));
-    out.line("{}{}", out.text.empty() ? "" : "\n", render_note(project, *rule));
+  found.rules = book.closure(found.rules);
+  if (paths.empty()) return found;
+
+  const AutoNotes pages = refresh_pages_with_paths(workspace);
+  for (const AutoNote& page : pages.all()) {
+    if (std::ranges::any_of(paths, [&](const std::string& path) { return page.covers(path); }))
+      found.pages.emplace_back(page.path, page.when);
   }
-  if (!paths.empty()) add_pages(workspace, paths, out);
-  if (out.text.empty() && !out.has_findings)
-    out.warn(files.empty() ? "there are no rules in " + project.store_name + "/rules/" : "no rule applies");
-  return out;
+  return found;
 }
 
 }  // namespace bellek::steering

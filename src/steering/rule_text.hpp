@@ -2,7 +2,6 @@
 
 #include "state/recall_log.hpp"
 #include "steering/rulebook.hpp"
-#include "workspace/output.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::steering {
@@ -20,6 +19,9 @@ RuleText render_rules(const store::Project& project, const Rules& rules, size_t 
 // Those of `rules`, and of the rules that they cite, that the context does not hold as they are now.
 Result<Rules> unseen_rules(util::Database& database, const state::Context& context, const Rulebook& book,
                            const Rules& rules);
+// Records that the context holds those of `rules` that `given` has room for. Call it in a transaction.
+Result<> note_rules_given(util::Database& database, const state::Context& context, const Rules& rules,
+                          const RuleText& given);
 // Renders `rules` and records that the context holds those that fit. Call it in a transaction.
 Result<RuleText> give_rules(const store::Project& project, util::Database& database,
                             const state::Context& context, const Rules& rules, size_t bytes);
@@ -30,9 +32,15 @@ std::string render_note(const store::Project& project, const AutoNote& anchor);
 // The pages of current truth that have `paths`, as they are now. They are saved for the hooks.
 AutoNotes refresh_pages_with_paths(const Workspace& workspace);
 
-// The rules of these keys and those for these files, typed in `folder`. With neither, it lists all.
-Result<Output> show_rules(const Workspace& workspace, const std::vector<std::string>& keys,
-                          const fs::path& folder, const std::vector<std::string>& files);
+struct RuleLookup {
+  Rules rules;                       // with those that they cite; they point into the rulebook
+  std::vector<std::string> unknown;  // for each key that finds no rule, why
+  std::vector<std::pair<std::string, std::string>> pages;  // about the files, each with its summary
+};
+// The rules of these keys, and the rules and pages for these files, which are typed in `folder`.
+Result<RuleLookup> look_up_rules(const Workspace& workspace, const Rulebook& book,
+                                 const std::vector<std::string>& keys, const fs::path& folder,
+                                 const std::vector<std::string>& files);
 
 // Why a key finds no rule.
 std::string no_such_rule(const Rulebook& book, std::string_view typed);

@@ -7,7 +7,6 @@
 #include "util/atomic_file.hpp"
 #include "util/environment.hpp"
 #include "util/hash.hpp"
-#include "workspace/own_operations.hpp"
 
 namespace bellek {
 namespace {
@@ -43,16 +42,16 @@ std::vector<fs::path> shell_marks(std::string_view session) {
   return marks;
 }
 
-Result<> mark_shell(const Event& event) {
+Result<> mark_shell(const Event& event, bool steers) {
   const fs::path own = folder_of(k_shells) / (name_of(event.session) + '.' + name_of(event.agent));
   if (!event.agent.empty()) {
     if (event.kind == EventKind::subagent_stop) std::remove(own.c_str());
-    // A call that plainly changes the course is denied, and never runs.
-    return event.runs_shell && !changes_course(event) ? leave(own, event.cwd) : Result<>();
+    // A call that plainly changes the plan or the goal is denied, and never runs.
+    return event.runs_shell && !steers ? leave(own, event.cwd) : Result<>();
   }
   // A subagent that was interrupted sends no event of its own.
   const bool is_alone = event.kind == EventKind::stop && !event.has_background_tasks;
-  if (is_alone || (event.runs_shell && changes_course(event))) {
+  if (is_alone || (event.runs_shell && steers)) {
     for (const fs::path& mark : shell_marks(event.session)) std::remove(mark.c_str());
   }
   return {};
@@ -77,11 +76,11 @@ Result<> mark_call(const Event& event) {
 
 }  // namespace
 
-Result<> leave_marks(const clients::Client& client, const Event& event) {
+Result<> leave_marks(const clients::Client& client, const Event& event, bool steers) {
   if (event.session.empty() || !event.cwd.is_absolute()) return {};
   const fs::path start = clients::starting_folder(client);
   TRY(mark_start(event, start.empty() ? event.cwd : start));
-  TRY(mark_shell(event));
+  TRY(mark_shell(event, steers));
   return mark_call(event);
 }
 

@@ -9,8 +9,9 @@
 // question that it answers is which project the caller belongs to.
 namespace bellek {
 
-// Leaves and removes the marks that an event calls for.
-Result<> leave_marks(const clients::Client& client, const clients::Event& event);
+// Leaves and removes the marks that an event calls for. `steers` says that it is a tool call which plainly
+// runs bellek to change the plan or the goal.
+Result<> leave_marks(const clients::Client& client, const clients::Event& event, bool steers);
 
 // Empty if no hook has heard of the conversation.
 fs::path marked_start(std::string_view session);

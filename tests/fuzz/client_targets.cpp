@@ -8,7 +8,7 @@
 #include "clients/shared/toml_text.hpp"
 #include "conversations/cap.hpp"
 #include "fuzz/targets.hpp"
-#include "steering/goal.hpp"
+#include "steering/conversation_state.hpp"
 #include "steering/orders.hpp"
 #include "steering/plan.hpp"
 #include "support/scratch.hpp"

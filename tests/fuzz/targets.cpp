@@ -29,19 +29,19 @@ std::vector<std::string> git_seeds() {
 
 // The real tools would act on whatever folder the input names, so this one only reads its arguments.
 void mcp_line(std::string_view bytes) {
-  using enum mcp::Parameter::Type;
-  static const std::vector<mcp::Tool> tools{
-      {"echo",
-       "",
-       true,
-       {{"text", string, "", true, {"a", "b"}},
-        {"list", array, ""},
-        {"n", integer, ""},
-        {"flag", boolean, ""}},
-       [](const mcp::Call& call) {
-         return Output{fmt::format("{} {} {} {}", call.text("text"), fmt::join(call.list("list"), " "),
-                                   call.number("n", 0), call.flag("flag"))};
-       }}};
+  static const commands::Operations operations{
+      {.name = "echo",
+       .parameters = {commands::text("TEXT", "", {"a", "b"}).required().in_tool("text"),
+                      commands::words("LIST", "").list_in_tool("list"),
+                      commands::number("--n", "").in_tool("n"), commands::flag("--flag", "").in_tool("flag")},
+       .run =
+           [](const commands::Call& call) {
+             return commands::Output{fmt::format("{} {} {} {}", call.text("TEXT"),
+                                                 fmt::join(call.list("LIST"), " "), call.number("--n", 0),
+                                                 call.has("--flag"))};
+           },
+       .tool = {"echo"}}};
+  static const std::vector<mcp::Tool> tools = mcp::tools_of(operations);
   const std::string reply = mcp::Server("0", tools).answer(std::string(bytes));
   require(reply.empty() || (reply.find('\n') == reply.size() - 1 && Json::accept(reply)), "one line of JSON");
 }

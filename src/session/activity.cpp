@@ -1,8 +1,8 @@
-#include "session/presence.hpp"
 
 #include <algorithm>
 
 #include "conversations/activity.hpp"
+#include "session/conversation.hpp"
 #include "state/activity.hpp"
 #include "store/secrets.hpp"
 #include "util/clock.hpp"
@@ -14,11 +14,7 @@ namespace bellek::session {
 namespace {
 
 using state::Activity;
-using state::Conversations;
-using state::Presence;
 
-// Most tool calls then write nothing.
-constexpr std::int64_t k_presence_seconds = 30;
 constexpr std::int64_t k_just_edited_seconds = std::int64_t{15} * 60;
 constexpr size_t k_answer_bytes = 8000;
 constexpr size_t k_line_bytes = 200;
@@ -36,26 +32,6 @@ bool is_rival(const state::Context& ours, const state::Context& theirs) {
 
 }  // namespace
 
-Presence presence_now(const HookCall& hook, Presence::Phase phase) {
-  return {hook.context.session, std::string(hook.client.name()),
-          worktree_of(hook.workspace.project(), hook.event.cwd).string(), util::now(), phase};
-}
-
-Presence::Phase note_presence(HookCall& hook, Presence::Phase phase) {
-  if (!hook.is_main_agent() && hook.event.kind != clients::EventKind::after_tool) return phase;
-  if (hook.context.session.empty()) return phase;
-  const auto before = hook.presence();
-  Presence now = before && !hook.is_main_agent() ? *before : presence_now(hook, phase);
-  now.seen_at = util::now();
-  const bool is_persons_prompt = hook.event.kind == clients::EventKind::prompt && !hook.event.from_machine;
-  if (before && before->phase > Presence::Phase::working && !is_persons_prompt) now.phase = before->phase;
-  if (!before || before->phase != now.phase || before->worktree != now.worktree ||
-      now.seen_at - before->seen_at >= k_presence_seconds) {
-    hook.write<Conversations>([&](auto& table) { return table.set_presence(now); });
-  }
-  return before ? before->phase : Presence::Phase::waiting;
-}
-
 void note_edits(HookCall& hook, const std::vector<Place>& files) {
   if (files.empty() || hook.context.session.empty()) return;
   hook.write<Activity>([&](Activity& activity) -> Result<> {
@@ -64,11 +40,12 @@ void note_edits(HookCall& hook, const std::vector<Place>& files) {
   });
 }
 
-void note_end_of_turn(HookCall& hook, std::string_view aside) {
+void note_end_of_turn(HookCall& hook) {
   if (!hook.is_main_agent()) return;
+  const std::string& aside = hook.reply.notice;
   std::string outcome = outcome_of(hook.event.answer);
   if (!aside.empty()) outcome += fmt::format("{}({})", outcome.empty() ? "" : " ", aside);
-  const Presence by = presence_now(hook, Presence::Phase::waiting);
+  const state::Presence by = presence_of(hook, steering::Phase::waiting);
   hook.write<Activity>([&](Activity& activity) { return activity.end_turn(by, outcome); });
 }
 

@@ -5,11 +5,11 @@
 
 #include "util/result.hpp"
 
-namespace bellek {
+namespace bellek::commands {
 
 using Json = nlohmann::ordered_json;
 
-// What an operation has to say. A front end prints the text or the data.
+// An operation's result in the two forms that people and programs read. A front end prints one of them.
 struct Output {
   std::string text;
   Json data = Json::object();
@@ -21,6 +21,9 @@ struct Output {
     text += fmt::format(format, std::forward<Args>(args)...) + '\n';
   }
   void warn(std::string_view message) { aside += fmt::format("bellek: {}\n", message); }
+  void warn(const std::vector<std::string>& messages) {
+    for (const std::string& message : messages) warn(message);
+  }
   // Takes in all of a step's output but its data.
   void append(const Output& step) {
     text += step.text;
@@ -43,4 +46,4 @@ inline std::string compact(const Json& data) {
   return data.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-}  // namespace bellek
+}  // namespace bellek::commands

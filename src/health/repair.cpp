@@ -1,63 +1,29 @@
-#include "health/doctor.hpp"
+#include "health/repair.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "conversations/activity.hpp"
 #include "encoder/install.hpp"
-#include "health/checks.hpp"
 #include "health/maintenance.hpp"
 #include "health/recovery.hpp"
-#include "health/setup.hpp"
 #include "health/state_repair.hpp"
 #include "learning/generated_blocks.hpp"
 #include "learning/store_writer.hpp"
 #include "store/secrets.hpp"
 #include "util/atomic_file.hpp"
 #include "util/text.hpp"
-#include "workspace/own_operations.hpp"
 
 namespace bellek::health {
 namespace {
 
-constexpr std::array k_level_names = {"ok", "note", "problem"};
-// `status` keeps to one screen however many pages are at fault.
-constexpr std::ptrdiff_t k_status_lines_per_subject = 3;
-
 constexpr size_t k_shown_bytes = 200;
-
-bool is_problem(const Check& check) {
-  return check.level == Check::Level::problem;
-}
-
-void add_checks(Output& out, const Workspace& workspace, const std::vector<Check>& checks,
-                std::ptrdiff_t lines_per_subject) {
-  out.data["healthy"] = std::ranges::none_of(checks, is_problem);
-  out.data["checks"] = Json::array();
-  for (auto check = checks.begin(); check != checks.end(); ++check) {
-    const char* level = k_level_names.at(static_cast<size_t>(check->level));
-    out.data["checks"].push_back({{"subject", check->subject},
-                                  {"level", level},
-                                  {"message", check->message},
-                                  {"remedy", check->remedy}});
-    const auto earlier = std::ranges::count(checks.begin(), check, check->subject, &Check::subject);
-    if (earlier == lines_per_subject)
-      out.line("{:<8} {:<9} and more; run `bellek doctor`", level, check->subject);
-    if (earlier >= lines_per_subject) continue;
-    out.line("{:<8} {:<9} {}", level, check->subject, check->message);
-    if (!check->remedy.empty()) out.line("{:<18} → {}", "", check->remedy);
-  }
-  out.data["failures"] = Json::object();
-  for (const auto& failure : workspace.failures().read())
-    out.data["failures"][std::string(state::name_of(failure.kind))] = failure.count;
-}
 
 class Mender {
  public:
-  Mender(const Workspace& workspace, const util::Progress& progress, Output& out)
-      : m_workspace(workspace), m_progress(progress), m_out(out) {}
+  Mender(const Workspace& workspace, const clients::OwnOperations& operations, const util::Progress& progress)
+      : m_workspace(workspace), m_operations(operations), m_progress(progress) {}
 
-  void run() {
+  Repairs run() {
     const store::Project& project = m_workspace.project();
     util::remove_abandoned_temporaries(project.root);
     const store::Listing listing = m_workspace.list_pages();
@@ -69,7 +35,7 @@ class Mender {
     for (const auto& change : learning::review_blocks(project, listing).changes) {
       if (change.contents)
         report(learning::write_block(change), "the list of pages in " + project.display(change.file));
-      for (const auto& notice : change.notices) m_out.warn(notice);
+      for (const auto& notice : change.notices) m_repairs.warnings.push_back(notice);
     }
     mend_model();
     mend_state();
@@ -79,21 +45,22 @@ class Mender {
     mend_hooks();
     const bool had_failures = !m_workspace.failures().read().empty();
     if (const auto indexed = index_now(m_workspace, false, m_progress); !indexed)
-      m_out.add_finding(indexed.error().message);
-    if (!had_failures || m_out.has_findings) return;
-    m_workspace.failures().clear();
-    report(Result<>(), "the count of failures, now 0");
+      m_repairs.faults.push_back(indexed.error().message);
+    if (had_failures && m_repairs.faults.empty()) {
+      m_workspace.failures().clear();
+      m_repairs.fixed.emplace_back("the count of failures, now 0");
+    }
+    return std::move(m_repairs);
   }
 
  private:
   template <typename T>
   void report(const Result<T>& result, const std::string& what) {
-    if (!result) {
-      m_out.add_finding(result.error().message);
-      return;
+    if (result) {
+      m_repairs.fixed.push_back(what);
+    } else {
+      m_repairs.faults.push_back(result.error().message);
     }
-    m_out.line("{:<8} {}", "fixed", what);
-    m_out.data["fixed"].push_back(what);
   }
 
   // A model that was never downloaded stays so: the person may have chosen that.
@@ -119,7 +86,7 @@ class Mender {
 
   void mend_losses() {
     const auto restored = restore_lost_entries(m_workspace);
-    if (!restored) m_out.add_finding(restored.error().message);
+    if (!restored) m_repairs.faults.push_back(restored.error().message);
     for (const auto& [id, file, text] : restored.value_or(std::vector<store::NewEntry>())) {
       report(restored,
              fmt::format("restored a lost entry to {}/{}: {}", m_workspace.project().store_name, file,
@@ -134,38 +101,28 @@ class Mender {
     using enum clients::Binding::State;
     const fs::path& root = m_workspace.project().root;
     for (const auto* client : clients::all_clients()) {
-      const auto binding = clients::inspect(*client, root, own_operations());
+      const auto binding = clients::inspect(*client, root, m_operations);
       if (binding.state != partly && binding.state != program_missing) continue;
       const auto scope = util::is_within(binding.file, root) ? clients::Scope::project : clients::Scope::user;
-      const auto done = setup_hooks(root, {.clients = {client}, .scope = scope});
-      if (done) m_out.append(*done);
+      for (ClientSetup& setup : setup_hooks(root, {.clients = {client}, .scope = scope}, m_operations)) {
+        for (const Error& error : std::exchange(setup.report.errors, {}))
+          m_repairs.faults.push_back(error.message);
+        if (!setup.report.changes.empty()) m_repairs.reconnected.push_back(std::move(setup));
+      }
     }
   }
 
   const Workspace& m_workspace;
+  const clients::OwnOperations& m_operations;
   const util::Progress& m_progress;
-  Output& m_out;
+  Repairs m_repairs;
 };
 
 }  // namespace
 
-Result<Output> status(const Workspace& workspace) {
-  Output out;
-  add_checks(out, workspace, run_checks(workspace, Depth::quick), k_status_lines_per_subject);
-  // The checks have said why, if the state cannot be read.
-  const Output agents = conversations::live_agents(workspace).value_or(Output{.data = Json::array()});
-  out.data["agents"] = agents.data;
-  if (!agents.text.empty()) out.text += fmt::format("\nAgents\n{}", agents.text);
-  return out;
-}
-
-Result<Output> doctor(const Workspace& workspace, bool fix, const util::Progress& progress) {
-  Output out;
-  if (fix) Mender(workspace, progress, out).run();
-  const auto checks = run_checks(workspace, Depth::thorough);
-  add_checks(out, workspace, checks, PTRDIFF_MAX);
-  out.has_findings = out.has_findings || std::ranges::any_of(checks, is_problem);
-  return out;
+Repairs repair(const Workspace& workspace, const clients::OwnOperations& operations,
+               const util::Progress& progress) {
+  return Mender(workspace, operations, progress).run();
 }
 
 }  // namespace bellek::health

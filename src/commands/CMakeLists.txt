@@ -1,0 +1,1 @@
+layer(commands USES session health WITH_JSON)
