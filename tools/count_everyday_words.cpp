@@ -6,12 +6,11 @@
 // PROMPTS.json is a list of strings. The chores are fewer, and count three times each.
 
 #include <map>
+#include <nlohmann/json.hpp>
 #include <set>
 
-#include <nlohmann/json.hpp>
-
-#include "search/lexicon.hpp"
 #include "search/query.hpp"
+#include "search/word_lists.hpp"
 #include "util/files.hpp"
 #include "util/text.hpp"
 

@@ -28,6 +28,12 @@ struct FileLinks {
 };
 
 // Resolves the imports and references of every file of the tree.
+//
+// It first builds a Catalog of all definitions, by name, package and owner. Then it resolves the files on
+// several threads. Modules finds the file or package that an import names, by the manifests of the language.
+// Names follows a reference's route step by step, through scopes, imports, declared types and base types, as
+// the language's Linking directs. Where those rules give no answer, the name alone may give a guess. Each
+// Target says which of these happened, so that no output sounds surer than it is.
 std::vector<FileLinks> link(const SourceTree& tree);
 
 }  // namespace bellek::code

@@ -4,10 +4,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "code/deadline.hpp"
 #include "code/facts.hpp"
 #include "code/language.hpp"
 #include "code/node.hpp"
+#include "code/syntax_tree.hpp"
 
 namespace bellek::code {
 

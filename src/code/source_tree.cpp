@@ -3,6 +3,22 @@
 #include "util/paths.hpp"
 
 namespace bellek::code {
+namespace {
+
+void drop_literals(util::JsonNode& node) {
+  std::erase_if(node.items,
+                [](const util::JsonNode& item) { return item.kind == util::JsonNode::Kind::literal; });
+  for (util::JsonNode& item : node.items) drop_literals(item);
+}
+
+}  // namespace
+
+util::JsonNode SourceTree::read_json(std::string_view path) const {
+  auto parsed = util::parse_json_tree(read(path).value_or(""));
+  if (!parsed || !parsed->root) return {};
+  drop_literals(*parsed->root);
+  return std::move(*parsed->root);
+}
 
 void SourceTree::add(const File& file) {
   const auto id = static_cast<Id>(m_files.size());

@@ -9,6 +9,7 @@
 
 #include "code/facts.hpp"
 #include "code/language.hpp"
+#include "util/json_tree.hpp"
 
 namespace bellek::code {
 
@@ -39,6 +40,8 @@ class SourceTree {
   std::vector<Id> named(std::string_view name) const;
   // The folder as a view that lasts; nothing if no parsed file lies below it.
   std::optional<std::string_view> folder(std::string_view path) const;
+  // A JSON manifest, without its numbers, booleans and nulls. It is empty if the file is missing or broken.
+  util::JsonNode read_json(std::string_view path) const;
 
   ReadFile read;
   // The folder of each repository, as the tree names it and as the system does.

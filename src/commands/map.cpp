@@ -59,7 +59,7 @@ Json data_of(const CodeView& view, const map::RankedFile& ranked) {
   const Atlas& atlas = view.atlas();
   const Id file = ranked.file;
   Json data{{"path", atlas.path(file)},
-            {"lines", atlas.standing(file).summary.lines},
+            {"lines", atlas.traits(file).summary.lines},
             {"commits", atlas.recent_commits(file)},
             {"importers", Json::array()},
             {"symbols", Json::array()},
@@ -92,7 +92,8 @@ Json list_of(const CodeView& view, const std::vector<Item>& items) {
 
 Result<Output> overview(const Call& call) {
   const bool has_task = !util::trim(call.text("--for")).empty();
-  const auto atlas = Atlas::load(TRY(scope_of(call)), has_task ? Atlas::Detail::history : Atlas::Detail::activity);
+  const auto atlas =
+      Atlas::load(TRY(scope_of(call)), has_task ? Atlas::Detail::commits : Atlas::Detail::activity);
   const size_t limit = std::min(call.number("--limit", SIZE_MAX),
                                 call.wants_data ? SIZE_MAX : map::files_within(budget_of(call)));
   const map::Overview overview = map::overview_of(atlas, call.text("--for"), limit);
@@ -222,7 +223,7 @@ Result<Output> blast(const Call& call) {
     return fail(Fault::misuse, "blast needs either target or diff");
   const bool is_diff = call.has("--diff") || call.has("REVISION");
   if (!is_diff && !call.has("TARGET")) return fail(Fault::misuse, "blast needs a file, a symbol or --diff");
-  const auto atlas = Atlas::load(TRY(scope_of(call)), Atlas::Detail::history);
+  const auto atlas = Atlas::load(TRY(scope_of(call)), Atlas::Detail::commits);
   CodeView view(atlas);
   if (!is_diff) return blast_of_name(view, call, call.text("TARGET"));
   if (call.has("REVISION")) return blast_of_diff(view, call, call.text("REVISION"));

@@ -1,7 +1,7 @@
 #include "commands/operation.hpp"
 
 #include "learning/store_writer.hpp"
-#include "store/scaffold.hpp"
+#include "store/project.hpp"
 #include "util/console.hpp"
 
 namespace bellek::commands {

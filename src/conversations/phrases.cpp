@@ -54,13 +54,6 @@ bool is_code_name(std::string_view word) {
   return has_parts && numbers <= 2;
 }
 
-size_t sentence_end(std::string_view text) {
-  for (size_t at = 0; (at = text.find_first_of(".!?\n", at)) != std::string_view::npos; ++at) {
-    if (text[at] == '\n' || at + 1 == text.size() || text[at + 1] == ' ') return at + 1;
-  }
-  return text.size();
-}
-
 bool has_cue(std::string_view text, std::span<const std::string_view> cues) {
   const std::string lower = util::ascii_lower(text);
   return std::ranges::any_of(cues, [&](auto cue) { return util::contains(lower, cue); });
@@ -79,13 +72,10 @@ void for_each_code_name(std::string_view text, const std::function<void(std::str
 std::vector<std::string_view> decisions_in(std::string_view text) {
   std::vector<std::string_view> found;
   if (!has_cue(text, k_decision_cues)) return found;
-  while (!text.empty()) {
-    const size_t end = sentence_end(text);
-    const std::string_view sentence = util::trim(text.substr(0, end));
+  for (const std::string_view sentence : util::sentences(text)) {
     const bool states = !sentence.ends_with('?') && !sentence.ends_with(':') && !sentence.ends_with("**");
     if (states && sentence.size() <= k_longest_sentence && has_cue(sentence, k_decision_cues))
       found.push_back(sentence);
-    text.remove_prefix(end);
   }
   return found;
 }

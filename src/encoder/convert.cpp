@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "encoder/architecture.hpp"
-#include "encoder/convert_tokenizer.hpp"
 #include "encoder/model_file.hpp"
 
 namespace bellek::encoder {

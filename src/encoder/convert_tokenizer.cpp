@@ -1,9 +1,8 @@
-#include "encoder/convert_tokenizer.hpp"
-
 #include <algorithm>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "encoder/convert.hpp"
 #include "encoder/tokenizer.hpp"
 #include "util/text.hpp"
 

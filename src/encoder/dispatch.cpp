@@ -1,8 +1,7 @@
-#include "encoder/dispatch.hpp"
-
 #include <algorithm>
 
 #include "encoder/encoder.hpp"
+#include "encoder/network.hpp"
 #include "util/environment.hpp"
 #include "util/process.hpp"
 

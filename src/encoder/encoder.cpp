@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "encoder/dispatch.hpp"
 #include "encoder/network.hpp"
 
 namespace bellek::encoder {

@@ -17,9 +17,18 @@ using Vector = std::array<float, k_dimensions>;  // of unit length
 class ModelFile;
 struct Kernels;
 
-// Turns text into vectors with an installed model. Text may be any bytes. Threads may share an
-// Encoder, and copies share its mapping. Damage that open() cannot see, and verify() can, gives
-// wrong vectors but no crash and no NaN.
+// Turns text into vectors with an installed model, on the processor and with no other runtime.
+//
+// install() downloads a publisher's files and converts them once, into a file of 8-bit weights that is laid
+// out as the kernels read it (format.hpp). open() only maps that file, so a cold process can embed a prompt
+// within milliseconds. A text then passes through:
+//
+// 1. Tokenizer, which gives the publisher's token ids, by byte pairs or by unigrams.
+// 2. run_network(), the transformer's forward pass, which can share one text among threads.
+// 3. Kernels, the arithmetic, which is compiled once for each instruction set and chosen at run time.
+//
+// Text may be any bytes. Threads may share an Encoder, and copies share its mapping. Damage that open()
+// cannot see, and verify() can, gives wrong vectors but no crash and no NaN.
 class Encoder {
  public:
   struct Embedded {

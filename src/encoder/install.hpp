@@ -13,4 +13,8 @@ Result<> install(const Model& model, const util::Progress& progress);
 // Reads the whole converted file against its checksum: Fault::missing or Fault::damaged.
 Result<> verify(const Model& model);
 
+// Brings the model's files into `folder` and checks them, going on from what an earlier call left
+// there. The caller keeps other processes out.
+Result<> download(const Model& model, const fs::path& folder, const util::Progress& progress);
+
 }  // namespace bellek::encoder

@@ -1,6 +1,7 @@
 #include "encoder/network.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <numeric>
 
@@ -194,6 +195,7 @@ Vector to_unit_length(Vector vector) {
 
 Vector run_network(const ModelFile& model, const Kernels& kernels, std::span<const std::uint32_t> tokens,
                    unsigned threads) {
+  assert(!tokens.empty() && tokens.size() <= model.header().token_limit);
   threads = std::clamp<unsigned>(threads, 1, k_slices);
   const Pass pass(model, kernels, tokens);
   std::vector<Workspace> spaces;

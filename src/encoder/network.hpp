@@ -10,4 +10,7 @@ namespace bellek::encoder {
 Vector run_network(const ModelFile& model, const Kernels& kernels, std::span<const std::uint32_t> tokens,
                    unsigned threads);
 
+// The kernels of instruction_set(); null on an x86-64 processor without even SSSE3.
+const Kernels* chosen_kernels();
+
 }  // namespace bellek::encoder

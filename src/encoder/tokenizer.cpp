@@ -1,6 +1,7 @@
 #include "encoder/tokenizer.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "util/text.hpp"
 
@@ -45,6 +46,7 @@ Tokens Tokenizer::encode(std::string_view text) const {
 }
 
 Tokens Tokenizer::encode_head(std::string_view text, size_t limit) const {
+  assert(limit >= 2);
   const size_t wanted = limit - 2;
   for (size_t window = (wanted + k_untrusted_tokens) * k_usual_token_size;; window *= 2) {
     Tokens tokens = encode_bare(util::head(text, window));
@@ -56,6 +58,7 @@ Tokens Tokenizer::encode_head(std::string_view text, size_t limit) const {
 }
 
 Tokens Tokenizer::encode_ends(std::string_view text, size_t limit) const {
+  assert(limit >= 2);
   const size_t wanted = limit - 2;
   const size_t from_tail = wanted / 2;
   const size_t from_head = wanted - from_tail;

@@ -4,6 +4,8 @@
 
 #include "util/files.hpp"
 
+// What can be learned about a repository by reading git's own files (see gitrepository-layout). Hooks may
+// call these functions, because none starts a child process.
 namespace bellek::git {
 
 // A working tree and where its repository lives.
@@ -15,16 +17,26 @@ struct Checkout {
 
   // The first working tree, if this is a linked one of a repository that has one.
   std::optional<fs::path> main_root() const;
-  // The id at HEAD, if plain files hold it; only git knows one that is packed, or that there is none.
+  // The id of the commit at HEAD, if plain files hold it. Nothing if the branch is packed or has no commit.
   std::optional<std::string> loose_head() const;
 };
 
-// The checkout that holds `folder`, an absolute path. It reads git's files itself (see
-// gitrepository-layout), because hooks may not wait for a child process.
+// The checkout that holds `folder`, an absolute path.
 std::optional<Checkout> find_checkout(const fs::path& folder);
 
-// A folder that no commit can take anything from, for the temporary file with which `file` is replaced.
-// Empty outside git.
+// A folder inside `.git` for the temporary file with which `file` is replaced, so that a leftover is never
+// committed. It is empty outside git.
 fs::path temporary_folder_for(const fs::path& file);
+
+// Whether a file's contents are in the index and HEAD has moved since it was written. That is what a
+// commit of it leaves; staging it and then committing only other paths would too.
+bool seems_committed(const fs::path& file);
+
+// In a sparse checkout a file that is missing may well be in the repository. It is not gone, and a new file
+// in its place would replace it at the next commit.
+bool is_sparse(const Checkout& checkout);
+
+// Whether `file`, an absolute path, is missing and would be left out of its checkout if it were tracked.
+bool is_left_out(const fs::path& file);
 
 }  // namespace bellek::git

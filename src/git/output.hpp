@@ -2,10 +2,10 @@
 
 #include "git/repository.hpp"
 
-// What git prints, given the options that Repository passes. Any bytes give some answer.
+// Parsers for what git prints, given the options that Repository passes. They accept any bytes.
 namespace bellek::git {
 
-// The parts that are not empty.
+// Splits the output, and drops the empty parts.
 std::vector<std::string_view> fields(std::string_view output, char separator = '\0');
 
 void parse_log(std::string_view output, std::vector<Commit>& commits);

@@ -11,7 +11,7 @@
 
 namespace bellek::git {
 
-// In seconds; what to take off a time for clocks that differ, and commits that were rebased with their dates.
+// Seconds to subtract from the start of a search by date, since clocks differ and a rebase keeps old dates.
 inline constexpr std::int64_t k_clock_slack = std::int64_t{2} * 24 * 3600;
 
 struct ListedFile {
@@ -46,13 +46,13 @@ class Repository {
  public:
   explicit Repository(fs::path root) : m_root(std::move(root)) {}
 
-  // What is tracked, or else not ignored. A listed file may have been deleted.
+  // The files that are tracked or not ignored. A listed file may have been deleted.
   Result<std::vector<ListedFile>> files() const;
   // The commit that a revision names; Fault::missing if there is none, as before the first commit.
   Result<std::string> resolve(std::string_view revision) const;
-  // The newest ancestors of a commit but merges, itself included, each as "time id parent".
+  // The newest ancestors of a commit, itself included and merges left out, each as "time id parent".
   Result<std::vector<std::string>> ancestors(const std::string& commit, size_t limit) const;
-  // In the order of `ids`.
+  // The message and paths of each commit, in the order of `ids`.
   Result<std::vector<Commit>> commits(std::span<const std::string> ids) const;
   // The tracked files that differ from HEAD.
   Result<std::vector<std::string>> modified() const;
@@ -78,8 +78,8 @@ class Repository {
   // The newest commit of HEAD that changed a file; Fault::missing if none did.
   Result<std::string> last_change(const std::string& path) const;
 
-  // The ids that the messages of HEAD's commits since then say were reverted, newest first, each after the id
-  // of the commit that says so.
+  // The reverts among HEAD's commits since a time, newest first. Each is a pair of the reverting commit's id
+  // and the id that its message names.
   Result<std::vector<std::pair<std::string, std::string>>> reverts(std::int64_t since) const;
 
   // The value that git itself would use, from any file or variable; Fault::missing if it is not set.

@@ -6,7 +6,7 @@
 #include "git/checkout.hpp"
 #include "health/recovery.hpp"
 #include "learning/store_writer.hpp"
-#include "store/privacy.hpp"
+#include "store/sources.hpp"
 #include "util/text.hpp"
 
 namespace bellek::health {

@@ -5,9 +5,9 @@
 
 #include "encoder/install.hpp"
 #include "health/recovery.hpp"
+#include "recall/pruning.hpp"
 #include "recall/searcher.hpp"
 #include "recall/staleness.hpp"
-#include "recall/upkeep.hpp"
 #include "steering/rule_text.hpp"
 #include "store/caches.hpp"
 #include "util/atomic_file.hpp"

@@ -3,7 +3,7 @@
 
 #include "health/recovery.hpp"
 #include "learning/store_writer.hpp"
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "util/diff.hpp"
 #include "util/text.hpp"
 
@@ -95,7 +95,7 @@ std::vector<store::PageFile> files_with_repeats(const store::Project& project,
                                                 const store::Listing& listing) {
   std::vector<store::PageFile> files;
   std::ranges::copy_if(listing.pages, std::back_inserter(files), [&](const store::PageFile& file) {
-    if (!store::is_history(file.kind) || !project.is_in_store(file.path)) return false;
+    if (!store::has_entries(file.kind) || !project.is_in_store(file.path)) return false;
     const std::string text = store::read_page(project, file.path, file.kind).value_or("");
     return (repeats_an_end(text) && without_repeats(file, text) != text) || has_revived(file, text);
   });

@@ -4,7 +4,7 @@
 
 #include "learning/candidate.hpp"
 #include "state/review_log.hpp"
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "workspace/workspace.hpp"
 
 // state.db keeps a copy of each entry of history until a branch holds it. When an entry is in no working tree

@@ -6,7 +6,7 @@
 #include "git/checkout.hpp"
 #include "learning/generated_blocks.hpp"
 #include "map/operations.hpp"
-#include "store/scaffold.hpp"
+#include "store/project.hpp"
 #include "util/environment.hpp"
 #include "util/process.hpp"
 

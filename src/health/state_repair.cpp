@@ -97,7 +97,7 @@ std::vector<OrphanedState> orphaned_states(const Workspace& workspace) {
   const auto checkout = git::find_checkout(project.root);
   if (!checkout) return {};
   auto folders = store::all_state_dirs(*checkout);
-  if (store::is_sealed(project.store() / "local")) folders.push_back(project.store() / "local");
+  if (store::was_made_here(project.store() / "local")) folders.push_back(project.store() / "local");
   std::erase(folders, project.state_dir);
 
   std::vector<OrphanedState> orphans;

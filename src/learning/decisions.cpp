@@ -4,8 +4,8 @@
 
 #include "learning/similar_notes.hpp"
 #include "learning/targets.hpp"
-#include "store/privacy.hpp"
 #include "store/secrets.hpp"
+#include "store/sources.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"
 #include "workspace/places.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "store/invariants.hpp"
+#include "store/page.hpp"
 #include "store/provenance.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"

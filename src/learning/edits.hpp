@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "learning/candidate.hpp"
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "store/project.hpp"
 
 namespace bellek::learning {

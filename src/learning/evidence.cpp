@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "git/sparse.hpp"
+#include "git/checkout.hpp"
 #include "util/files.hpp"
 #include "util/pattern.hpp"
 #include "util/text.hpp"

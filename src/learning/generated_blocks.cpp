@@ -4,14 +4,14 @@
 #include <utility>
 
 #include "clients/client.hpp"
+#include "git/checkout.hpp"
 #include "git/repository.hpp"
-#include "git/sparse.hpp"
 #include "learning/block_authors.hpp"
 #include "store/agents.hpp"
-#include "store/privacy.hpp"
+#include "store/project.hpp"
 #include "store/rules.hpp"
-#include "store/scaffold.hpp"
 #include "store/secrets.hpp"
+#include "store/sources.hpp"
 #include "store/wiki_index.hpp"
 #include "util/environment.hpp"
 #include "util/hash.hpp"

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "store/secrets.hpp"
 #include "util/hash.hpp"
 #include "util/pattern.hpp"

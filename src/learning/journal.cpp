@@ -34,7 +34,7 @@ std::string earlier_outcome(const Workspace& workspace, std::string_view text) {
   const auto is_retired = [&](const recall::Hit& hit) {
     const std::string own = store::EntryMarks::parse(hit.marks()).outcome;
     return hit.page().expired || own == "replaced" ||
-           (store::is_history(hit.page().kind) && outcomes.of(hit) == "rejected");
+           (store::has_entries(hit.page().kind) && outcomes.of(hit) == "rejected");
   };
   for (const auto& note : Claim(searcher, std::string(text)).similar_notes(workspace.project(), is_retired)) {
     if (note.says_it() && note.shared_words >= k_repeat_share)

@@ -7,8 +7,8 @@
 #include "learning/journal.hpp"
 #include "learning/purge.hpp"
 #include "learning/store_writer.hpp"
+#include "recall/pruning.hpp"
 #include "recall/searcher.hpp"
-#include "recall/upkeep.hpp"
 #include "state/review_log.hpp"
 #include "util/text.hpp"
 
@@ -40,7 +40,7 @@ std::vector<Found> find_entries(const Workspace& workspace, const std::function<
   const store::Project& project = workspace.project();
   std::vector<Found> matches;
   for (const auto& file : workspace.list_pages().pages) {
-    if (!store::is_history(file.kind) || !project.is_in_store(file.path)) continue;
+    if (!store::has_entries(file.kind) || !project.is_in_store(file.path)) continue;
     Found found{file, store::read_page(project, file.path, file.kind).value_or("")};
     for (auto& entry : store::parse_entries(file.path, found.text, file.kind)) {
       found.entry = std::move(entry);

@@ -4,9 +4,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "git/sparse.hpp"
+#include "git/checkout.hpp"
 #include "learning/terse.hpp"
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"
 #include "util/diff.hpp"
@@ -33,7 +33,7 @@ class PageLinter {
         check_expiry(claim, conditions);
       }
     }
-    if (store::is_history(m_file.kind) && store::may_hold_stub(m_text)) check_redactions();
+    if (store::has_entries(m_file.kind) && store::may_hold_stub(m_text)) check_redactions();
     if (m_file.kind == store::Kind::rule) check_rules();
     if (m_file.kind == store::Kind::memory || m_file.kind == store::Kind::decision) check_style();
     std::ranges::stable_sort(m_problems, {}, &Problem::line);
@@ -93,9 +93,9 @@ class PageLinter {
     for (const auto& expiry : store::expiries(claim)) {
       if (const auto condition = recall::Condition::parse(expiry.when); !condition)
         add(expiry.first_line, "expires_when: " + condition.error().message);
-      const std::string reason = store::is_history(m_file.kind) ? "" : conditions.staleness(expiry);
+      const std::string reason = store::has_entries(m_file.kind) ? "" : conditions.staleness(expiry);
       if (!reason.empty()) add(expiry.first_line, "stale: " + reason, true);
-      const std::string doubt = store::is_history(m_file.kind) ? "" : conditions.doubt_about(expiry);
+      const std::string doubt = store::has_entries(m_file.kind) ? "" : conditions.doubt_about(expiry);
       if (!doubt.empty()) add(expiry.first_line, "expires_when: " + doubt, true);
     }
   }

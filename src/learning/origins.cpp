@@ -8,7 +8,7 @@
 #include "recall/conditions.hpp"
 #include "recall/staleness.hpp"
 #include "store/agents.hpp"
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "store/page.hpp"
 #include "store/provenance.hpp"
 #include "store/secrets.hpp"

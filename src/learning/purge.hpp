@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::learning {

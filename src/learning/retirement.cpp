@@ -4,9 +4,9 @@
 #include "learning/edits.hpp"
 #include "learning/similar_notes.hpp"
 #include "learning/targets.hpp"
-#include "store/invariants.hpp"
-#include "store/privacy.hpp"
+#include "store/page.hpp"
 #include "store/rules.hpp"
+#include "store/sources.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"
 

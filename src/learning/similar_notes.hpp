@@ -2,7 +2,7 @@
 
 #include "recall/passages.hpp"
 #include "recall/searcher.hpp"
-#include "store/history.hpp"
+#include "store/entries.hpp"
 
 // Finds the notes that say what a claim says.
 namespace bellek::learning {

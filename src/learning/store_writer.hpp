@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "workspace/workspace.hpp"
 
 namespace bellek::learning {

@@ -38,7 +38,7 @@ Atlas Atlas::load(Scope scope, Detail detail) {
   const std::uint64_t key = key_of_tree(atlas.m_scope, atlas.m_listing);
   util::SideTask changes([&] {
     commits_and_notes.wait();
-    for (std::uint32_t root = 0; root < atlas.m_histories.size(); ++root) {
+    for (std::uint32_t root = 0; root < atlas.m_commit_logs.size(); ++root) {
       atlas.load_changes(root);
       if (detail == Detail::activity) atlas.load_uncommitted(root, key);
     }
@@ -56,7 +56,8 @@ Atlas Atlas::load(Scope scope, Detail detail) {
 void Atlas::load_commits_and_notes(Detail detail) {
   if (detail == Detail::links) return;
   for (const Root& root : m_scope.roots)
-    m_histories.emplace_back(root, detail == Detail::history ? History::Depth::all : History::Depth::recent);
+    m_commit_logs.emplace_back(root,
+                               detail == Detail::commits ? CommitLog::Depth::all : CommitLog::Depth::recent);
   m_notes = Notes(m_scope);
 }
 
@@ -75,7 +76,7 @@ Id Atlas::find(std::string_view path) const {
 }
 
 bool Atlas::is_mapped(Id id) const {
-  const code::Summary& summary = standing(id).summary;
+  const code::Summary& summary = traits(id).summary;
   return file(id).language != nullptr && !file(id).is_generated && !summary.is_generated &&
          summary.skipped == code::Summary::Skipped::no;
 }
@@ -149,7 +150,7 @@ std::string Atlas::build_graph() const {
 
 void Atlas::name_skipped() {
   for (Id id = 0; id < size(); ++id) {
-    const auto skipped = standing(id).summary.skipped;
+    const auto skipped = traits(id).summary.skipped;
     if (skipped == code::Summary::Skipped::too_slow)
       m_listing.skipped.push_back(path(id) + ": too slow to parse");
     if (skipped == code::Summary::Skipped::binary && !file(id).is_generated)
@@ -162,7 +163,7 @@ void Atlas::name_skipped() {
 
 void Atlas::load_changes(std::uint32_t root) {
   const std::string& prefix = m_scope.roots[root].prefix;
-  const auto& commits = m_histories[root].commits();
+  const auto& commits = m_commit_logs[root].commits();
   for (std::uint32_t age = 0; age < commits.size(); ++age) {
     const auto& [is_recent, paths] = commits[age];
     Change& change = m_changes.emplace_back(Change{age, is_recent, paths.size()});
@@ -178,8 +179,8 @@ void Atlas::load_changes(std::uint32_t root) {
 // The same files on the same commit differ from it in the same way, so git is asked once.
 void Atlas::load_uncommitted(std::uint32_t root, std::uint64_t key) {
   const Root& at = m_scope.roots[root];
-  if (m_histories[root].head().empty()) return;
-  key = util::hash(m_histories[root].head(), key);
+  if (m_commit_logs[root].head().empty()) return;
+  key = util::hash(m_commit_logs[root].head(), key);
   auto saved = util::load_cache(at.own_file("modified"), key);
   if (!saved) {
     const auto paths = git::Repository(at.folder).modified();

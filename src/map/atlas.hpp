@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
+#include "map/commit_log.hpp"
 #include "map/graph.hpp"
-#include "map/history.hpp"
 #include "map/listing.hpp"
 #include "map/notes.hpp"
 
@@ -16,10 +16,10 @@ struct Symbol {
   auto operator<=>(const Symbol&) const = default;
 };
 
-// A commit that changes more files says little of any one.
+// A commit that changes more files than this says little about any one of them.
 inline constexpr size_t k_sweeping_commit = 20;
 
-// A commit, in the atlas's numbers.
+// A commit, with its files given as Ids.
 struct Change {
   std::uint32_t age;  // in commits before its root's HEAD
   bool is_recent;     // within 90 days of that
@@ -40,10 +40,10 @@ struct Change {
 // cache that is damaged or cannot be written only costs time. Threads may share a loaded atlas.
 class Atlas {
  public:
-  // What is wanted beside the code, since each costs time.
+  // What to load besides the code and its links. Each costs time.
   enum class Detail : std::uint8_t {
     links,     // nothing
-    history,   // the notes and the commits
+    commits,   // the notes and the commits
     activity,  // the notes, the recent commits and what is uncommitted
   };
 
@@ -62,13 +62,14 @@ class Atlas {
     return facts(symbol.file).definitions[symbol.definition];
   }
   std::string source(Id id) const { return read_source(m_scope, file(id)); }
-  // Source that somebody wrote and that could be parsed. Generated files are linked, but not shown.
+  // Whether the file is source that somebody wrote and that could be parsed. Generated files are linked, but
+  // not shown.
   bool is_mapped(Id id) const;
 
   const Graph& graph() const { return m_graph; }
-  const Standing& standing(Id id) const { return m_graph.standings[id]; }
-  const std::vector<History>& histories() const { return m_histories; }
-  // The commits of all histories, in their order.
+  const FileTraits& traits(Id id) const { return m_graph.traits[id]; }
+  const std::vector<CommitLog>& commit_logs() const { return m_commit_logs; }
+  // The commits of all commit_logs, in their order.
   const std::vector<Change>& changes() const { return m_changes; }
   std::uint32_t recent_commits(Id id) const { return m_recent_commits[id]; }
   bool is_uncommitted(Id id) const { return m_uncommitted[id]; }
@@ -105,7 +106,7 @@ class Atlas {
   std::vector<std::string_view> m_facts;  // as bytes, which are not touched until they are asked for
   Graph m_graph;
   Notes m_notes;
-  std::vector<History> m_histories;
+  std::vector<CommitLog> m_commit_logs;
   std::vector<Change> m_changes;
   std::vector<std::uint32_t> m_recent_commits;
   std::vector<bool> m_uncommitted;

@@ -35,9 +35,9 @@ Blast blast_of(const Atlas& atlas, Subject subject) {
   blast.impact = impact_of(atlas, blast.subject);
   blast.pages = pages_about(atlas, blast.subject, blast.impact);
   for (const Dependant& each : blast.impact.dependants) {
-    const auto& standing = atlas.standing(each.file);
-    (standing.is_test ? blast.tests : blast.others).push_back(each);
-    if (standing.is_entry_point) blast.entry_points.push_back(each);
+    const auto& traits = atlas.traits(each.file);
+    (traits.is_test ? blast.tests : blast.others).push_back(each);
+    if (traits.is_entry_point) blast.entry_points.push_back(each);
   }
   for (const auto& skipped : atlas.skipped()) {
     const auto is_skipped = [&](const std::string& path) { return skipped.starts_with(path + ": "); };

@@ -73,13 +73,13 @@ CodeIndex::CodeIndex(const Atlas& atlas) {
   Id first_change = 0;
   for (std::uint32_t root = 0; root < atlas.scope().roots.size(); ++root) {
     add_root(atlas, root);
-    const History& history = atlas.histories()[root];
+    const CommitLog& log = atlas.commit_logs()[root];
     std::vector<const search::TextIndex*> indexes;
-    for (const auto& index : history.messages()) indexes.push_back(&index);
-    std::vector<Id> changes(history.commits().size());
+    for (const auto& index : log.messages()) indexes.push_back(&index);
+    std::vector<Id> changes(log.commits().size());
     std::iota(changes.begin(), changes.end(), first_change);
     first_change += static_cast<Id>(changes.size());
-    messages.add(history.segments(), indexes, changes);
+    messages.add(log.segments(), indexes, changes);
   }
 }
 

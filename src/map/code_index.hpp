@@ -17,7 +17,7 @@ struct Field {
   std::vector<Id> meaning;  // k_none for what the tree no longer holds
 };
 
-// The words of the mapped files, and of the commits. It is made at the first task, not the first map.
+// The search indexes of the mapped files and of the commits' messages. Only a map for a task needs them.
 class CodeIndex {
  public:
   explicit CodeIndex(const Atlas& atlas);

@@ -83,7 +83,7 @@ CallCounts total_calls(const Atlas& atlas) {
   CallCounts total;
   for (Id id = 0; id < atlas.size(); ++id) {
     if (!atlas.scope().includes(atlas.path(id))) continue;
-    const auto [proven, guessed, unresolved] = atlas.standing(id).calls;
+    const auto [proven, guessed, unresolved] = atlas.traits(id).calls;
     total = {total.proven + proven, total.guessed + guessed, total.unresolved + unresolved};
   }
   return total;

@@ -137,7 +137,7 @@ class DiffReader {
     if (util::folder_of(m_atlas.path(user)) == util::folder_of(path)) return true;
     const auto& imports = m_atlas.graph().imports;
     const auto leads_there = [&](Id id) {
-      return id == file || (m_atlas.standing(id).is_barrel && std::ranges::binary_search(imports[id], file));
+      return id == file || (m_atlas.traits(id).is_barrel && std::ranges::binary_search(imports[id], file));
     };
     const code::Facts facts = m_atlas.facts(user);
     const auto names_it = [&](const code::Import& import) {

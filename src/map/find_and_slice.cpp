@@ -35,8 +35,7 @@ Slice slice_of(CodeView& view, const std::vector<Symbol>& symbols) {
     std::ranges::move(calls_in(atlas, symbol), std::back_inserter(callees));
   }
   auto callers = uses_of(atlas, subject_of(atlas, symbols).symbols);
-  std::ranges::stable_partition(callers,
-                                [&](const Site& site) { return !atlas.standing(site.file).is_test; });
+  std::ranges::stable_partition(callers, [&](const Site& site) { return !atlas.traits(site.file).is_test; });
   return {symbols, std::move(body), std::move(callers), unresolved_namesakes(atlas, symbols),
           std::move(callees)};
 }

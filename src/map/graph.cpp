@@ -23,8 +23,8 @@ struct Edge {
   float share;  // of all that leaves `from`
 };
 
-float voice_of(const Standing& standing) {
-  return standing.is_test || standing.is_ancillary ? k_test_weight : 1;
+float weight_of(const FileTraits& traits) {
+  return traits.is_test || traits.is_ancillary ? k_test_weight : 1;
 }
 
 // Large files that draw on many others do the work, though little imports them.
@@ -33,7 +33,7 @@ float substance_of(const code::Facts& facts, const code::FileLinks& links) {
   return std::pow(static_cast<float>(imports * facts.definitions.size() * facts.summary.lines), 0.25F);
 }
 
-Standing standing_of(const code::SourceTree::File& file, const code::FileLinks& links) {
+FileTraits traits_of(const code::SourceTree::File& file, const code::FileLinks& links) {
   if (file.language == nullptr) return {};
   CallCounts calls;
   for (const code::Use& use : file.facts.uses) {
@@ -74,19 +74,19 @@ void add_edges(const code::SourceTree& tree, Id from, const code::FileLinks& lin
 }
 
 void add_page_rank(const std::vector<Edge>& edges, const std::vector<float>& start,
-                   std::vector<Standing>& standings) {
+                   std::vector<FileTraits>& traits) {
   std::vector<float> ranks = start;
   for (int iteration = 0; iteration < k_iterations; ++iteration) {
     std::vector<float> next = start;
     for (const auto& [from, to, share] : edges) next[to] += k_damping * share * ranks[from];
     ranks = std::move(next);
   }
-  for (size_t file = 0; file < ranks.size(); ++file) standings[file].rank = ranks[file];
+  for (size_t file = 0; file < ranks.size(); ++file) traits[file].rank = ranks[file];
 }
 
 std::vector<std::vector<float>> popularity_of(const code::SourceTree& tree,
                                               const std::vector<code::FileLinks>& links,
-                                              const std::vector<Standing>& standings) {
+                                              const std::vector<FileTraits>& traits) {
   std::vector<std::vector<float>> popularity;
   popularity.reserve(links.size());
   for (const auto& file : tree.files()) popularity.emplace_back(file.facts.definitions.size());
@@ -94,7 +94,7 @@ std::vector<std::vector<float>> popularity_of(const code::SourceTree& tree,
     for (const code::Target& target : links[from].targets) {
       if (target.is_found())
         popularity[target.file][target.definition] +=
-            target.file == from ? k_own_file_weight : voice_of(standings[from]);
+            target.file == from ? k_own_file_weight : weight_of(traits[from]);
     }
   }
   return popularity;
@@ -104,7 +104,7 @@ std::vector<std::vector<float>> popularity_of(const code::SourceTree& tree,
 
 Graph::Graph(util::CacheBytes bytes) : block(std::move(bytes)) {
   util::SectionReader reader(block.bytes);
-  standings = reader.next<Standing>();
+  traits = reader.next<FileTraits>();
   imports = util::Lists<Id>(reader);
   importers = util::Lists<Id>(reader);
   popularity = util::Lists<float>(reader);
@@ -115,17 +115,17 @@ Graph::Graph(util::CacheBytes bytes) : block(std::move(bytes)) {
 void Graph::write(const code::SourceTree& tree, util::SectionWriter& writer) {
   std::vector<code::FileLinks> links = code::link(tree);
   const size_t count = links.size();
-  std::vector<Standing> standings;
+  std::vector<FileTraits> traits;
   std::vector<Edge> edges;
   std::vector<float> start(count);
   std::vector<float> weights(count);
   for (Id file = 0; file < count; ++file) {
-    standings.push_back(standing_of(tree[file], links[file]));
-    if (tree[file].language != nullptr) start[file] = voice_of(standings.back());
+    traits.push_back(traits_of(tree[file], links[file]));
+    if (tree[file].language != nullptr) start[file] = weight_of(traits.back());
     add_edges(tree, file, links[file], weights, edges);
   }
-  add_page_rank(edges, start, standings);
-  const auto popularity = popularity_of(tree, links, standings);
+  add_page_rank(edges, start, traits);
+  const auto popularity = popularity_of(tree, links, traits);
 
   std::vector<std::vector<Id>> imports(count);
   std::vector<std::vector<Id>> importers(count);
@@ -135,7 +135,7 @@ void Graph::write(const code::SourceTree& tree, util::SectionWriter& writer) {
     imports[file] = std::move(links[file].imports);
     targets[file] = std::move(links[file].targets);
   }
-  writer.add(standings);
+  writer.add(traits);
   util::write_lists(imports, writer);
   util::write_lists(importers, writer);
   util::write_lists(popularity, writer);

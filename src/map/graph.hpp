@@ -15,11 +15,11 @@ struct CallCounts {
   std::uint32_t unresolved = 0;
 };
 
-// All that ranking asks of every file, so that a map reads the facts of only those that it shows.
-struct Standing {
+// What ranking needs to know about a file. With these, a map reads the facts of only the files that it shows.
+struct FileTraits {
   code::Summary summary;
-  float rank;  // PageRank
-  float substance;
+  float rank;       // PageRank
+  float substance;  // grows with its lines, definitions and imports
   CallCounts calls;
   bool is_test;
   bool is_ancillary;
@@ -35,7 +35,7 @@ struct Graph {
   static void write(const code::SourceTree& tree, util::SectionWriter& writer);
 
   util::CacheBytes block;
-  std::span<const Standing> standings;
+  std::span<const FileTraits> traits;
   util::Lists<Id> imports;
   util::Lists<Id> importers;
   util::Lists<code::Target> targets;  // for each reference

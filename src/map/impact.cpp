@@ -80,7 +80,7 @@ class Spread {
     reach(site.file);
     // A guess is worth showing, but a chain of them is not.
     if (site.target.proof == code::Target::Proof::guessed && m_distance > 1) return;
-    if (m_distance > 1 && m_atlas.standing(site.file).is_entry_point) m_impact.entry_sites.push_back(site);
+    if (m_distance > 1 && m_atlas.traits(site.file).is_entry_point) m_impact.entry_sites.push_back(site);
     const Id around = m_atlas.facts(site.file).enclosing(site.line);
     if (around == k_none) {
       take_whole(site.file);
@@ -168,10 +168,10 @@ Impact impact_of(const Atlas& atlas, const Subject& subject) {
     return std::ranges::count(subject.paths, atlas.path(site.file)) > 0;
   });
   std::ranges::stable_sort(impact.callers, {}, [&](const Site& site) {
-    return std::pair(atlas.standing(site.file).is_test, site.target.proof != code::Target::Proof::proven);
+    return std::pair(atlas.traits(site.file).is_test, site.target.proof != code::Target::Proof::proven);
   });
   std::ranges::stable_sort(impact.dependants, {}, [&](const auto& each) {
-    return std::pair(each.distance, -atlas.standing(each.file).rank);
+    return std::pair(each.distance, -atlas.traits(each.file).rank);
   });
   return impact;
 }

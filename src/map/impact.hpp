@@ -35,6 +35,8 @@ struct Impact {
   std::vector<Companion> companions;  // most often first
 };
 
+// What a change may affect: the subject's callers, the files that depend on it, and those that commits
+// changed with it.
 Impact impact_of(const Atlas& atlas, const Subject& subject);
 
 }  // namespace bellek::map

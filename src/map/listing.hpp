@@ -12,7 +12,7 @@ struct ListedFile {
   std::string path;  // as it is shown
   // Null for what is not parsed: other kinds of file, and those too large.
   const code::Language* language = nullptr;
-  // Of a source file, its contents and language; of a manifest, whatever changes with it; else 0.
+  // For a source file, a hash of its contents and language. For a manifest, its stamp. Otherwise 0.
   std::uint64_t key = 0;
   size_t size = 0;
   std::uint32_t root = 0;
@@ -32,6 +32,7 @@ Listing list_files(const Scope& scope);
 
 // A source file's text, normalized; empty if it cannot be read.
 std::string read_source(const Scope& scope, const ListedFile& file);
+// The ListedFile::key of a source.
 std::uint64_t key_of(const code::Language& language, std::string_view source);
 
 }  // namespace bellek::map

@@ -92,7 +92,7 @@ util::Segments claims_of(const store::Project& project, const std::vector<store:
   return util::Segments::update({cache / "notes", 0, 1, 1, make}, items);
 }
 
-std::uint64_t anchor_of(std::string_view glob) {
+std::uint64_t lookup_key_of(std::string_view glob) {
   const size_t wildcard = glob.find_first_of("*?[");
   return util::hash(wildcard == std::string_view::npos ? glob : util::folder_of(glob.substr(0, wildcard)));
 }
@@ -112,7 +112,7 @@ Notes::Notes(const Scope& scope) {
     const bool is_main_worktree = root.git_dir == project->root / ".git";
     add_store(*project, is_main_worktree ? root.prefix : scope.shown(project->root, "."), root.cache);
   }
-  std::ranges::sort(m_claims, {}, &Claim::anchor);
+  std::ranges::sort(m_claims, {}, &Claim::key);
 }
 
 void Notes::add_store(const store::Project& project, const std::string& prefix, const fs::path& cache) {
@@ -131,19 +131,18 @@ void Notes::add_store(const store::Project& project, const std::string& prefix, 
     for (const std::uint64_t named : claims.paths[position]) m_claims.push_back({named, page});
     const auto globs = claims.globs[position];
     for (const auto glob : util::lines({globs.data(), globs.size()}))
-      m_claims.push_back({anchor_of(glob), page, std::string(glob)});
+      m_claims.push_back({lookup_key_of(glob), page, std::string(glob)});
   }
 }
 
 std::vector<std::string> Notes::about(std::string_view path) const {
   const std::string name = util::composed(path);
   std::set<std::uint32_t> found;
-  for (std::string_view anchor = name;; anchor = util::folder_of(anchor)) {
-    for (const Claim& claim : std::ranges::equal_range(m_claims, util::hash(anchor), {}, &Claim::anchor)) {
-      if (claim.glob.empty() ? anchor == name : util::path_matches(claim.glob, name))
-        found.insert(claim.page);
+  for (std::string_view key = name;; key = util::folder_of(key)) {
+    for (const Claim& claim : std::ranges::equal_range(m_claims, util::hash(key), {}, &Claim::key)) {
+      if (claim.glob.empty() ? key == name : util::path_matches(claim.glob, name)) found.insert(claim.page);
     }
-    if (anchor.empty()) break;
+    if (key.empty()) break;
   }
   std::vector<std::string> pages;
   pages.reserve(found.size());

@@ -21,7 +21,7 @@ class Notes {
 
  private:
   struct Claim {
-    std::uint64_t anchor;  // the hash of a path, or of the folder that a glob starts from
+    std::uint64_t key;  // the hash of a path, or of the folder that a glob starts from
     std::uint32_t page;
     std::string glob;  // empty for a path
   };
@@ -29,7 +29,7 @@ class Notes {
   void add_store(const store::Project& project, const std::string& prefix, const fs::path& cache);
 
   std::vector<std::string> m_pages;
-  std::vector<Claim> m_claims;  // by anchor
+  std::vector<Claim> m_claims;  // by key
 };
 
 }  // namespace bellek::map

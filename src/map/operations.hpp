@@ -27,7 +27,7 @@ struct Overview {
   bool missed_task = false;  // nothing matches the task, so the files are ranked for orientation
 };
 // At most `limit` files, ranked for the task, or for orientation if that is empty. The atlas needs
-// Detail::history for a task, and otherwise Detail::activity.
+// Detail::commits for a task, and otherwise Detail::activity.
 Overview overview_of(const Atlas& atlas, std::string_view task, size_t limit);
 // The most files that a text of `budget` bytes can show.
 size_t files_within(size_t budget);

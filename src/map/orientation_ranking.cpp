@@ -30,9 +30,9 @@ Values entry_points(const Atlas& atlas) {
   Values values(atlas.size());
   std::vector<Id> programs;
   for (Id id = 0; id < atlas.size(); ++id) {
-    if (!atlas.is_mapped(id) || !atlas.standing(id).is_entry_point) continue;
+    if (!atlas.is_mapped(id) || !atlas.traits(id).is_entry_point) continue;
     values[id] = 0.25F;
-    if (atlas.standing(id).summary.is_program && !atlas.standing(id).is_ancillary) programs.push_back(id);
+    if (atlas.traits(id).summary.is_program && !atlas.traits(id).is_ancillary) programs.push_back(id);
   }
   std::ranges::stable_sort(programs, std::greater(), [&](Id id) { return atlas.graph().imports[id].size(); });
   programs.resize(std::min(programs.size(), k_entry_points_traced));
@@ -67,17 +67,17 @@ std::vector<RankedFile> rank_for_orientation(const Atlas& atlas, size_t limit) {
     }
   }
   for (Id id = 0; id < atlas.size(); ++id) {
-    const auto lines = static_cast<float>(atlas.standing(id).summary.lines);
+    const auto lines = static_cast<float>(atlas.traits(id).summary.lines);
     // Small helpers are imported by everything, and are not what a project is about.
-    links[id] = std::sqrt(atlas.standing(id).rank * std::min(1.0F, std::sqrt((lines + 50) / 500)));
-    substance[id] = atlas.is_mapped(id) && !atlas.standing(id).is_test ? atlas.standing(id).substance : 0;
+    links[id] = std::sqrt(atlas.traits(id).rank * std::min(1.0F, std::sqrt((lines + 50) / 500)));
+    substance[id] = atlas.is_mapped(id) && !atlas.traits(id).is_test ? atlas.traits(id).substance : 0;
     churn[id] = std::sqrt(churn[id]);
     uncommitted[id] = atlas.is_uncommitted(id) ? 1 : 0;
   }
   const auto factor = [&](Id id) {
-    const Standing& standing = atlas.standing(id);
-    const float role = standing.is_test || standing.is_barrel ? 0.3F : 1;
-    return standing.is_ancillary ? std::min(role, 0.5F) : role;
+    const FileTraits& traits = atlas.traits(id);
+    const float role = traits.is_test || traits.is_barrel ? 0.3F : 1;
+    return traits.is_ancillary ? std::min(role, 0.5F) : role;
   };
   for (auto* values : {&links, &churn})
     scale_to_one(*values, [&](Id id) { return atlas.is_mapped(id) && factor(id) == 1; });

@@ -151,7 +151,7 @@ class MapWriter {
 
  private:
   std::string heading_of(Id file) const {
-    std::string line = fmt::format("`{}` · {} ln", m_view.path(file), m_atlas.standing(file).summary.lines);
+    std::string line = fmt::format("`{}` · {} ln", m_view.path(file), m_atlas.traits(file).summary.lines);
     if (const auto importers = importers_of(m_atlas, file); !importers.empty()) {
       const size_t named = std::min(importers.size(), k_importers_named);
       std::set<std::string> names;
@@ -234,7 +234,7 @@ std::vector<Id> importers_of(const Atlas& atlas, Id file) {
   std::vector<Id> importers;
   std::ranges::copy_if(atlas.graph().importers[file], std::back_inserter(importers),
                        [&](Id id) { return atlas.is_mapped(id); });
-  std::ranges::stable_sort(importers, std::greater(), [&](Id id) { return atlas.standing(id).rank; });
+  std::ranges::stable_sort(importers, std::greater(), [&](Id id) { return atlas.traits(id).rank; });
   return importers;
 }
 

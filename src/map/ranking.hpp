@@ -18,7 +18,13 @@ struct RankedFile {
 // The mapped files in scope that a newcomer should see, best first; at most `limit`.
 std::vector<RankedFile> rank_for_orientation(const Atlas& atlas, size_t limit);
 
-// Those that a task is likely to change. A file that nothing in the task points to is left out.
+// The files that a task is likely to change, best first.
+//
+// Both rankings work alike. Each Signal gives every file a value, which is scaled so that the best file has
+// about 1. For a task the signals come from the words in a file's text, path and definitions, from the names
+// that the task mentions, from similar and recent commits, and from a file's links. best_files() adds them up
+// by weight, and scales the sum down for tests and examples. A file that nothing in the task points to is
+// left out.
 std::vector<RankedFile> rank_for_task(const Atlas& atlas, std::string_view text, size_t limit);
 
 using Values = std::vector<float>;
@@ -42,5 +48,13 @@ std::vector<RankedFile> best_files(const Atlas& atlas, const std::vector<Signal>
 
 // A file's definitions by `relevance` if it has any, and then by how much they are used.
 std::vector<Id> best_symbols(const Atlas& atlas, Id file, std::span<const float> relevance = {});
+
+// The commits whose messages are most like the task vote for the files that they changed. `scores` has one
+// for each of the atlas's changes.
+Values similar_commits(const Atlas& atlas, Values scores);
+
+// How much each file was changed lately, with a long memory and with a short one.
+Values slowly_fading_activity(const Atlas& atlas);
+Values quickly_fading_activity(const Atlas& atlas);
 
 }  // namespace bellek::map

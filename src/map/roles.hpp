@@ -7,16 +7,16 @@
 // What a file is for, by the conventions of names and folders.
 namespace bellek::map {
 
-// Somebody else's code, or a build's output.
+// Whether a folder holds somebody else's code, or a build's output.
 bool is_foreign_folder(std::string_view name);
 bool is_vendored(std::string_view path);
 bool has_generated_name(std::string_view path);
 bool is_test(std::string_view path);
 // Examples, documents, benchmarks and the project's own tooling.
 bool is_ancillary(std::string_view path);
-// As `index.ts` and `__init__.py` do, whose own names say nothing.
+// Whether a file goes by its folder's name, as `index.ts` and `__init__.py` do.
 bool stands_for_folder(std::string_view path);
-// It does little but pass on what other files define.
+// Whether a file does little but pass on what other files define.
 bool is_barrel(const code::Facts& facts);
 // Where a program starts, or requests arrive.
 bool is_entry_point(std::string_view path, const code::Facts& facts);

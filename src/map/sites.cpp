@@ -84,7 +84,7 @@ std::vector<Site> unresolved_namesakes(const Atlas& atlas, std::span<const Symbo
   }
   std::vector<Site> sites;
   for (Id file = 0; file < atlas.size(); ++file) {
-    if (atlas.standing(file).calls.unresolved == 0 ||
+    if (atlas.traits(file).calls.unresolved == 0 ||
         !families.contains(atlas.file(file).language->linking.family))
       continue;
     const code::Facts facts = atlas.facts(file);

@@ -11,7 +11,7 @@ namespace {
 
 void sort_by_use(const Atlas& atlas, std::vector<Symbol>& symbols) {
   std::ranges::stable_sort(symbols, std::greater(), [&](Symbol symbol) {
-    return std::tuple(atlas.is_mapped(symbol.file), !atlas.standing(symbol.file).is_test,
+    return std::tuple(atlas.is_mapped(symbol.file), !atlas.traits(symbol.file).is_test,
                       !atlas.definition(symbol).is_declaration,
                       atlas.graph().popularity[symbol.file][symbol.definition]);
   });

@@ -7,7 +7,7 @@ namespace bellek::map {
 // The definitions that a name stands for, most used first. It may be `name`, `Class.name` or
 // `module.name`, after `path#` or `path:` to say where; `path:line` is what is defined there.
 std::vector<Symbol> find_definitions(const Atlas& atlas, std::string_view query);
-// Those whose names hold the text, in any case.
+// The definitions whose names hold the text, in any case.
 std::vector<Symbol> find_similar(const Atlas& atlas, std::string_view text);
 
 // Groups definitions into the things that someone could mean. Overloads are one thing, and prototypes,

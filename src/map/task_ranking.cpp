@@ -3,10 +3,9 @@
 #include <map>
 
 #include "map/code_index.hpp"
-#include "map/commit_signals.hpp"
 #include "map/ranking.hpp"
 #include "map/task.hpp"
-#include "search/stand_ins.hpp"
+#include "search/match.hpp"
 #include "util/paths.hpp"
 
 namespace bellek::map {
@@ -103,13 +102,13 @@ class TaskRanker {
  private:
   // Tests repeat the words of what they test, and would bury it.
   float factor(Id id) const {
-    const Standing& standing = m_atlas.standing(id);
-    if (standing.is_test) return m_task.is_about_tests ? 0.85F : 0.55F;
-    return standing.is_ancillary ? 0.8F : 1;
+    const FileTraits& traits = m_atlas.traits(id);
+    if (traits.is_test) return m_task.is_about_tests ? 0.85F : 0.55F;
+    return traits.is_ancillary ? 0.8F : 1;
   }
 
   void scale(Values& values) const {
-    scale_to_one(values, [&](Id id) { return m_atlas.is_mapped(id) && !m_atlas.standing(id).is_test; });
+    scale_to_one(values, [&](Id id) { return m_atlas.is_mapped(id) && !m_atlas.traits(id).is_test; });
   }
 
   Id file_of(Id chunk) const {
@@ -166,7 +165,7 @@ class TaskRanker {
     Values text(m_atlas.size());
     for (Id id = 0; id < text.size(); ++id) {
       for (const Signal& signal : matches)
-        text[id] += m_atlas.standing(id).is_test ? 0 : signal.weight * signal.values[id];
+        text[id] += m_atlas.traits(id).is_test ? 0 : signal.weight * signal.values[id];
     }
     Values values(m_atlas.size());
     float rank = 0;

@@ -1,2 +1,2 @@
 layer(recall USES workspace search code)
-embed(chores.cpp data/chores.txt)
+embed(indexer.cpp data/chores.txt)

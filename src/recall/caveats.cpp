@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "git/checkout.hpp"
-#include "git/local_facts.hpp"
 #include "recall/staleness.hpp"
 #include "state/review_log.hpp"
 #include "util/hash.hpp"

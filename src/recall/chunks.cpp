@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "store/page.hpp"
 #include "store/provenance.hpp"
 #include "store/secrets.hpp"
@@ -106,7 +106,7 @@ class Chunker {
     for (std::uint32_t note = 0; note < m_page.notes.size(); ++note) {
       for (const auto& section : m_page.notes[note].sections) add_section(note, section);
     }
-    if (!m_chunks.empty() && !store::is_history(m_file.kind))
+    if (!m_chunks.empty() && !store::has_entries(m_file.kind))
       m_chunks.front().keywords = store::topic_of(m_file.path);
     return std::move(m_chunks);
   }
@@ -128,10 +128,10 @@ class Chunker {
   void add_section(std::uint32_t note, const store::Section& section) {
     const std::string heading = fmt::to_string(fmt::join(section.headings, " › "));
     // Without a title, the file's name says what the page is about.
-    const bool needs_topic = m_page.title.empty() && !store::is_history(m_file.kind);
+    const bool needs_topic = m_page.title.empty() && !store::has_entries(m_file.kind);
     const std::string lead = needs_topic ? topic() + " " + heading : heading;
     auto ranges = pack(m_text, section);
-    if (store::is_history(m_file.kind)) ranges.front().line = section.line;  // an entry begins at its date
+    if (store::has_entries(m_file.kind)) ranges.front().line = section.line;  // an entry begins at its date
     for (const auto& [begin, end, line] : ranges) {
       add({note, begin, end, line, heading}, lead,
           util::without_link_targets(words_in(m_text.substr(begin, end - begin))));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "git/sparse.hpp"
+#include "git/checkout.hpp"
 #include "recall/dates.hpp"
 #include "util/clock.hpp"
 #include "util/files.hpp"

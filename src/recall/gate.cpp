@@ -42,16 +42,8 @@ float allowance_for_brevity(const Hit& hit) {
 }
 
 std::vector<std::string_view> sentences_in(std::string_view text) {
-  std::vector<std::string_view> sentences;
-  for (size_t start = 0, at = 0; at <= text.size(); ++at) {
-    const bool ends = at == text.size() || text[at] == '\n' ||
-                      (text[at] == ' ' && at > 0 && util::contains(".?!", text.substr(at - 1, 1)));
-    if (!ends) continue;
-    if (const auto sentence = util::trim(text.substr(start, at - start));
-        sentence.size() >= k_shortest_sentence)
-      sentences.push_back(sentence);
-    start = at;
-  }
+  auto sentences = util::sentences(text);
+  std::erase_if(sentences, [](std::string_view sentence) { return sentence.size() < k_shortest_sentence; });
   return sentences;
 }
 
@@ -86,7 +78,7 @@ GateInputs gate_inputs(const Ranking& ranking, const Hit& hit) {
   return inputs;
 }
 
-Verdict judge(const Ranking& ranking, const Hit& hit) {
+GateScore judge(const Ranking& ranking, const Hit& hit) {
   const encoder::GateWeights& weights =
       hit.nearness ? encoder::calibration_of(*ranking.family).gate : encoder::k_gate_without_model;
   const GateInputs inputs = gate_inputs(ranking, hit);
@@ -136,11 +128,10 @@ std::vector<Hit> worth_offering(const Ranking& ranking) {
   return offered;
 }
 
-std::string explain(const Verdict& verdict) {
+std::string explain(const GateScore& score) {
   return fmt::format("gate {}: meaning {:.2f} + words {:.2f} + subject {:.2f} = {:.2f}, {} the {:.2f} needed",
-                     verdict.is_open() ? "open" : "shut", verdict.meaning, verdict.words, verdict.subject,
-                     verdict.margin() + verdict.needed, verdict.is_open() ? "above" : "not above",
-                     verdict.needed);
+                     score.is_open() ? "open" : "shut", score.meaning, score.words, score.subject,
+                     score.margin() + score.needed, score.is_open() ? "above" : "not above", score.needed);
 }
 
 }  // namespace bellek::recall

@@ -13,14 +13,19 @@ struct GateInputs {
   float topicality = 0;
   float unknown_name = 0;  // 1 if the prompt has a proper name that no note mentions
   float store_size = 0;
-  float brevity = 0;  // what a short note with no vectors is let off
+  float brevity = 0;  // lowers the threshold for a short note that has no vectors
 };
 
 GateInputs gate_inputs(const Ranking& ranking, const Hit& hit);
 
-// Whether a hit is worth speaking of unasked. Each part is a term of one sum; docs/recall.md gives
-// the formula.
-struct Verdict {
+// The gate, which decides whether a hit is worth injecting when nobody asked for it.
+//
+// A ranking always has a best hit, even for "commit this", and a wrongly chosen note does harm. So the gate
+// judges a hit on an absolute scale. It adds up how near the note's meaning is, how well its words match, and
+// how specific the prompt is, and it opens if the sum passes a threshold that rises with the size of the
+// store. The weights are those of a logistic regression, so margin() is the log odds that the note helps.
+// encoder/calibration.hpp holds them for each model, and docs/recall.md gives the formula.
+struct GateScore {
   float meaning = 0;  // the note's nearness; 0 if only words were compared
   float words = 0;    // its BM25 for the topical words
   float subject = 0;  // how far the prompt is about something in particular that the notes know
@@ -30,9 +35,9 @@ struct Verdict {
   bool is_open() const { return margin() > 0; }
 };
 
-Verdict judge(const Ranking& ranking, const Hit& hit);
+GateScore judge(const Ranking& ranking, const Hit& hit);
 // Why a hit was or would be offered, or not, in one line.
-std::string explain(const Verdict& verdict);
+std::string explain(const GateScore& score);
 
 using Embed = std::function<std::optional<Meaning>(std::string_view text)>;
 

@@ -32,7 +32,7 @@ bool keep_newest(std::vector<store::PageFile>& files, size_t byte_limit) {
 bool try_to_save(const Corpus& corpus, const Snapshot& snapshot) {
   if (!store::prepare_state_dir(corpus.project)) return false;
   const auto lock = util::FileLock::try_acquire(corpus.lock_path());
-  if (lock) std::remove(corpus.recent_path().c_str());
+  if (lock) std::ignore = util::remove_file(corpus.recent_path());
   return lock && snapshot.save(corpus.snapshot_path());
 }
 

@@ -14,13 +14,14 @@ struct Corpus {
   store::Project project;
   store::Config config;
   std::optional<encoder::Model> model;
-  // The index is shared, so it holds every page. An Index leaves out those that this withholds.
+  // The index is shared, so it holds every page. An Index leaves out the pages that this function withholds.
   store::Withheld withholds;
 
   std::string_view model_id() const { return model ? std::string_view(model->id) : ""; }
   // Each worktree has its own, since its pages may differ.
   fs::path snapshot_path() const;
-  // In a large store: the pages that have changed since that was saved, so that it need not be made again.
+  // In a large store, a second snapshot holds the pages that changed, so that the first need not be made
+  // again.
   fs::path recent_path() const;
   // Held by whoever writes the cache; one for all worktrees.
   fs::path lock_path() const { return project.cache_dir() / "indexer.lock"; }
@@ -46,8 +47,18 @@ struct IndexHealth {
   }
 };
 
-// The pages as they are on disk at this moment: the saved snapshots, less what has changed since, plus
-// one made in memory from the changes. The files always win over the cache.
+// The searchable pages, as they are on disk at this moment.
+//
+// There is no daemon, so each process lists the pages and compares them with what is saved. An index is up to
+// three parts, each a Snapshot:
+//
+// 1. The whole store as the indexer last saved it.
+// 2. In a large store, the pages that the indexer has found changed since then.
+// 3. The pages that have changed since either was saved, which open() chunks and indexes in memory.
+//
+// A page counts as current in only one part. So the files always win over the cache, and an edit is found by
+// its words at once. Its vectors come later: the indexer (indexer.hpp) embeds new chunks in the background,
+// keeps the vectors in a VectorStore, and saves a new snapshot.
 class Index {
  public:
   struct Part {

@@ -7,10 +7,13 @@
 #include <thread>
 #include <unordered_set>
 
-#include "recall/chores.hpp"
 #include "util/atomic_file.hpp"
+#include "util/embed.hpp"
 #include "util/hash.hpp"
 #include "util/parallel.hpp"
+#include "util/text.hpp"
+
+EMBED_FILE(chores_file, "data/chores.txt")
 
 namespace bellek::recall {
 namespace {
@@ -90,7 +93,7 @@ class Indexer {
     const auto snapshot = Snapshot::build(pages, m_corpus.model_id(), m_vectors ? &*m_vectors : nullptr);
     if (m_keeps_snapshot) return snapshot.save(m_corpus.recent_path());
     TRY(snapshot.save(m_corpus.snapshot_path()));
-    std::remove(m_corpus.recent_path().c_str());
+    std::ignore = util::remove_file(m_corpus.recent_path());
     return {};
   }
 
@@ -202,6 +205,17 @@ Result<IndexerReport> update_index(const Corpus& corpus, const IndexerOptions& o
 
 bool indexer_is_running(const Corpus& corpus) {
   return util::FileLock::is_held(corpus.lock_path());
+}
+
+std::vector<std::string_view> chores() {
+  constexpr std::string_view separator = " ¦ ";
+  std::vector<std::string_view> prompts;
+  for (const auto line : util::lines(chores_file())) {
+    const size_t middle = line.find(separator);
+    prompts.push_back(line.substr(0, middle));
+    prompts.push_back(line.substr(middle + separator.size()));
+  }
+  return prompts;
 }
 
 }  // namespace bellek::recall

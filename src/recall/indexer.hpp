@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <string_view>
+#include <vector>
 
 #include "recall/index.hpp"
 #include "util/console.hpp"
@@ -28,5 +30,9 @@ struct IndexerReport {
 Result<IndexerReport> update_index(const Corpus& corpus, const IndexerOptions& options);
 
 bool indexer_is_running(const Corpus& corpus);
+
+// Everyday prompts that call for no note ("commit this", "testleri çalıştır"). How near a chunk lies
+// to them tells how near it lies to any prompt at all, whatever the project.
+std::vector<std::string_view> chores();
 
 }  // namespace bellek::recall

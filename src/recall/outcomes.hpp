@@ -4,7 +4,7 @@
 #include <string>
 
 #include "recall/ranking.hpp"
-#include "store/history.hpp"
+#include "store/entries.hpp"
 
 namespace bellek::recall {
 
@@ -14,8 +14,8 @@ class Outcomes {
  public:
   explicit Outcomes(const Index& index) : m_index(index) {}
 
-  // promoted, rejected, replaced, expired and so on; empty for a claim that stands, or for a hit that
-  // is neither a journal entry nor a decision with a closed status.
+  // The outcome: promoted, rejected, replaced, expired and so on; empty for a claim that stands, or for a hit
+  // that is neither a journal entry nor a decision with a closed status.
   std::string of(const Hit& hit) const;
   std::string of(const store::EntryMarks& entry) const;
 

@@ -1,6 +1,7 @@
 #include "recall/passages.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "store/secrets.hpp"
 #include "util/markdown.hpp"
@@ -17,6 +18,7 @@ constexpr float k_score_window = 3;
 }  // namespace
 
 std::optional<Passage> read_passage(const store::Project& project, const Hit& hit, size_t rank) {
+  assert(rank < hit.chunks.size());
   const PageText page = load_page(project, hit.path(), hit.page().kind);
   if (!page.text || page.hash != hit.page().hash) return std::nullopt;
   const Snapshot& snapshot = hit.part->snapshot;
@@ -27,9 +29,9 @@ std::optional<Passage> read_passage(const store::Project& project, const Hit& hi
   const auto last_line = chunk.line + static_cast<std::uint32_t>(std::ranges::count(text, '\n'));
   std::erase_if(expiries,
                 [&](const store::Expiry& e) { return e.last_line < chunk.line || e.first_line > last_line; });
-  // A passage may start inside a block of code, which only the whole page shows. An entry of history stands
-  // alone.
-  text = store::is_history(hit.page().kind)
+  // A passage may start inside a block of code, which only the whole page shows. An entry of the journal or
+  // the decisions stands alone.
+  text = store::has_entries(hit.page().kind)
              ? util::without_comments(text)
              : util::without_comments(whole, chunk.begin, chunk.begin + text.size());
   text.erase(text.find_last_not_of(" \t\n") + 1);

@@ -139,7 +139,7 @@ class Ranker {
         std::sqrt((squares - sum * sum / count + k_prior_notes * usual * usual) / (count + k_prior_notes)));
   }
 
-  float standing(Nearness nearness) const { return (nearness.net() - m_mean) / m_deviation; }
+  float standard_score(Nearness nearness) const { return (nearness.net() - m_mean) / m_deviation; }
 
   float word_score(const search::Evidence& evidence) const {
     const auto& query = m_match.query;
@@ -154,11 +154,11 @@ class Ranker {
     hit.evidence = m_match.documents[placement_of(hit).first_note + hit.note];
     hit.from_words = word_score(hit.evidence);
     if (hit.nearness) {
-      hit.from_meaning = standing(*hit.nearness);
+      hit.from_meaning = standard_score(*hit.nearness);
     } else if (m_deviation > 0) {
       hit.from_meaning = std::min(k_highest_guess, k_meaning_per_word_score * hit.from_words);
     }
-    if (store::is_history(hit.page().kind)) hit.from_kind = -k_history_cost;
+    if (store::has_entries(hit.page().kind)) hit.from_kind = -k_history_cost;
     if (store::is_intent(hit.page().kind)) hit.from_kind = -k_intent_cost;
     hit.score = hit.from_meaning + hit.from_words + hit.from_kind;
   }
@@ -192,7 +192,7 @@ class Ranker {
     for (auto chunk = note.first_chunk; chunk < note.end_chunk; ++chunk) {
       if (has_body && snapshot.chunks[chunk].is_label != 0) continue;
       const float meaning = has_vector(hit, chunk)
-                                ? standing({m_cosines[offset + chunk], hit.nearness->baseline})
+                                ? standard_score({m_cosines[offset + chunk], hit.nearness->baseline})
                                 : hit.from_meaning;
       hit.chunks.push_back({chunk, meaning + word_score(m_match.chunks[offset + chunk])});
     }
@@ -211,7 +211,7 @@ class Ranker {
   // History often has the very words of a question, and the answer that no longer holds.
   void put_truth_before_history(std::vector<Hit>& hits) const {
     for (auto history = hits.begin(); history != hits.end(); ++history) {
-      if (!store::is_history(history->page().kind)) continue;
+      if (!store::has_entries(history->page().kind)) continue;
       const auto truth = std::ranges::find_if(hits, [&](const Hit& hit) {
         return store::is_truth(hit.page().kind) && !hit.page().expired && has_same_subject(hit, *history);
       });

@@ -40,7 +40,7 @@ struct Hit {
   float score = 0;  // the three below added up
   float from_meaning = 0;
   float from_words = 0;
-  float from_kind = 0;               // what truth gains, or history and intent lose
+  float from_kind = 0;               // what truth gains, or entries and plans lose
   float from_stand_ins = 0;          // the part of from_words that is owed to stand-ins
   std::optional<Nearness> nearness;  // absent while the note has no vectors
   search::Evidence evidence;
@@ -66,8 +66,9 @@ struct RankOptions {
   bool one_per_page = true;  // otherwise each entry or rule of a file may be a hit
 };
 
-// Ranks notes by BM25 and cosine together; docs/recall.md gives the formula. Equal input gives equal
-// output, however the index came to be.
+// Ranks notes by words and meaning together. A note's score is the sum of its BM25, scaled by the length of
+// the query, the standard score of its best cosine among all notes, and a bonus for its kind. docs/recall.md
+// gives the formula. Equal input gives equal output, however the index is divided into parts.
 Ranking rank(const Index& index, std::string_view query, const std::optional<Meaning>& meaning,
              const RankOptions& options);
 

@@ -126,7 +126,7 @@ Result<std::vector<store::Kind>> kinds_named(std::string_view name) {
   for (size_t number = 0; number < store::k_kind_names.size(); ++number) {
     const auto kind = static_cast<store::Kind>(number);
     const std::string own(store::name_of(kind));
-    if (wanted == own || wanted == own + "s" || (wanted == "history" && store::is_history(kind)) ||
+    if (wanted == own || wanted == own + "s" || (wanted == "history" && store::has_entries(kind)) ||
         (wanted == "truth" && store::is_truth(kind))) {
       kinds.push_back(kind);
     }

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "code/language.hpp"
-#include "code/symbol_tokens.hpp"
+#include "code/parse.hpp"
 #include "util/atomic_file.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "clients/extras.hpp"
-#include "recall/translator_reply.hpp"
+#include "recall/foreign.hpp"
 #include "store/secrets.hpp"
 #include "util/atomic_file.hpp"
 #include "util/cache_file.hpp"

@@ -116,7 +116,7 @@ class Modules {
   using Folders = std::map<std::string_view, Folder>;
 
   bool is_code(Id id) const { return m_atlas.is_mapped(id) && m_atlas.scope().includes(m_atlas.path(id)); }
-  bool is_side(Id id) const { return m_atlas.standing(id).is_test || m_atlas.standing(id).is_ancillary; }
+  bool is_side(Id id) const { return m_atlas.traits(id).is_test || m_atlas.traits(id).is_ancillary; }
   // Tests that lie beside the code would make its module seem to need all that they do.
   bool counts(Id id) const { return is_code(id) && (!is_side(id) || m_of_file[id]->is_side()); }
 
@@ -188,7 +188,7 @@ class Modules {
 Result<Json> module_data(const store::Project& project, const steering::Rulebook& rules) {
   map::Scope scope = TRY(map::find_scope(project.root, {"."}));
   for (map::Root& root : scope.roots) root.withholds = project.withholds;
-  const auto atlas = map::Atlas::load(std::move(scope), map::Atlas::Detail::history);
+  const auto atlas = map::Atlas::load(std::move(scope), map::Atlas::Detail::commits);
   Modules modules(atlas);
   modules.count_imports();
   modules.count_commits();

@@ -1,6 +1,7 @@
 #include "search/collection.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace bellek::search {
@@ -26,6 +27,7 @@ void tally(std::vector<Occurrence>& list, Occurrence next) {
 }  // namespace
 
 void Collection::add(const TextIndex& index, const std::vector<bool>& live) {
+  assert(index.chunks().empty() || index.chunks().back().document < live.size());
   const auto first_document = static_cast<std::uint32_t>(document_count());
   m_parts.push_back({&index, static_cast<std::uint32_t>(chunk_count())});
   m_live.insert(m_live.end(), live.begin(), live.end());

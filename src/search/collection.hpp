@@ -34,13 +34,13 @@ class Collection {
   bool holds(std::string_view term) const;
   bool has_other_languages() const { return m_has_other_languages; }
 
-  // That of a word that no document holds.
+  // The inverse document frequency of a word that no document holds.
   float highest_idf() const { return idf(0); }
   // Counts `terms` as forms of one word.
   WordScores score(const std::vector<std::string>& terms) const;
   // Scores, as if it were a word of its own, a detail of which any of `forms` is in some of `chunks`.
   WordScores score_detail(std::span<const Scored> chunks, std::span<const std::uint64_t> forms) const;
-  // The same for the chunks that are in both lists, which hold the two words of a pair.
+  // Scores a pair of words as a detail of the chunks that are in both lists.
   WordScores score_pair(std::span<const Scored> first, std::span<const Scored> second,
                         std::span<const std::uint64_t> forms) const;
   std::vector<Neighbour> cognates(std::string_view word, float least) const;

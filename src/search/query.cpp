@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "search/glossary.hpp"
 #include "search/terms.hpp"
 #include "search/word_lists.hpp"
 #include "util/sections.hpp"

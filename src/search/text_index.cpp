@@ -1,5 +1,6 @@
 #include "search/text_index.hpp"
 
+#include <cassert>
 #include <utility>
 
 #include "search/word_lists.hpp"
@@ -40,6 +41,7 @@ std::uint32_t TextIndexBuilder::term_id(const Word& word, Language language) {
 }
 
 void TextIndexBuilder::add_chunk(std::uint32_t document, std::string_view text, Language language) {
+  assert(m_chunks.empty() || m_chunks.back().document <= document);
   const auto chunk = static_cast<std::uint32_t>(m_chunks.size());
   std::uint32_t length = 0;
   Details& details = m_details.emplace_back();

@@ -76,7 +76,7 @@ class TextIndexBuilder {
  public:
   // Chunks are numbered as they are added. Documents are numbered from 0, and come in order.
   void add_chunk(std::uint32_t document, std::string_view text, Language language);
-  // As if its chunks had been added here, so that threads can each build a part.
+  // Adds the chunks of another builder after these, so that threads can each build a part.
   void append(const TextIndexBuilder& later);
   void write(util::SectionWriter& writer) const;
 

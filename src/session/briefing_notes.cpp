@@ -9,7 +9,7 @@
 #include "recall/dates.hpp"
 #include "recall/outcomes.hpp"
 #include "recall/staleness.hpp"
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "store/secrets.hpp"
 #include "store/status.hpp"
 #include "util/paths.hpp"

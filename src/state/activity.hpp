@@ -23,9 +23,9 @@ class Activity {
   explicit Activity(util::Database database) : m_database(std::move(database)) {}
 
   Result<> note_edit(const Context& context, std::string_view worktree, std::string_view path);
-  // The latest first, one for each conversation or subagent.
+  // The last edit of a file by each conversation or subagent, the latest first.
   Result<std::vector<Edit>> edits_of(std::string_view worktree, std::string_view path, std::int64_t since);
-  // By the conversation and its subagents, since its last turn was recorded.
+  // The files that the conversation and its subagents have edited since its last turn was recorded.
   Result<std::vector<std::string>> pending_files(const Presence& by);
 
   enum class EditedBy : std::uint8_t { this_session, only_others };
@@ -34,7 +34,7 @@ class Activity {
 
   // Records a turn with the pending files.
   Result<> end_turn(const Presence& by, std::string_view outcome);
-  // The latest first, those that go on included. An empty `session` means all.
+  // The turns, the latest first, with those that have not ended. An empty `session` means all.
   Result<std::vector<Turn>> turns(std::string_view session, size_t limit);
 
  private:

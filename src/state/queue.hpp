@@ -9,7 +9,7 @@
 namespace bellek::state {
 
 struct Learning {
-  std::string id;  // of its words, so that the same learning is the same wherever it is seen
+  std::string id;  // a hash of its words, so that the same learning is the same wherever it is seen
   std::string payload;
   std::string source;
   std::int64_t at = 0;
@@ -26,14 +26,15 @@ class Queue {
  public:
   explicit Queue(util::Database database) : m_database(std::move(database)) {}
 
-  // False if it was ever queued before: an acknowledged one stays as a tombstone.
+  // Returns false if the learning was ever queued before, since an acknowledged one keeps its id.
   Result<bool> add(const Learning& learning);
   Result<std::int64_t> size();
-  // Oldest first, whoever has claimed them.
+  // The waiting learnings, oldest first, whether or not they are claimed.
   Result<std::vector<Learning>> waiting(size_t limit);
   // The waiting ones that `import` took from a client's own memory.
   Result<std::vector<Learning>> imported();
-  // Oldest first, of those that nobody else holds. A claim lapses after a quarter of an hour.
+  // Claims and returns the oldest learnings that nobody else holds. A claim lapses after a quarter of an
+  // hour.
   Result<std::vector<Learning>> claim(std::string_view claimant, size_t limit);
   // The one id, waiting or done, that starts with `prefix`.
   Result<std::string> resolve(std::string_view prefix);

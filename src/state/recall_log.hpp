@@ -45,7 +45,8 @@ class RecallLog {
  public:
   explicit RecallLog(util::Database database) : m_database(std::move(database)) {}
 
-  // Whether `key` is new to the context; it is not from then on. `path`, if any, counts as offered.
+  // Records that the context is shown `key`, and returns whether that is new. `path`, if any, counts as
+  // offered.
   Result<bool> claim(const Context& context, std::uint64_t key, std::string_view path);
   Result<bool> was_shown(const Context& context, std::uint64_t key);
   Result<> forget_shown(const Context& context);

@@ -18,7 +18,7 @@ struct CandidateRecord {
   std::int64_t at;     // of the last change of status
 };
 
-// A copy of an entry of history that no commit is known to hold.
+// A copy of an entry of the journal or the decisions that no commit is known to hold.
 struct EntryRecord {
   std::string id;
   fs::path root;     // of the worktree that it was written in
@@ -27,13 +27,13 @@ struct EntryRecord {
   std::int64_t at = 0;
 };
 
-// Knowledge on its way to a commit: candidates, new entries of history, and pages that an agent edited
+// Knowledge on its way to a commit: candidates, new entries, and pages that an agent edited
 // directly. Callers put related writes in one transaction.
 class ReviewLog {
  public:
   explicit ReviewLog(util::Database database) : m_database(std::move(database)) {}
 
-  // Makes it pending, even if it was decided before.
+  // Makes the candidate pending, even if it was decided before.
   Result<> add_candidate(std::string_view id, std::string_view body);
   Result<size_t> pending_count();
   Result<CandidateRecord> candidate(std::string_view id_prefix);
@@ -46,7 +46,7 @@ class ReviewLog {
   Result<std::vector<EntryRecord>> kept_entries();
   Result<> release_entry(std::string_view id);
 
-  // `hash_before` is of the page as it last was reviewed; a later edit does not replace it.
+  // `hash_before` is the hash of the page as it was last reviewed. A later edit does not replace it.
   Result<> note_direct_edit(const fs::path& page, std::uint64_t hash_before);
   Result<std::optional<std::uint64_t>> direct_edit(const fs::path& page);
   Result<> forget_direct_edit(const fs::path& page);

@@ -6,9 +6,9 @@
 #include <span>
 #include <utility>
 
-#include "search/lexicon.hpp"
 #include "search/query.hpp"
 #include "search/terms.hpp"
+#include "search/word_lists.hpp"
 #include "util/hash.hpp"
 #include "util/pattern.hpp"
 #include "util/sections.hpp"

@@ -16,7 +16,7 @@ struct Agent {
   std::vector<std::string> checked_by;
 };
 
-// Those defined under `base`, a project's root or a home, by name.
+// The agents that are defined under `base`, a project's root or a home, by name.
 std::vector<Agent> list_agents(const Project& project, const fs::path& base);
 
 fs::path children_folder(const Project& project, const fs::path& base, std::string_view agent);
@@ -30,6 +30,7 @@ std::vector<AgentPage> knowledge_of(const Project& project, const Agent& agent, 
 
 bool has_knowledge_block(std::string_view definition);
 
+// The block that lists an agent's pages in its definition.
 GeneratedBlock knowledge_index(const Project& project, const Agent& agent, const Listing& listing);
 
 // The agent's definition with that block under `## Knowledge Base`, which is added if need be. What the

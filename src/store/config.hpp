@@ -13,7 +13,7 @@ struct Config {
   std::vector<std::string> sources;  // globs of further pages, relative to the project root
 
   bool auto_approval = false;  // only the user can turn it on
-  bool nudge = true;           // whether a long stretch with no learning earns a reminder
+  bool nudge = true;           // whether a long run of prompts with no learning earns a reminder
 
   // A goal ends at either limit. A project can only lower them.
   std::int64_t goal_continuations = 200;

@@ -23,10 +23,10 @@ struct FrontMatter {
 };
 
 FrontMatter parse_front_matter(std::string_view page);
-// Bare YAML, which starts at that line of its file.
+// Parses YAML that has no fences. `first_line` is where it starts in its file, for messages.
 FrontMatter parse_fields(std::string_view yaml, size_t first_line);
 
-// The page without it.
+// The page without its front matter.
 std::string body_of(std::string_view page);
 
 struct Field {
@@ -45,7 +45,7 @@ class FrontMatterEditor {
   std::string absorb(std::string_view page);
   // A field with no values is removed.
   void set(const Field& field);
-  // `body` under the front matter.
+  // The whole page: the front matter, and then `body`.
   std::string above(std::string_view body) const;
 
  private:

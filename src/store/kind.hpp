@@ -28,18 +28,20 @@ inline std::string_view name_of(Kind kind) {
   return k_kind_names.at(static_cast<size_t>(kind));
 }
 
-// History is only appended to, so a file of it is many dated entries and may be out of date.
-inline bool is_history(Kind kind) {
+// The journal and the decisions are only appended to. Each such file is many dated entries, which may be out
+// of date.
+inline bool has_entries(Kind kind) {
   return kind == Kind::decision || kind == Kind::journal;
 }
 
-// Searchable, but not knowledge.
+// Plans for the future, which can be searched but are not knowledge.
 inline bool is_intent(Kind kind) {
   return kind == Kind::backlog || kind == Kind::task;
 }
 
+// A page that states what currently holds.
 inline bool is_truth(Kind kind) {
-  return !is_history(kind) && !is_intent(kind);
+  return !has_entries(kind) && !is_intent(kind);
 }
 
 }  // namespace bellek::store

@@ -10,20 +10,20 @@
 namespace bellek::store {
 namespace {
 
-constexpr const char* k_seal = "seal";
+constexpr const char* k_origin_file = "seal";
 constexpr const char* k_owner = "store";  // holds the identity of the store's folder
 
 // When the folder was made, which a rename keeps and a copy does not; its inode where that is not recorded.
-std::string seal_of(const fs::path& folder) {
+std::string origin_stamp_of(const fs::path& folder) {
   return util::birth_of(folder) + '\n';
 }
 
 // A checkout makes many folders in one tick of the clock, so the time alone does not tell them apart.
 std::string identity_of(const fs::path& store) {
-  return fmt::format("{} {}", util::file_info(store, util::Links::keep).inode, seal_of(store));
+  return fmt::format("{} {}", util::file_info(store, util::Links::keep).inode, origin_stamp_of(store));
 }
 
-// It is absent, or another process is about to seal it.
+// The folder is absent, or another process is about to claim it.
 bool is_unused(const fs::path& folder) {
   return std::ranges::all_of(util::list_folder(folder), [](const fs::path& entry) {
     return !util::is_link(entry) && (entry.filename() == "failures" || entry.extension() == ".partial");
@@ -56,13 +56,13 @@ fs::path follow_rename(const fs::path& store, const fs::path& usual, const git::
 
 }  // namespace
 
-bool is_sealed(const fs::path& folder) {
-  return !util::is_link(folder) && util::read_file(folder / k_seal) == seal_of(folder);
+bool was_made_here(const fs::path& folder) {
+  return !util::is_link(folder) && util::read_file(folder / k_origin_file) == origin_stamp_of(folder);
 }
 
 fs::path state_dir_outside_git(const fs::path& store) {
   fs::path folder = store / "local";
-  if (is_sealed(folder) || (!util::is_link(folder) && is_unused(folder))) return folder;
+  if (was_made_here(folder) || (!util::is_link(folder) && is_unused(folder))) return folder;
   return util::resolved(util::state_home()) / "bellek" / ("local-" + util::hex(util::hash(store.string())));
 }
 
@@ -76,7 +76,7 @@ fs::path usual_state_dir(const fs::path& root, const git::Checkout& checkout) {
 fs::path state_dir_in_git(const fs::path& store, const git::Checkout& checkout) {
   fs::path usual = usual_state_dir(store.parent_path(), checkout);
   if (util::exists(usual)) return usual;
-  if (is_sealed(store / "local")) return take_into_git(store / "local", usual, checkout);
+  if (was_made_here(store / "local")) return take_into_git(store / "local", usual, checkout);
   if (!util::exists(store)) return usual;
   // A package has become a repository of its own.
   if (const auto outer = git::find_checkout(checkout.root.parent_path());
@@ -100,8 +100,8 @@ std::vector<fs::path> all_state_dirs(const git::Checkout& checkout) {
 Result<> claim_state_dir(const fs::path& folder, const fs::path& store) {
   TRY(util::make_directories(folder, 0700));
   if (folder.parent_path() == store) {
-    if (!util::exists(folder / k_seal))
-      TRY(util::write_file(folder / k_seal, seal_of(folder), {.mode = 0600}));
+    if (!util::exists(folder / k_origin_file))
+      TRY(util::write_file(folder / k_origin_file, origin_stamp_of(folder), {.mode = 0600}));
     TRY(util::write_file(folder / ".gitignore", "*\n", {.mode = 0600, .durable = false}));
   }
   return util::write_file(folder / k_owner, identity_of(store), {.mode = 0600, .durable = false});

@@ -4,8 +4,11 @@
 #include <array>
 #include <utility>
 
-#include "store/history.hpp"
+#include "store/entries.hpp"
+#include "store/front_matter.hpp"
+#include "util/markdown.hpp"
 #include "util/paths.hpp"
+#include "util/pattern.hpp"
 #include "util/text.hpp"
 
 namespace bellek::store {
@@ -66,19 +69,19 @@ class NoteSplitter {
   std::vector<Note> take() { return std::move(m_notes); }
 
  private:
-  bool has_many_notes() const { return is_history(m_kind) || is_intent(m_kind) || m_kind == Kind::rule; }
+  bool has_many_notes() const { return has_entries(m_kind) || is_intent(m_kind) || m_kind == Kind::rule; }
 
   // Outside any entry's heading, each item or paragraph is an entry: `- topic: text` under a date.
   bool starts_note(const util::Block& block) const {
     const bool under_entry = !m_path.empty() && m_path.back()->level >= m_level;
     const bool is_list =
-        is_intent(m_kind) || (is_history(m_kind) && (!under_entry || is_only_date(*m_path.back())));
+        is_intent(m_kind) || (has_entries(m_kind) && (!under_entry || is_only_date(*m_path.back())));
     if (m_kind == Kind::journal && ends_entry(block)) return true;
     return is_list && (block.type == util::Block::Type::item || block.type == util::Block::Type::paragraph);
   }
 
   bool ends_entry(const util::Block& block) const {
-    return is_history(m_kind) && holds_entry_end(m_text, block);
+    return has_entries(m_kind) && holds_entry_end(m_text, block);
   }
 
   static bool is_only_date(const util::Block& heading) {
@@ -133,6 +136,19 @@ std::string title_of(const FrontMatter& matter, const std::vector<util::Block>& 
   return util::shorten(title.empty() ? matter.text("name") : title, k_title_limit);
 }
 
+// Nobody wraps a line that is shorter.
+constexpr size_t k_wrapped_bytes = 60;
+
+bool continues(std::string_view previous, std::string_view line) {
+  static const util::Pattern opening(R"(^[\s>]*+(?:(?:[-*+]|\d+[.)])\s|•|\|))");
+  static const util::Pattern going_on(R"((*UTF)^[\s>]*+(?![^\s:]+:\s)[\p{Ll}(])");
+  if (opening.find(line)) return false;
+  if (line.starts_with(' ') || line.starts_with('\t') || line.starts_with("<!--")) return true;
+  const bool is_cut =
+      previous.size() >= k_wrapped_bytes && !previous.ends_with('.') && !previous.ends_with("-->");
+  return (is_cut || previous.ends_with(',')) && going_on.find(util::valid_utf8(line));
+}
+
 }  // namespace
 
 std::string topic_of(std::string_view path) {
@@ -152,14 +168,46 @@ Page parse_page(std::string_view path, std::string_view text, Kind kind) {
     splitter.add(blocks[index], index + 1 < blocks.size() ? &blocks[index + 1] : nullptr);
   }
   page.notes = splitter.take();
-  if (is_history(kind) && may_hold_stub(text)) set_revived_aside(page, text);
+  if (has_entries(kind) && may_hold_stub(text)) set_revived_aside(page, text);
 
   if (kind == Kind::journal) {
     lead_headings_with(util::replace_all(topic_of(path), ".local", ""), page.notes);
-  } else if (!is_history(kind) && !page.title.empty()) {
+  } else if (!has_entries(kind) && !page.title.empty()) {
     lead_headings_with(page.title, page.notes);
   }
   return page;
+}
+
+std::vector<Invariant> parse_invariants(std::string_view memory) {
+  const FrontMatter matter = parse_front_matter(memory);
+  const auto is_fenced = util::fenced_rows(memory);
+  std::vector<Invariant> found;
+  for (const util::Block& block : util::parse_blocks(memory)) {
+    if (block.type == util::Block::Type::comment || memory[block.begin] == '#' ||
+        (block.begin >= matter.begin && block.begin < matter.end))
+      continue;
+    const size_t first = found.size();
+    std::string_view previous;
+    std::uint32_t number = block.line - 1;
+    for (const auto line : util::lines(block.in(memory))) {
+      ++number;
+      if (line.find_first_not_of("-= \t") == std::string_view::npos) continue;
+      const auto begin = static_cast<std::uint32_t>(line.begin() - memory.begin());
+      const bool is_code = block.type == util::Block::Type::code || is_fenced[number - 1];
+      if (previous.empty() || !(is_code || continues(previous, line)))
+        found.push_back({begin, begin, number});
+      found.back().end = begin + static_cast<std::uint32_t>(line.size());
+      found.back().last_line = number;
+      previous = line;
+    }
+    // The items under "Never commit these:" mean nothing without it.
+    if (block.type == util::Block::Type::item && found.size() > first &&
+        found[first].in(memory).ends_with(':')) {
+      found[first].end = found.back().end;
+      found[first].last_line = found.back().last_line;
+    }
+  }
+  return found;
 }
 
 }  // namespace bellek::store

@@ -1,8 +1,9 @@
 #include "store/page_walker.hpp"
 
 #include <algorithm>
+#include <cassert>
 
-#include "store/folder_names.hpp"
+#include "util/cache_file.hpp"
 #include "util/clock.hpp"
 #include "util/file_info.hpp"
 #include "util/files.hpp"
@@ -36,6 +37,33 @@ void sort_by_path(std::vector<PageFile>& pages) {
     std::ranges::stable_sort(pages, {}, &PageFile::path);
 }
 
+// As the file system counts a folder's size; about 500 names.
+constexpr size_t k_cached_from = 16'000;
+
+// The names that may be a page or lead to one. Each is followed by a null byte, and then by 1 if it may be a
+// folder. They are sorted, so that which of two links to one page is found does not depend on the disk.
+std::string read_names(const util::Folder& folder, Wanted is_wanted) {
+  std::vector<std::string> names;
+  folder.for_each_name([&](std::string_view name, bool may_be_folder) {
+    if (name.starts_with('.') || name == "node_modules" || !(may_be_folder || is_wanted(name))) return;
+    names.push_back(std::string(name).append({'\0', may_be_folder ? '1' : '0'}));
+  });
+  std::ranges::sort(names);
+  return fmt::to_string(fmt::join(names, ""));
+}
+
+// Reading and sorting 10,000 names takes 4 ms, a fifth of the prompt hook, so those of a large folder are
+// cached.
+util::CacheBytes names_in(const util::Folder& folder, const fs::path& cache_dir, Wanted is_wanted) {
+  const std::int64_t now = util::now_ns();
+  const util::FileInfo info = cache_dir.empty() ? util::FileInfo() : folder.info(".");
+  const std::uint64_t stamp = info.size >= k_cached_from ? info.stamp(now) : 0;
+  if (stamp == 0 || !util::is_directory(cache_dir)) return util::in_memory(read_names(folder, is_wanted));
+  const fs::path path = cache_dir / fmt::format("names-{:x}-{:x}.index", info.device, info.inode);
+  auto saved = util::load_cache(path, stamp);
+  return saved ? std::move(*saved) : util::save_cache(path, stamp, read_names(folder, is_wanted));
+}
+
 }  // namespace
 
 struct PageWalker::Folder {
@@ -47,7 +75,9 @@ struct PageWalker::Folder {
 };
 
 PageWalker::PageWalker(fs::path cache_dir, Wanted is_wanted)
-    : m_cache_dir(std::move(cache_dir)), m_is_wanted(is_wanted), m_now_ns(util::now_ns()) {}
+    : m_cache_dir(std::move(cache_dir)), m_is_wanted(is_wanted), m_now_ns(util::now_ns()) {
+  assert(m_cache_dir.empty() || is_wanted == is_markdown);
+}
 
 void PageWalker::add(const Base& base, std::string_view glob, Kind kind) {
   auto file = util::Folder::open(base.folder);
@@ -100,11 +130,14 @@ void PageWalker::match(const Folder& folder, Parts parts) {
   const bool any_depth = !parts.empty() && parts[0] == "**";
   if (any_depth && !m_searched.emplace(folder.path, parts.size()).second) return;
   if (any_depth) match(folder, parts.subspan(1));
-  const FolderNames names(folder.file, m_cache_dir, m_is_wanted);
+  const util::CacheBytes names = names_in(folder.file, m_cache_dir, m_is_wanted);
   const bool takes_all = parts.empty() || any_depth;
   const std::string pattern = takes_all ? "" : util::ascii_lower(parts[0]);
   std::vector<std::string_view> wanted;
-  for (const auto& [name, may_be_folder] : names.entries()) {
+  for (std::string_view rest = names.bytes; !rest.empty();) {
+    const std::string_view name = rest.substr(0, rest.find('\0'));
+    const bool may_be_folder = rest[name.size() + 1] == '1';
+    rest.remove_prefix(name.size() + 2);
     if (!may_be_folder && any_depth) continue;
     if (takes_all || util::name_matches(pattern.c_str(), util::ascii_lower(name).c_str()))
       wanted.push_back(name);

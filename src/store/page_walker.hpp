@@ -4,11 +4,14 @@
 #include <span>
 #include <unordered_set>
 
-#include "store/folder_names.hpp"
 #include "store/sources.hpp"
+#include "util/file_info.hpp"
 #include "util/sections.hpp"
 
 namespace bellek::store {
+
+// Chooses files by their names.
+using Wanted = bool (*)(std::string_view name);
 
 // Where a glob starts.
 struct Base {
@@ -21,6 +24,7 @@ struct Base {
 // a folder means all below it. Wildcards pass over hidden names and dependency folders.
 class PageWalker {
  public:
+  // The names in large folders are cached in `cache_dir`, which must be empty unless Markdown is wanted.
   explicit PageWalker(fs::path cache_dir = {}, Wanted is_wanted = is_markdown);
 
   void add(const Base& base, std::string_view glob, Kind kind);

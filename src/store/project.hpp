@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "util/files.hpp"
 
@@ -20,7 +21,14 @@ struct ClientFolders {
   std::string_view agent_knowledge;        // holds NAME/children for each subagent
 };
 
-// A project that has a store. All paths are absolute and free of symbolic links.
+// A project that has a store.
+//
+// A project has two folders of bellek's. The store lies in the working tree and holds the Markdown that is
+// committed. The state folder is private and holds state.db and the caches; local_state.hpp says where it
+// lies.
+//
+// The paths here are absolute and free of symbolic links. Pages are named by their path "as it is shown",
+// which is relative to the root, or absolute for a page outside it.
 struct Project {
   fs::path root;
   std::string store_name;        // ".bellek", or ".atl" where that is used in place
@@ -28,7 +36,7 @@ struct Project {
   Withheld withholds;            // read_page refuses such a file
   ClientFolders client_folders;  // find_project leaves it empty; listing pages or agents needs it
 
-  // With nothing withheld, for making what all callers share: a cache, or a generated block.
+  // The project with nothing withheld, for making what all callers share: a cache, or a generated block.
   Project whole() const { return {root, store_name, state_dir, {}, client_folders}; }
   fs::path store() const { return root / store_name; }
   fs::path cache_dir() const { return state_dir / "cache"; }
@@ -60,5 +68,16 @@ Result<> write_shared_file(const fs::path& file, std::string_view bytes,
 
 // Holds the wiki and rules that join every project's store.
 fs::path user_store();
+
+// Makes the parts of the store that are missing and returns the files that it wrote.
+// What exists is kept, so a second call writes nothing.
+Result<std::vector<std::string>> create_store(const Project& project);
+
+// Refuses to write a file that git tracks and a sparse checkout leaves out, since the next commit would
+// replace the team's text. `path` is as the project shows it.
+Result<> check_not_left_out(const Project& project, std::string_view path);
+
+// The part of create_store() that keeps private entries out of git, and has git merge entries by union.
+Result<std::vector<std::string>> add_git_settings(const Project& project);
 
 }  // namespace bellek::store

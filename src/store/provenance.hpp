@@ -32,8 +32,8 @@ struct Expiry {
   std::string fingerprint;  // of what a `changed` condition watches, as it was when approved
   std::uint32_t first_line;
   std::uint32_t last_line;
-  std::uint64_t page_hash =
-      0;  // of the text that holds it; a claim with no fingerprint is as old as that text
+  // Of the text that holds it. A claim with no fingerprint is as old as that text.
+  std::uint64_t page_hash = 0;
 };
 
 inline constexpr std::string_view k_superseded = "superseded by ";

@@ -1,11 +1,10 @@
-#include "store/secret_labels.hpp"
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>
 
-#include <fmt/format.h>
-
 #include "store/secret_links.hpp"
+#include "store/secret_names.hpp"
 #include "store/secret_pattern.hpp"
 #include "store/secret_words.hpp"
 #include "util/text.hpp"

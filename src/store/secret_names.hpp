@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "store/secret_values.hpp"
 
@@ -30,5 +31,13 @@ std::string previous_word(std::string_view before);
 // What a value of this name would be. The last words decide: db_password is a password, and password_file is
 // nothing. `before` is the text that leads up to the name, for those of two words such as "API key".
 std::optional<SecretRole> role_of(std::string_view name, std::string_view before);
+
+// The secrets that a name labels: the value after it, or the column under it in a Markdown table. `name` and
+// the results are views into `text`. It reads a bounded part of the text, unless that holds secrets.
+std::vector<std::string_view> secrets_labelled(std::string_view text, const SecretName& name);
+
+// The unmistakable passwords in the sentence around `word`, before it or after it. It reads a bounded part of
+// the text.
+std::vector<std::string_view> passwords_in_sentence(std::string_view text, std::string_view word);
 
 }  // namespace bellek::store

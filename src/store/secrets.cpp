@@ -6,7 +6,7 @@
 #include <array>
 #include <mutex>
 
-#include "store/secret_labels.hpp"
+#include "store/secret_names.hpp"
 #include "store/secret_pattern.hpp"
 #include "store/secret_shapes.hpp"
 #include "util/pattern.hpp"

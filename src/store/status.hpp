@@ -14,10 +14,10 @@ namespace bellek::store {
 // a true page about something deprecated.
 std::string closed_status(const Page& page, std::string_view text, Kind kind);
 
-// By the front matter alone.
+// The closed status that the front matter alone gives.
 std::string closed_status(const FrontMatter& matter);
 
-// The same for one entry of a file of decisions.
+// The closed status of one entry of a file of decisions.
 std::string closed_status(const Note& note, std::string_view text);
 
 }  // namespace bellek::store

@@ -12,7 +12,7 @@ GeneratedBlock wiki_index(const Project& project, const Listing& listing, const 
 
 // A page in a few words: its summary, or else its title or its opening.
 std::string summary_line(const std::string& path, const std::string& text);
-// The same for a list, where it also says if the page is superseded, deprecated or rejected.
+// The summary for a line of a list, which also says if the page is superseded, deprecated or rejected.
 std::string listed_summary(const std::string& path, const std::string& text);
 
 // A block that has no lines yet, for the pages in `folder`. Its links start from the folder `links_from`.

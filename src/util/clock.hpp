@@ -9,6 +9,8 @@ namespace bellek::util {
 std::int64_t now();
 // Nanoseconds since 1970.
 std::int64_t now_ns();
+// The processor time that this thread has used.
+double thread_seconds();
 // 2027-01-02T09:30:00Z
 std::string iso_time(std::int64_t seconds);
 // "just now", "5 minutes ago", "3 days ago".

@@ -118,6 +118,20 @@ const JsonNode* JsonNode::member(std::string_view name) const {
   return found == items.rend() ? nullptr : &*found;
 }
 
+const JsonNode& JsonNode::operator[](std::string_view name) const {
+  static const JsonNode none;
+  const JsonNode* found = member(name);
+  return found == nullptr ? none : *found;
+}
+
+std::span<const JsonNode> JsonNode::members() const {
+  return std::span(items).first(kind == Kind::object ? items.size() : 0);
+}
+
+std::span<const JsonNode> JsonNode::as_list() const {
+  return kind == Kind::array ? std::span(items) : std::span(this, kind == Kind::literal ? 0 : 1);
+}
+
 std::string_view JsonNode::text_of(std::string_view name) const {
   const JsonNode* found = member(name);
   return found == nullptr ? std::string_view() : found->text;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,7 +28,13 @@ struct JsonNode {
 
   // An object's member; of several with one key the last, as in JavaScript. Null if there is none.
   const JsonNode* member(std::string_view name) const;
-  // That member's text, or nothing.
+  // For reading leniently: a member, or a node with no text and no items if there is none.
+  const JsonNode& operator[](std::string_view name) const;
+  // An object's members; none for any other value.
+  std::span<const JsonNode> members() const;
+  // An array's items. A string or an object counts as a list of itself.
+  std::span<const JsonNode> as_list() const;
+  // A member's text, or nothing.
   std::string_view text_of(std::string_view name) const;
 };
 

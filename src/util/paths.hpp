@@ -35,7 +35,7 @@ class PathRules {
   void add_ignore_file(std::string_view folder, std::string_view text);
   // Takes the patterns that set or clear linguist-generated or linguist-vendored.
   void add_attributes_file(std::string_view folder, std::string_view text);
-  // Nothing if no pattern matches.
+  // The value of the last pattern that matches, if any does.
   std::optional<bool> verdict(std::string_view path, bool is_folder) const;
   bool matches(std::string_view path, bool is_folder = false) const {
     return verdict(path, is_folder).value_or(false);

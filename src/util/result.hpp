@@ -12,7 +12,7 @@
 
 namespace bellek {
 
-// What a caller can act on.
+// The category of a failure, on which a caller can act.
 enum class Fault : std::uint8_t {
   missing,  // it does not exist
   invalid,  // input that someone must correct

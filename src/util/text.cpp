@@ -38,6 +38,19 @@ std::vector<std::string_view> lines(std::string_view text) {
   return parts;
 }
 
+std::vector<std::string_view> sentences(std::string_view text) {
+  std::vector<std::string_view> found;
+  for (size_t start = 0, at = 0; at <= text.size(); ++at) {
+    const bool ends = at == text.size() || text[at] == '\n' ||
+                      (text[at] == ' ' && at > 0 && contains(".?!", text.substr(at - 1, 1)));
+    if (!ends) continue;
+    if (const auto sentence = trim(text.substr(start, at - start)); !sentence.empty())
+      found.push_back(sentence);
+    start = at;
+  }
+  return found;
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   assert(!from.empty());
   std::string result;

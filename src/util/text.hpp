@@ -19,6 +19,8 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 // Lines without their ends, LF or CRLF. A final line end starts no further line.
 std::vector<std::string_view> lines(std::string_view text);
+// The sentences, trimmed. One ends with its line, or at `.`, `!` or `?` before a space.
+std::vector<std::string_view> sentences(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 // The line, from 1, that holds an offset.
 size_t line_number(std::string_view text, size_t offset);

@@ -9,7 +9,7 @@
 #include "steering/rulebook.hpp"
 #include "steering/trigger.hpp"
 #include "store/code_paths.hpp"
-#include "store/history.hpp"
+#include "store/entries.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"
 #include "store/wiki_index.hpp"

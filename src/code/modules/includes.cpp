@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "code/modules.hpp"
-#include "code/modules/json.hpp"
+#include "util/json_tree.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -13,8 +13,8 @@ class Includes : public Modules {
   explicit Includes(const SourceTree& tree) : m_tree(tree) {
     for (const auto& [prefix, root] : tree.roots) {
       for (const auto name : k_compile_commands) {
-        const auto document = Json::load(tree, util::join_path(prefix, name));
-        for (const auto& entry : document.items()) read_command(entry);
+        const auto document = tree.read_json(util::join_path(prefix, name));
+        for (const auto& entry : document.as_list()) read_command(entry);
       }
     }
   }
@@ -62,12 +62,12 @@ class Includes : public Modules {
     return std::nullopt;
   }
 
-  void read_command(const Json& entry) {
+  void read_command(const util::JsonNode& entry) {
     const std::string_view directory = entry["directory"].text;
     const auto file = in_tree(directory, entry["file"].text);
     if (!file) return;
     auto words = util::split(entry["command"].text, ' ');
-    for (const auto& word : entry["arguments"].items()) words.emplace_back(word.text);
+    for (const auto& word : entry["arguments"].as_list()) words.emplace_back(word.text);
     auto& folders = m_search_paths[m_tree.find(*file)];
     for (size_t at = 0; at < words.size(); ++at) {
       for (const std::string_view flag : {"-I", "-isystem", "-iquote"}) {

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "code/modules.hpp"
-#include "code/modules/json.hpp"
+#include "util/json_tree.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 
@@ -49,13 +49,13 @@ std::vector<std::string> mapped(const std::vector<Mapping>& mappings, std::strin
 }
 
 // Under every condition: the first that is a source file wins.
-void collect_targets(const Json& value, std::vector<std::string>& targets) {
-  if (value.type == Json::Type::text) targets.push_back(value.text);
-  for (const Json& inner : value.children) collect_targets(inner, targets);
+void collect_targets(const util::JsonNode& value, std::vector<std::string>& targets) {
+  if (value.kind == util::JsonNode::Kind::string) targets.push_back(value.text);
+  for (const util::JsonNode& inner : value.items) collect_targets(inner, targets);
 }
 
-void collect_mappings(const Json& object, std::vector<Mapping>& mappings) {
-  for (const Json& member : object.members())
+void collect_mappings(const util::JsonNode& object, std::vector<Mapping>& mappings) {
+  for (const util::JsonNode& member : object.members())
     collect_targets(member, mappings.emplace_back(Mapping{member.key}).targets);
 }
 
@@ -89,39 +89,39 @@ class JavaScriptModules : public Modules {
 
   void read_package(Id manifest) {
     const std::string_view path = m_tree[manifest].path;
-    const auto document = Json::load(m_tree, path);
+    const auto document = m_tree.read_json(path);
     Package& package = m_packages[util::folder_of(path)] = {path};
     m_named[document["name"].text].push_back(manifest);
-    const Json& exports = document["exports"];
+    const util::JsonNode& exports = document["exports"];
     collect_mappings(exports, package.exports);
     if (std::erase_if(package.exports, [](const Mapping& each) { return !each.pattern.starts_with('.'); }) >
             0 ||
-        exports.type != Json::Type::object)
+        exports.kind != util::JsonNode::Kind::object)
       collect_targets(exports, package.mains);
     collect_mappings(document["imports"], package.exports);
     for (const auto* key : {"source", "types", "module", "main"})
       collect_targets(document[key], package.mains);
-    for (const Json& dependency : document["dependencies"].members()) {
+    for (const util::JsonNode& dependency : document["dependencies"].members()) {
       if (dependency.text.starts_with("npm:")) package.external.push_back(dependency.key);
     }
   }
 
   void read_config(std::string_view path, Config& config, int depth) {
     if (depth > k_depth_limit || ++m_configs_read > k_config_limit) return;
-    const auto document = Json::load(m_tree, path);
+    const auto document = m_tree.read_json(path);
     const std::string_view folder = util::folder_of(path);
-    for (const auto& base : document["extends"].items())
+    for (const auto& base : document["extends"].as_list())
       read_config(config_path(folder, base.text), config, depth + 1);
-    const Json& options = document["compilerOptions"];
-    if (const auto& url = options["baseUrl"]; url.type == Json::Type::text)
+    const util::JsonNode& options = document["compilerOptions"];
+    if (const auto& url = options["baseUrl"]; url.kind == util::JsonNode::Kind::string)
       config.base_url = util::join_path(folder, url.text);
-    if (const auto& paths = options["paths"]; paths.type == Json::Type::object) {
+    if (const auto& paths = options["paths"]; paths.kind == util::JsonNode::Kind::object) {
       config.paths_folder = folder;
       config.paths.clear();
       collect_mappings(paths, config.paths);
     }
     // Vite's templates keep their options in the projects that tsconfig.json refers to.
-    for (const auto& project : document["references"].items()) {
+    for (const auto& project : document["references"].as_list()) {
       const std::string_view name = project["path"].text;
       if (config.paths.empty() && name.ends_with(".json"))
         read_config(util::join_path(folder, name), config, depth + 1);

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "code/linked.hpp"
-#include "code/symbol_tokens.hpp"
+#include "code/parse.hpp"
 
 namespace bellek::code {
 namespace {

@@ -3,8 +3,6 @@
 
 #include <random>
 
-#include "search/glossary.hpp"
-#include "search/lexicon.hpp"
 #include "search/match.hpp"
 #include "search/word_lists.hpp"
 #include "util/text.hpp"

@@ -1,8 +1,7 @@
-#include "store/page.hpp"
-
 #include <gmock/gmock.h>
 
-#include "store/history.hpp"
+#include "store/entries.hpp"
+#include "store/page.hpp"
 #include "support/scratch.hpp"
 
 namespace bellek::store {

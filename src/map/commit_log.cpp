@@ -1,4 +1,4 @@
-#include "map/history.hpp"
+#include "map/commit_log.hpp"
 
 #include "git/checkout.hpp"
 #include "git/repository.hpp"
@@ -78,7 +78,7 @@ struct Part {
 
 }  // namespace
 
-History::History(const Root& root, Depth depth) : m_head(head_of(root)) {
+CommitLog::CommitLog(const Root& root, Depth depth) : m_head(head_of(root)) {
   if (m_head.empty()) return;
   const util::CacheBytes ancestors = ancestors_of(root, m_head);
   auto lines = util::lines(ancestors.bytes);

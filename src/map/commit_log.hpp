@@ -13,17 +13,17 @@ inline constexpr std::uint32_t k_latest_commits = 3;
 
 // The latest ancestors of one root's HEAD, newest first and without merges. Each commit is read from
 // git once. With no git, or no commit, it is empty.
-class History {
+class CommitLog {
  public:
   struct Commit {
     bool is_recent;                       // within 90 days of HEAD
     std::vector<std::string_view> paths;  // relative to the root
   };
 
-  // `recent` ends with the last of the recent commits, or of the k_latest_commits.
+  // `recent` reads only the commits of the last 90 days, but at least k_latest_commits.
   enum class Depth : std::uint8_t { recent, all };
 
-  History(const Root& root, Depth depth);
+  CommitLog(const Root& root, Depth depth);
 
   const std::string& head() const { return m_head; }
   const std::vector<Commit>& commits() const { return m_commits; }

@@ -1,4 +1,4 @@
-#include "recall/upkeep.hpp"
+#include "recall/pruning.hpp"
 
 #include <unordered_set>
 
@@ -18,8 +18,7 @@ Result<> purge_chunks(const Corpus& corpus, std::span<const std::uint64_t> keys)
   const auto lock = TRY(util::FileLock::acquire(corpus.lock_path()));
   util::remove_abandoned_temporaries(corpus.project.cache_dir());  // a killed indexer's hold the words too
   for (const fs::path& path : util::list_folder(corpus.project.cache_dir())) {
-    if (path.extension() == ".index" && std::remove(path.c_str()) != 0)
-      return util::fail_with_errno("remove", path);
+    if (path.extension() == ".index") TRY(util::remove_file(path));
     if (path.extension() == ".db" && path.filename().string().starts_with("vectors-"))
       TRY(TRY(VectorStore::open_to_write(path)).erase(keys));
   }
@@ -44,7 +43,7 @@ Result<> prune_vectors(const Corpus& corpus) {
   const fs::path mark = store::outdated_mark(path);
   if (!util::exists(mark) && unused.size() < used.size() + k_spare_vectors) return {};
   TRY(vectors.erase(unused));
-  std::remove(mark.c_str());
+  std::ignore = util::remove_file(mark);
   return {};
 }
 

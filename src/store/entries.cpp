@@ -1,4 +1,4 @@
-#include "store/history.hpp"
+#include "store/entries.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -154,17 +154,17 @@ NewEntry decision_entry(std::string_view title, std::string_view body) {
                       signed_lines(contained(body), marks.id), end_line(marks))};
 }
 
-bool holds_entry(std::string_view history, std::string_view id) {
-  return util::contains(history, fmt::format("{}{} ", k_entry_end, id));
+bool holds_entry(std::string_view file, std::string_view id) {
+  return util::contains(file, fmt::format("{}{} ", k_entry_end, id));
 }
 
-std::string with_entry(std::string history, const NewEntry& entry) {
-  if (holds_entry(history, entry.id)) return history;
-  std::string addition = history.empty() || history.ends_with('\n') ? "" : "\n";
+std::string with_entry(std::string file, const NewEntry& entry) {
+  if (holds_entry(file, entry.id)) return file;
+  std::string addition = file.empty() || file.ends_with('\n') ? "" : "\n";
   const bool is_journal = entry.file.starts_with("journal/");
-  if (history.empty() && is_journal) addition = fmt::format("# {}\n\n", topic_of(entry.file).substr(0, 10));
-  if (!history.empty() && !is_journal) addition += '\n';
-  return history + util::with_line_ends_of(history, addition + entry.text);
+  if (file.empty() && is_journal) addition = fmt::format("# {}\n\n", topic_of(entry.file).substr(0, 10));
+  if (!file.empty() && !is_journal) addition += '\n';
+  return file + util::with_line_ends_of(file, addition + entry.text);
 }
 
 std::vector<Entry> entries_of(const Page& page, std::string_view text) {
@@ -197,8 +197,8 @@ bool is_redaction_stub(std::string_view entry_text) {
   return may_hold_stub(entry_text) && util::lines(util::trim(util::without_comments(entry_text))).size() <= 1;
 }
 
-bool may_hold_stub(std::string_view history) {
-  return util::contains(history, k_stub);
+bool may_hold_stub(std::string_view file) {
+  return util::contains(file, k_stub);
 }
 
 void set_revived_aside(Page& page, std::string_view text) {
