@@ -30,7 +30,7 @@ ENGLISH_COMMIT = "86b5e0934494bd15c9632b12f734a8a67f723594"
 STOP_WORDS = Path(__file__).resolve().parent.parent / "data/stop-words-en.txt"
 
 NEIGHBOURS = 16
-LEAST_SIMILARITY = 0.35  # what src/search/stand_ins.cpp counts for nothing
+LEAST_SIMILARITY = 0.35  # what src/search/match.cpp counts for nothing
 BATCH = 512
 
 Matrix = np.ndarray[Any, np.dtype[np.float32]]
@@ -93,7 +93,7 @@ def nearest(words: Sequence[str], vectors: Matrix, english: Sequence[str], targe
 
 
 def string_table(strings: Sequence[str]) -> list[bytes]:
-    """The three sections of src/util/string_table.hpp."""
+    """The three sections of src/util/sections.hpp."""
     encoded = [string.encode() for string in strings]
     slots = np.zeros(1 << int(len(encoded) * 1.25).bit_length(), "<u4")
     for number, string in enumerate(encoded, 1):
@@ -105,7 +105,7 @@ def string_table(strings: Sequence[str]) -> list[bytes]:
 
 
 def serialise(neighbours: Neighbours, english: Sequence[str]) -> bytes:
-    """Sections as in src/util/sections.hpp, in the order that src/search/lexicon.cpp reads them."""
+    """Sections as in src/util/sections.hpp, in the order that src/search/word_lists.cpp reads them."""
     entries = [entry for entries in neighbours.values() for entry in entries]
     sections = [
         *string_table(list(neighbours)),

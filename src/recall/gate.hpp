@@ -23,7 +23,7 @@ GateInputs gate_inputs(const Ranking& ranking, const Hit& hit);
 // A ranking always has a best hit, even for "commit this", and a wrongly chosen note does harm. So the gate
 // judges a hit on an absolute scale. It adds up how near the note's meaning is, how well its words match, and
 // how specific the prompt is, and it opens if the sum passes a threshold that rises with the size of the
-// store. The weights are those of a logistic regression, so margin() is the log odds that the note helps.
+// store. The weights are on the scale of log odds.
 // encoder/calibration.hpp holds them for each model, and docs/recall.md gives the formula.
 struct GateScore {
   float meaning = 0;  // the note's nearness; 0 if only words were compared

@@ -1,8 +1,7 @@
-#include "fuzz/targets.hpp"
-
 #include <algorithm>
 #include <set>
 
+#include "fuzz/targets.hpp"
 #include "git/output.hpp"
 #include "mcp/protocol.hpp"
 #include "support/scratch.hpp"
@@ -43,7 +42,8 @@ void mcp_line(std::string_view bytes) {
        .tool = {"echo"}}};
   static const std::vector<mcp::Tool> tools = mcp::tools_of(operations);
   const std::string reply = mcp::Server("0", tools).answer(std::string(bytes));
-  require(reply.empty() || (reply.find('\n') == reply.size() - 1 && Json::accept(reply)), "one line of JSON");
+  require(reply.empty() || (reply.find('\n') == reply.size() - 1 && commands::Json::accept(reply)),
+          "one line of JSON");
 }
 
 std::vector<std::string> mcp_seeds() {
