@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(bellek VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BELLEK_TESTS "Build the unit tests" ON)
+option(BELLEK_SANITIZE "Build with assertions, AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -21,6 +22,11 @@ if(CCACHE)
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
+
+if(BELLEK_SANITIZE)
+  # Without optimisation it compiles in half the time. The generated C parsers stay as they are.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize-recover=all")
+endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/grammars.cmake)

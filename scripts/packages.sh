@@ -17,7 +17,7 @@ debian_packages() {
     build) echo "g++ cmake ninja-build ccache git curl ca-certificates $debian_libraries $(unless_found npm npm)" ;;
     test) echo "$debian_test_libraries strace zsh fish mandoc $(unless_found google-chrome chromium)" ;;
     python) python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv ;;
-    lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
+    lint) echo clang-format-22 clang-tidy-22 shellcheck ;;
     clients) echo iproute2 util-linux ;;
     stress) echo clang-19 libclang-rt-19-dev ;;
     bench) echo time ;;
@@ -33,7 +33,7 @@ homebrew_packages() {
       ;;
     test) echo googletest fish ;;
     python) unless_found python3 python ;;
-    lint) echo llvm@19 shellcheck ;;
+    lint) echo llvm@22 shellcheck ;;
   esac
 }
 
@@ -57,6 +57,7 @@ need() {
   fi
 }
 
+# From version 21 on clang-tidy skips the system's headers, which makes it several times faster.
 llvm_tool() {
-  command -v "$1-19" || echo "$(brew --prefix llvm@19)/bin/$1"
+  command -v "$1-22" || echo "$(brew --prefix llvm@22)/bin/$1"
 }

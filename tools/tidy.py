@@ -20,10 +20,16 @@ ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "bellek-tidy"
 
 
+def compiler_command(entry: dict[str, str]) -> list[str]:
+    """Leaves out the precompiled header, which is GCC's own, and would hide a missing include."""
+    left_out = r" -[oc] \S+| -Winvalid-pch| (-Xclang )?-include(-pch)? (-Xclang )?\S*cmake_pch\S*"
+    return shlex.split(re.sub(left_out, "", entry["command"]))
+
+
 def fingerprint(entry: dict[str, str], tool: str) -> str:
     """Covers comments too, since they may hold a NOLINT."""
-    command = shlex.split(re.sub(r" -o \S+", "", entry["command"]))
-    text = subprocess.run([*command, "-E", "-C", "-P"], cwd=entry["directory"], capture_output=True).stdout
+    command = compiler_command(entry)
+    text = subprocess.run([*command, "-E", "-C", "-P", entry["file"]], capture_output=True).stdout
     checks = b"".join(path.read_bytes() for path in sorted(configs(Path(entry["file"]))))
     flags = " ".join(word for word in command if word.startswith(("-W", "-m", "-std")))
     return hashlib.sha256(text.replace(bytes(ROOT), b"") + checks + f"{tool} {flags}".encode()).hexdigest()
@@ -33,13 +39,13 @@ def configs(file: Path) -> list[Path]:
     return [folder / ".clang-tidy" for folder in file.parents if (folder / ".clang-tidy").exists()]
 
 
-def check(entry: dict[str, str], tool: str, build: str) -> bool:
+def check(entry: dict[str, str], tool: str) -> bool:
     mark = PASSED / fingerprint(entry, tool)
     if mark.exists():
         return True
-    # Clang 19 blames us for what std::stable_sort calls inside libstdc++ 12.
-    options = ["--quiet", "--extra-arg=-Wno-deprecated-declarations", "-p", build]
-    done = subprocess.run([tool, *options, entry["file"]], capture_output=True, text=True)
+    # Clang blames us for what std::stable_sort calls inside libstdc++ 12.
+    flags = [*compiler_command(entry)[1:], "-Wno-deprecated-declarations"]
+    done = subprocess.run([tool, "--quiet", entry["file"], "--", *flags], capture_output=True, text=True)
     if done.returncode == 0:
         mark.touch()
     else:
@@ -48,12 +54,12 @@ def check(entry: dict[str, str], tool: str, build: str) -> bool:
 
 
 def main(tool: str, build: str, *named: str) -> int:
-    wanted = [Path(name).resolve() for name in named] or [ROOT / "src", ROOT / "tests"]
+    wanted = [Path(name).resolve() for name in named] or [ROOT / "src", ROOT / "tests", ROOT / "tools"]
     entries = json.loads((Path(build) / "compile_commands.json").read_text())
     by_file = {e["file"]: e for e in entries if any(Path(e["file"]).is_relative_to(path) for path in wanted)}
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda entry: check(entry, tool, build), by_file.values()))
+        results = list(pool.map(lambda entry: check(entry, tool), by_file.values()))
     print(f"clang-tidy: {results.count(False)} of {len(results)} files have findings")
     return 0 if results and all(results) else 1
 

@@ -15,7 +15,7 @@ jobs:
       matrix:
         include:
           # The real clients need a network namespace, so they run on Linux alone, as do the linters.
-          - { os: ubuntu-24.04, checks: .ci/run }
+          - { os: ubuntu-26.04, checks: .ci/run }
           - { os: macos-15, checks: ./dev test && ./dev run }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 120

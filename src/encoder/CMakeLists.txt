@@ -9,6 +9,7 @@ function(kernels name)
                              KERNELS=k_${name}_kernels TARGET=${name} HWY_COMPILE_ONLY_STATIC ${ARGN})
   target_include_directories(bellek_kernels_${name} PRIVATE
                              $<TARGET_PROPERTY:bellek_encoder,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_options(bellek_kernels_${name} PRIVATE -O2) # a model is too slow without, in any build
   target_link_libraries(bellek_kernels_${name} PRIVATE dep::highway)
   target_sources(bellek_encoder PRIVATE $<TARGET_OBJECTS:bellek_kernels_${name}>)
 endfunction()

@@ -6,6 +6,7 @@ target_link_libraries(fuzz_targets PUBLIC bellek_mcp GTest::gtest PRIVATE dep::j
 
 add_executable(fuzz_test seeded_test.cpp)
 target_link_libraries(fuzz_test PRIVATE fuzz_targets GTest::gtest_main)
+add_dependencies(unit_tests fuzz_test)
 gtest_discover_tests(fuzz_test TEST_PREFIX fuzz. DISCOVERY_MODE PRE_TEST)
 
 # Only clang can link it; `./dev stress fuzz` does.

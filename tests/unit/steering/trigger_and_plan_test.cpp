@@ -13,7 +13,7 @@ bool matches(std::string_view when, std::string_view prompt) {
   return TriggerMatcher(prompt).match(compile_trigger(when)) > 0;
 }
 
-TEST(Occasion, IsMetByItsSubjectInEitherLanguage) {
+TEST(Trigger, IsMetByItsSubjectInEitherLanguage) {
   EXPECT_TRUE(matches("before changing a migration", "edit the users migration"));
   EXPECT_TRUE(matches("before committing", "commit this"));
   EXPECT_TRUE(matches("when editing invoices or payments", "why are payments slow"));
@@ -21,7 +21,7 @@ TEST(Occasion, IsMetByItsSubjectInEitherLanguage) {
   EXPECT_TRUE(matches("migrasyon değiştirmeden önce", "change the migration"));
 }
 
-TEST(Occasion, IsNotMetByOneWordOfSeveralOrByChance) {
+TEST(Trigger, IsNotMetByOneWordOfSeveralOrByChance) {
   EXPECT_FALSE(matches("before renaming or dropping an index", "what is in index.html?"));
   EXPECT_FALSE(matches("before touching the payment retry logic", "restyle the payment page"));
   EXPECT_FALSE(matches("before signing a contract", "sign the control file"));
