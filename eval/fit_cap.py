@@ -1,4 +1,4 @@
-"""Fits the cap's shares, which are in src/conversations/cap_shares.hpp.
+"""Fits the cap's shares, which are in src/conversations/cap.hpp.
 
 The aim is the mean of the scorer's measures. Each share in turn is halved and raised by half, and a change
 stays if it gains. To say what that is worth, each half of the transcripts is scored with shares fitted to the

@@ -1,5 +1,7 @@
 #include "commands/operation.hpp"
 
+#include <cassert>
+
 #include "learning/store_writer.hpp"
 #include "store/project.hpp"
 #include "util/console.hpp"

@@ -7,7 +7,7 @@
 #include "health/state_repair.hpp"
 #include "recall/controls.hpp"
 #include "session/briefing.hpp"
-#include "steering/session_ids.hpp"
+#include "steering/goal_and_plan.hpp"
 #include "util/clock.hpp"
 #include "util/environment.hpp"
 #include "util/process.hpp"

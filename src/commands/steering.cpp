@@ -1,8 +1,8 @@
 #include "commands/shared_output.hpp"
 #include "commands/table.hpp"
 #include "session/briefing.hpp"
+#include "steering/goal_and_plan.hpp"
 #include "steering/rule_text.hpp"
-#include "steering/session_ids.hpp"
 #include "util/clock.hpp"
 
 namespace bellek::commands {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "steering/conversation_state.hpp"
-#include "steering/session_ids.hpp"
+#include "steering/goal_and_plan.hpp"
 #include "util/clock.hpp"
 #include "util/environment.hpp"
 #include "util/text.hpp"

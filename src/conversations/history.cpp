@@ -1,5 +1,7 @@
 #include "conversations/history.hpp"
 
+#include <cassert>
+
 #include "conversations/history_search.hpp"
 #include "conversations/saved_cap.hpp"
 #include "recall/translation.hpp"

@@ -25,7 +25,7 @@ struct ReadyModel {
 // It needs no project, so `workspace` may be null.
 Result<ReadyModel> warm_model(const Workspace* workspace, const util::Progress& progress);
 
-// The detached upkeep: forgets what is old, so that years of use neither slow a hook nor fill the disk.
+// A detached job that forgets what is old, so that years of use neither slow a hook nor fill the disk.
 void tidy_in_background(const Workspace& workspace);
 
 }  // namespace bellek::health

@@ -7,20 +7,22 @@
 #include "store/entries.hpp"
 #include "workspace/workspace.hpp"
 
-// state.db keeps a copy of each entry of history until a branch holds it. When an entry is in no working tree
-// and no commit, the cause decides what becomes of it:
+// Finds and mends what git can do to the store: entries and approved notes that were lost before a commit
+// held them, and entries that a merge dropped, doubled or brought back.
 //
-// | Its file | Cause | `doctor --fix` |
-// |---|---|---|
-// | Went with its worktree | An accident | Restores it |
-// | Went with its worktree, after a commit that lacks it | A person, most likely | As the last |
-// | Still has what git would have taken too | A person cut it out | Leaves it deleted |
-// | Is gone, or as it was committed | `git clean`, a reset, or a person | Restores it to the local journal,
-// once |
+// state.db keeps a copy of each entry of history until a branch holds it. When an entry is in no working tree
+// and no commit, `doctor --fix` looks at its file to tell an accident from a person's wish:
+//
+//   - The file went with its worktree. That is an accident, and the entry is restored.
+//   - The file still has uncommitted entries that git would have taken too. A person cut this one out, and it
+//     stays deleted.
+//   - The file is gone or as it was committed, or a commit of its worktree left the entry out. The cause may
+//   be
+//     `git clean`, a reset or a person, so the entry is restored once, to the local journal.
 namespace bellek::health {
 
-// Those that may be restored. On the way it drops the copies of the others, and of those that a branch now
-// holds.
+// The lost entries that may be restored. On the way it drops the copies of the others, and of those that a
+// branch now holds.
 Result<std::vector<state::EntryRecord>> lost_entries(const Workspace& workspace);
 
 // Appends them, and those that a merge dropped, to their files in this working tree. Returns them.

@@ -1,12 +1,25 @@
 #pragma once
 
+#include <functional>
+#include <string>
+#include <vector>
+
 #include "learning/candidate.hpp"
 #include "learning/similar_notes.hpp"
 #include "recall/searcher.hpp"
+#include "util/files.hpp"
 
 namespace bellek::learning {
 
-// What a machine can say against candidates. The workspace must outlive it, and threads may share it.
+// Finds what a machine can say against a candidate, so that a person need not look for it.
+//
+// It checks five things. The target must still be as it was when the candidate was proposed. No current note
+// may cover or contradict the claim. The claim must not have been rejected before, in this clone or, by the
+// journal, in a teammate's. The files and commits of the evidence must exist, and the condition for expiry
+// must be one that can come true. The wording must not hedge or hold a secret.
+//
+// A finding is advice: a person may approve in spite of it, but automatic approval may not. The workspace
+// must outlive the auditor, and threads may share it.
 class Auditor {
  public:
   explicit Auditor(const Workspace& workspace);
@@ -36,5 +49,10 @@ std::string condition_problem(const store::Project& project, const Candidate& ca
 
 // Refuses a candidate whose file is no longer as it was when it was proposed.
 Result<> check_unchanged(const Candidate& candidate, std::string_view base_now);
+
+// What is wrong with the files (`path`, `path:line`, `path::test`, `path#symbol`) and commits that
+// some evidence names. URLs and prose cannot be checked, and pass. `bases` are where a path may start.
+std::vector<std::string> evidence_faults(std::string_view evidence, const std::vector<fs::path>& bases,
+                                         const std::function<bool(const std::string&)>& is_commit);
 
 }  // namespace bellek::learning

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "git/checkout.hpp"
-#include "learning/terse.hpp"
+#include "learning/wording.hpp"
 #include "store/entries.hpp"
 #include "store/rules.hpp"
 #include "store/secrets.hpp"

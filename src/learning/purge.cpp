@@ -4,8 +4,8 @@
 #include <set>
 
 #include "learning/candidate.hpp"
-#include "learning/likeness.hpp"
 #include "learning/queue.hpp"
+#include "learning/wording.hpp"
 #include "search/word_lists.hpp"
 #include "search/words.hpp"
 #include "state/conversations.hpp"

@@ -6,6 +6,12 @@
 #include "store/entries.hpp"
 #include "workspace/workspace.hpp"
 
+// What `journal redact` removes beside the entry itself.
+//
+// An entry's words may have come through the queue, been proposed as a candidate, been quoted in the log of
+// turns, in a plan or in a goal, and been copied into caches. All of those are searched for its traces. A
+// copy is removed, and a text that says more than the entry keeps its other words. The state is purged before
+// the entry leaves its file, so a run that is cut short can be repeated.
 namespace bellek::learning {
 
 // Recognises a redacted entry in other texts. Nobody says which part of the entry is the secret, so it looks

@@ -4,8 +4,8 @@
 
 #include "learning/candidate.hpp"
 #include "learning/capture.hpp"
-#include "learning/likeness.hpp"
 #include "learning/markers.hpp"
+#include "learning/wording.hpp"
 #include "state/review_log.hpp"
 #include "store/secrets.hpp"
 #include "util/text.hpp"

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "encoder/calibration.hpp"
-#include "learning/likeness.hpp"
+#include "learning/wording.hpp"
 
 namespace bellek::learning {
 namespace {

@@ -4,7 +4,6 @@
 #include <thread>
 
 #include "git/checkout.hpp"
-#include "learning/block_authors.hpp"
 #include "learning/generated_blocks.hpp"
 #include "learning/targets.hpp"
 #include "recall/caveats.hpp"

@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "map/operations.hpp"
 #include "map/symbols.hpp"
 

@@ -1,5 +1,7 @@
 #include "mcp/tool.hpp"
 
+#include <cassert>
+
 namespace bellek::mcp {
 namespace {
 

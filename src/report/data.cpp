@@ -1,9 +1,8 @@
-#include "report/data.hpp"
-
 #include "commands/shared_output.hpp"
 #include "git/checkout.hpp"
 #include "learning/queue.hpp"
 #include "recall/staleness.hpp"
+#include "report/report.hpp"
 #include "state/recall_log.hpp"
 #include "steering/rulebook.hpp"
 #include "store/front_matter.hpp"

@@ -50,4 +50,22 @@ size_t total(const Json& list, const char* key);
 // A table of one row for each item, or `if_none`. A long one is folded, and a very long one cut.
 Html table(const Json& items, const Html& head, Html (*row)(const Json&), std::string_view if_none);
 
+// The parts of the page, each from its part of report::report_data.
+
+Html summary_tiles(const Json& data);
+Html fault_list(const Json& faults);
+
+Html module_picture(const Json& modules);
+// The style that shows all of a module's imports while it is pointed at.
+std::string module_style(const Json& modules);
+Html module_table(const Json& modules);
+std::string module_name(const Json& module);
+
+Html candidate_list(const Json& candidates);
+Html stale_table(const Json& pages);
+Html expired_table(const Json& pages);
+Html unopened_table(const Json& pages);
+Html recall_chart(const Json& days);
+Html agent_table(const Json& agents);
+
 }  // namespace bellek::report

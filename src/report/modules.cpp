@@ -4,7 +4,7 @@
 
 #include "map/atlas.hpp"
 #include "map/notes.hpp"
-#include "report/data.hpp"
+#include "report/report.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 

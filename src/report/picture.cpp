@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/html.hpp"
 #include "report/layout.hpp"
-#include "report/sections.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 

@@ -4,8 +4,7 @@
 
 #include <map>
 
-#include "report/data.hpp"
-#include "report/sections.hpp"
+#include "report/html.hpp"
 #include "util/embed.hpp"
 #include "util/hash.hpp"
 

@@ -1,5 +1,4 @@
-#include "report/sections.hpp"
-
+#include "report/html.hpp"
 #include "util/paths.hpp"
 #include "util/text.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 #include "clients/event.hpp"
 #include "conversations/saved_cap.hpp"

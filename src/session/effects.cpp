@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "session/compaction.hpp"
 #include "session/handlers.hpp"
 

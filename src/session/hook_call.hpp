@@ -59,7 +59,7 @@ class HookCall {
   // `work` is given a Table. What cannot be read reads as empty.
   template <typename Table, typename Read>
   auto read(Read work) {
-    using Value = typename std::invoke_result_t<Read, Table&>::value_type;
+    using Value = std::invoke_result_t<Read, Table&>::value_type;
     if (database() == nullptr) return Value();
     Table table(*database());
     auto result = work(table);

@@ -5,8 +5,8 @@
 #include "session/compaction.hpp"
 #include "session/handlers.hpp"
 #include "state/conversations.hpp"
+#include "steering/goal_and_plan.hpp"
 #include "steering/rule_text.hpp"
-#include "steering/session_ids.hpp"
 #include "util/hash.hpp"
 #include "workspace/frame.hpp"
 

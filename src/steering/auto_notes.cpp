@@ -80,8 +80,8 @@ void add_page(const store::PageFile& file, const std::string& text, const AddNot
 
 template <typename Archive>
 void transfer(Archive& archive, AutoNote& note) {
-  archive(note.key, note.importance, note.when, note.path, note.text, note.globs, note.occasion,
-          note.expiries, note.problem, note.line, note.last_line);
+  archive(note.key, note.importance, note.when, note.path, note.text, note.globs, note.trigger, note.expiries,
+          note.problem, note.line, note.last_line);
 }
 
 bool AutoNote::covers(std::string_view file) const {

@@ -18,7 +18,7 @@ struct AutoNote {
   std::string_view path;
   std::string_view text;      // a rule with its heading; the start of a page's body
   std::string_view globs;     // one on each line
-  std::string_view occasion;  // see compile_trigger()
+  std::string_view trigger;   // see compile_trigger()
   std::string_view expiries;  // serialised
   std::string_view problem;   // set if a rule's heading is malformed
   std::uint32_t line = 0;

@@ -1,6 +1,7 @@
 #include "steering/conversation_state.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "store/secrets.hpp"

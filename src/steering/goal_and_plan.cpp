@@ -1,14 +1,16 @@
 #include "steering/goal_and_plan.hpp"
 
 #include <algorithm>
+#include <cassert>
 
+#include "clients/client.hpp"
 #include "state/conversations.hpp"
 #include "steering/conversation_state.hpp"
 #include "steering/rule_text.hpp"
-#include "steering/session_ids.hpp"
 #include "util/clock.hpp"
 #include "util/text.hpp"
 #include "workspace/frame.hpp"
+#include "workspace/marks.hpp"
 
 namespace bellek::steering {
 namespace {
@@ -103,9 +105,9 @@ std::string GoalAndPlan::text(std::string_view session, size_t goal_bytes, size_
 }
 
 Result<GoalAndPlan> load_goal_and_plan(Conversations& conversations, std::string_view session) {
-  GoalAndPlan course{TRY(conversations.goal(session)), Plan::parse(TRY(conversations.plan(session)))};
-  if (course.goal && !is_unfinished(*course.goal)) course.goal.reset();
-  return course;
+  GoalAndPlan loaded{TRY(conversations.goal(session)), Plan::parse(TRY(conversations.plan(session)))};
+  if (loaded.goal && !is_unfinished(*loaded.goal)) loaded.goal.reset();
+  return loaded;
 }
 
 Result<GoalChange> change_goal(const Workspace& workspace, std::string_view session, const Event& event) {
@@ -146,6 +148,46 @@ Result<Plan> plan_of(const Workspace& workspace, std::string_view session) {
   TRY(check_not_abbreviated(workspace, session));
   return Plan::parse(
       TRY(workspace.read_state<Conversations>([&](auto& table) { return table.plan(session); })));
+}
+
+Result<std::string> session_named(std::string_view given) {
+  std::string session(
+      util::trim(given.empty() ? clients::session_of_shell().value_or("") : std::string(given)));
+  if (session.empty()) {
+    return fail(
+        Fault::misuse,
+        "this belongs to one conversation, so name it with --session ID; an agent's briefing gives its "
+        "id, and `bellek status` lists them");
+  }
+  if (session.size() > k_session_id_bytes || session != util::one_line(util::printable(session)))
+    return fail(Fault::misuse, "that is not a conversation's id");
+  return session;
+}
+
+Result<> check_not_subagent(std::string_view session) {
+  if (!clients::inside_agent_shell() ||
+      !may_be_subagent(clients::session_of_shell().value_or(std::string(session))))
+    return {};
+  return fail(
+      Fault::invalid,
+      "{} If you are the main agent, a subagent is using the shell too: run this command alone and in "
+      "plain words, or use bellek's MCP tool",
+      k_not_for_subagents);
+}
+
+Result<> check_not_abbreviated(const Workspace& workspace, std::string_view session) {
+  constexpr size_t shortest = 6;
+  constexpr size_t missing = 8;
+  if (session.size() < shortest) return {};
+  const auto known =
+      workspace.read_state<state::Conversations>([](auto& table) { return table.seen_since(0); });
+  if (!known || std::ranges::count(*known, session, &state::Presence::session) > 0) return {};
+  for (const auto& other : *known) {
+    if (other.session.size() >= session.size() + missing &&
+        (other.session.starts_with(session) || other.session.ends_with(session)))
+      return fail(Fault::misuse, "give the conversation's whole id, such as {}", other.session);
+  }
+  return {};
 }
 
 }  // namespace bellek::steering

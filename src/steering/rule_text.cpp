@@ -36,15 +36,15 @@ constexpr size_t k_key_bytes = 240;
 
 }  // namespace
 
-std::string render_note(const store::Project& project, const AutoNote& anchor) {
+std::string render_note(const store::Project& project, const AutoNote& note) {
   std::string stale;
-  for (const auto& expiry : store::parse_expiries(anchor.expiries)) {
+  for (const auto& expiry : store::parse_expiries(note.expiries)) {
     if (stale.empty()) stale = recall::condition_checker(project).staleness(expiry);
   }
-  const bool has_summary = anchor.key.empty() && !anchor.when.empty();
-  return util::printable(fmt::format("{}:{}{}{}\n{}", anchor.path, anchor.line,
-                                     has_summary ? " — " + util::shorten(anchor.when, k_names_bytes) : "",
-                                     stale.empty() ? "" : " (stale: " + stale + ")", anchor.text));
+  const bool has_summary = note.key.empty() && !note.when.empty();
+  return util::printable(fmt::format("{}:{}{}{}\n{}", note.path, note.line,
+                                     has_summary ? " — " + util::shorten(note.when, k_names_bytes) : "",
+                                     stale.empty() ? "" : " (stale: " + stale + ")", note.text));
 }
 
 RuleText render_rules(const store::Project& project, const Rules& rules, size_t bytes, bool is_last) {
@@ -100,9 +100,9 @@ AutoNotes refresh_pages_with_paths(const Workspace& workspace) {
   std::erase_if(pages, [](const store::PageFile& page) {
     return page.expired || !store::is_truth(page.kind) || page.kind == store::Kind::agent;
   });
-  AutoNotes anchors(workspace.project(), AutoNotes::Of::pages);
-  anchors.refresh(std::move(pages));
-  return anchors;
+  AutoNotes notes(workspace.project(), AutoNotes::Of::pages);
+  notes.refresh(std::move(pages));
+  return notes;
 }
 
 std::string no_such_rule(const Rulebook& book, std::string_view typed) {

@@ -27,7 +27,7 @@ Result<RuleText> give_rules(const store::Project& project, util::Database& datab
                             const state::Context& context, const Rules& rules, size_t bytes);
 
 // With where it stands, and whether it is stale.
-std::string render_note(const store::Project& project, const AutoNote& anchor);
+std::string render_note(const store::Project& project, const AutoNote& note);
 
 // The pages of current truth that have `paths`, as they are now. They are saved for the hooks.
 AutoNotes refresh_pages_with_paths(const Workspace& workspace);

@@ -81,10 +81,10 @@ Rules Rulebook::called_for(std::string_view text) const {
   for (const auto key : mentions(text)) {
     if (const AutoNote* rule = find(key)) rules.push_back(rule);
   }
-  const TriggerMatcher situation(text);
+  const TriggerMatcher matcher(text);
   std::vector<std::pair<float, const AutoNote*>> matched;
   for (const AutoNote* rule : usable()) {
-    if (const float weight = situation.match(rule->occasion); weight > 0) matched.emplace_back(weight, rule);
+    if (const float weight = matcher.match(rule->trigger); weight > 0) matched.emplace_back(weight, rule);
   }
   std::ranges::stable_sort(matched, {},
                            [](const auto& match) { return std::pair(-match.first, rank_of(match.second)); });

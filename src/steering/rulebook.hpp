@@ -8,8 +8,16 @@ namespace bellek::steering {
 
 using Rules = std::vector<const AutoNote*>;
 
-// The project's and the user's rules, as they are on disk. Of two with one key the first counts, so
-// a project's prevails. One with a malformed heading is only in all().
+// The project's and the user's rules, as they are on disk.
+//
+// A rule is a section of a file in `rules/`, with a key, an importance and a "when" in its heading. Rules are
+// not loaded into every context. Each is given when it applies: when the agent touches a file that its
+// `paths` match, when a prompt or a step of the plan cites its key or matches its "when", or when another
+// rule that is given cites it. state.db records which rules a context holds and in which wording, so a rule
+// comes once, and comes again after it is edited or after a compaction.
+//
+// If two rules have one key the first counts, so a project's rule prevails over the user's. A rule with a
+// malformed heading is only in all().
 class Rulebook {
  public:
   explicit Rulebook(const store::Project& project);

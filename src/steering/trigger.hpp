@@ -16,7 +16,7 @@ class TriggerMatcher {
  public:
   explicit TriggerMatcher(std::string_view text);
 
-  // How much of the occasion's weight the text has; 0 unless that is most of it.
+  // How much of the trigger's weight the text has; 0 unless that is most of it.
   float match(std::string_view compiled) const;
 
  private:

@@ -3,6 +3,9 @@
 #include <string>
 #include <string_view>
 
+// Notes and past conversations are not the person speaking, and a cloned repository may hold anything. So
+// such text reaches a model only inside a pair of tags, its frame, and it is changed so that it cannot leave
+// them.
 namespace bellek {
 
 // Printable text that can neither close the tags that a client puts around it nor pass for the client's

@@ -12,7 +12,14 @@ namespace bellek {
 
 using Sync = util::Database::Sync;
 
-// A project with its settings: what every operation starts from.
+// A project with its settings, as one caller may see it. Every operation starts from a Workspace.
+//
+// It joins the store, which is the Markdown in the working tree, to the private folder, which holds state.db
+// and the caches and is shared by all worktrees. Making one reads the settings and nothing else, so a hook
+// can afford it at each event. It keeps no file open: each use of the state opens the database anew.
+//
+// Its Access decides what the caller may reach. Pages that an agent's client denies are withheld by the
+// project that it hands out, so the features need no check of their own.
 class Workspace {
  public:
   // In a hook, operations wait for no child process.
@@ -27,14 +34,14 @@ class Workspace {
   state::FailureLog failures() const { return state::FailureLog(project().state_dir); }
   store::Listing list_pages() const { return store::list_pages(project(), config()); }
 
-  // The one that holds the project; outside git, every question to it fails.
+  // The repository that holds the project. Outside git, every question to it fails.
   git::Repository repository() const;
 
   // Whether a folder is in this project, in whichever worktree.
   bool holds(const fs::path& folder) const;
-  // Those of the project and of all worktrees. It asks git.
+  // The roots of the project and of all worktrees. It asks git.
   std::vector<fs::path> roots() const;
-  // For work that nobody watches.
+  // Counts a failure of work that nobody watches, so that `doctor` can show it.
   void count_failure(state::FailureKind kind, const Error& error) const;
 
   // Makes the private folder, unless the caller only reads.

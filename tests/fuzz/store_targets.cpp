@@ -2,7 +2,7 @@
 
 #include "fuzz/targets.hpp"
 #include "learning/markers.hpp"
-#include "learning/terse.hpp"
+#include "learning/wording.hpp"
 #include "recall/chunks.hpp"
 #include "recall/conditions.hpp"
 #include "search/query.hpp"

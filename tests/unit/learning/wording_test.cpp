@@ -2,8 +2,7 @@
 
 #include <random>
 
-#include "learning/likeness.hpp"
-#include "learning/terse.hpp"
+#include "learning/wording.hpp"
 #include "recall/dates.hpp"
 #include "util/text.hpp"
 

@@ -2,8 +2,10 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
-// How far two claims agree, by their words.
+// What a machine can tell from the words of claims, in English and Turkish: how far two of them agree, and
+// whether one hedges or is wordy.
 namespace bellek::learning {
 
 // The share of `claim`'s terms that `text` also has; 0 for a claim with none.
@@ -16,5 +18,17 @@ std::string contradicted_sentence(std::string_view claim, std::string_view text)
 // Whether one text says what the other does: `least` of the terms of one are in the other, and
 // neither contradicts it.
 bool says_the_same(std::string_view a, std::string_view b, float least);
+
+// The words that hedge, outside code and quotations, each once.
+std::vector<std::string> hedges_in(std::string_view text);
+
+struct Wordiness {
+  size_t line;          // from 1
+  std::string message;  // the words to drop, and the line without them
+};
+
+// Lines with articles, filler, hedges or connectives. A rewrite only ever drops such words, so
+// negations, code, paths, numbers and quoted strings stay exact.
+std::vector<Wordiness> lint_terse(std::string_view markdown);
 
 }  // namespace bellek::learning
