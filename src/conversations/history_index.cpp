@@ -1,6 +1,7 @@
 #include "conversations/history_index.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <unordered_map>
 
 #include "conversations/turn_text.hpp"
@@ -26,35 +27,70 @@ using Transcripts = std::unordered_map<std::uint64_t, const clients::TranscriptF
 
 // A transcript's last chunk is indexed again whenever it grows, so a turn of hours is cut up.
 constexpr size_t k_chunk_size = size_t{32} << 10U;
+// In bytes of text. Forgetting a conversation rewrites the segments that hold it, so they are kept small.
+constexpr size_t k_segment_size = size_t{2} << 20U;
 
 void exclude(Source& source) {
   source = {.key = source.key, .membership = Membership::excluded};
 }
 
-// The chunks at hand, by their keys: those of the saved segments, and those that have just been read.
+// The current chunks of each source: those of the saved segments, and those that have just been read.
 class Chunks {
  public:
-  explicit Chunks(std::span<const Segments::Segment> saved) {
-    for (const Segments::Segment& each : saved) {
-      for (std::uint32_t at = 0; at < each.keys.size(); ++at)
-        m_saved.try_emplace(each.keys[at], Segments::Slot{static_cast<std::uint32_t>(m_segments.size()), at});
-      m_segments.emplace_back(each);
+  Chunks(std::span<const Segments::Segment> saved, const std::vector<Source>& sources)
+      : m_segments(saved.begin(), saved.end()) {
+    for (const Source& source : sources) {
+      auto& known = m_by_source[source.key];
+      known.reserve(source.chunks.size());
+      for (const Segments::Item& item : source.chunks) known.push_back({item.key});
+    }
+    for (size_t number = 0; number < saved.size(); ++number) {
+      const HistorySegment& segment = m_segments[number];
+      for (size_t at = 0; const HistorySegment::Record& record : segment.records()) {
+        Known* known = find(record);
+        if (const std::uint64_t key = saved[number].keys[at++]; known != nullptr && known->key == key)
+          *known = {key, &segment, &record};
+      }
     }
   }
 
-  bool is_saved(std::uint64_t key) const { return m_saved.contains(key); }
-  void add(std::uint64_t key, TurnChunk chunk) { m_read.emplace(key, std::move(chunk)); }
+  // Whether the segments held all chunks that the catalogue lists for a source.
+  bool are_saved(const Source& source) const {
+    return source.chunks.empty() ||
+           std::ranges::count(m_by_source.at(source.key), nullptr, &Known::record) == 0;
+  }
 
-  TurnChunk at(std::uint64_t key) const {
-    if (const auto found = m_read.find(key); found != m_read.end()) return found->second;
-    const auto [segment, position] = m_saved.at(key);
-    return m_segments[segment].copy(m_segments[segment].records()[position]);
+  // Takes in the last chunks of a source.
+  void update(const Source& source, std::vector<TurnChunk> gained) {
+    auto& known = m_by_source[source.key];
+    known.resize(source.chunks.size());
+    for (TurnChunk& chunk : gained) {
+      const size_t place = chunk.place;
+      known[place] = {.key = source.chunks[place].key, .read = &m_read.emplace_back(std::move(chunk))};
+    }
+  }
+
+  TurnChunk at(std::uint64_t source, size_t place) const {
+    const Known& known = m_by_source.at(source).at(place);
+    return known.read != nullptr ? *known.read : known.segment->copy(*known.record);
   }
 
  private:
+  struct Known {
+    std::uint64_t key = 0;
+    const HistorySegment* segment = nullptr;
+    const HistorySegment::Record* record = nullptr;
+    const TurnChunk* read = nullptr;  // instead of the two above
+  };
+
+  Known* find(const HistorySegment::Record& record) {
+    auto& known = m_by_source[record.source];
+    return record.place < known.size() ? &known[record.place] : nullptr;
+  }
+
   std::vector<HistorySegment> m_segments;
-  std::unordered_map<std::uint64_t, Segments::Slot> m_saved;
-  std::unordered_map<std::uint64_t, TurnChunk> m_read;
+  std::deque<TurnChunk> m_read;
+  std::unordered_map<std::uint64_t, std::vector<Known>> m_by_source;
 };
 
 // Returns the chunks that a transcript has gained, which are the last ones of `source.chunks`. They start
@@ -68,7 +104,7 @@ Result<std::vector<TurnChunk>> read_more(Source& source, const Chunks& known) {
     const std::string entry = entry_of(act);
     if (entry.empty()) return;
     if (gained.empty() && !source.chunks.empty()) {
-      if (TurnChunk last = known.at(source.chunks.back().key); takes_more(last)) {
+      if (TurnChunk last = known.at(source.key, source.chunks.size() - 1); takes_more(last)) {
         gained.push_back(std::move(last));
         source.chunks.pop_back();
       }
@@ -129,8 +165,7 @@ bool prepare_to_read(Source& source, const clients::TranscriptFile* file, const 
   const std::int64_t now = util::now_ns();
   const std::uint64_t stamp =
       util::file_info(file != nullptr ? file->path : fs::path(source.path)).stamp(now);
-  const bool is_whole =
-      std::ranges::all_of(source.chunks, [&](const auto& item) { return known.is_saved(item.key); });
+  const bool is_whole = known.are_saved(source);
   if (is_whole && stamp != 0 && stamp == source.stamp) return false;
   if (source.membership == Membership::included && !clients::is_continued(source.path, source.reading.cursor))
     source = {source.key};
@@ -158,10 +193,7 @@ std::vector<std::string> read_changes(std::vector<Source>& sources, bool roots_c
   for (size_t at = 0; at < changed.size(); ++at) {
     Source& source = *changed[at];
     if (gained[at]) {
-      for (TurnChunk& chunk : *gained[at]) {
-        const std::uint64_t key = source.chunks[chunk.place].key;
-        known.add(key, std::move(chunk));
-      }
+      known.update(source, std::move(*gained[at]));
     } else {
       problems.push_back(gained[at].error().message);
       source = {source.key};
@@ -182,7 +214,7 @@ void remove_departed_text(std::vector<Segments::Segment>& saved, const std::vect
       const auto current = chunks_of[record.source];
       const bool stays = record.place < current.size() &&
                          (current[record.place].key == each.keys[at] ||
-                          known.at(current[record.place].key).entries.starts_with(segment.entries(record)));
+                          known.at(record.source, record.place).entries.starts_with(segment.entries(record)));
       if (stays) continue;
       util::remove_cache(each.path);
       return true;
@@ -202,23 +234,26 @@ HistoryIndex HistoryIndex::update(const fs::path& folder, const HistoryScope& sc
   util::SectionReader(catalogue.bytes)(earlier_roots, index.m_sources);
 
   auto saved = Segments::load_all(folder, search::terms_fingerprint());
-  Chunks known(saved);
+  Chunks known(saved, index.m_sources);
   index.m_problems = read_changes(index.m_sources, roots != earlier_roots, scope, known);
   remove_departed_text(saved, index.m_sources, known);
   util::remove_abandoned_temporaries(folder);
 
   std::vector<Segments::Item> items;
-  for (const Source& source : index.m_sources)
+  std::vector<std::pair<std::uint64_t, size_t>> places;  // of each item: its source, and its place there
+  for (const Source& source : index.m_sources) {
     items.insert(items.end(), source.chunks.begin(), source.chunks.end());
+    for (size_t place = 0; place < source.chunks.size(); ++place) places.emplace_back(source.key, place);
+  }
   const auto make = [&](std::span<const size_t> batch, util::SectionWriter& writer) {
     std::vector<TurnChunk> chunks;
-    for (const size_t item : batch) chunks.push_back(known.at(items[item].key));
+    for (const size_t item : batch) chunks.push_back(known.at(places[item].first, places[item].second));
     HistorySegment::write(chunks, writer);
     return may_save;
   };
-  const unsigned cores = util::core_count();
-  const auto found = Segments::update({folder, search::terms_fingerprint(), size_t{4} * cores, cores, make},
-                                      items, std::move(saved));
+  const auto found =
+      Segments::update({folder, search::terms_fingerprint(), 1, util::core_count(), make, k_segment_size},
+                       items, std::move(saved));
   for (const auto& segment : found.segments)
     index.m_parts.push_back({HistorySegment(segment), std::vector<bool>(segment.keys.size())});
   for (const auto [segment, position] : found.slots) index.m_parts[segment].live[position] = true;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cassert>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "util/atomic_file.hpp"
 #include "util/hash.hpp"
@@ -14,12 +13,13 @@ namespace bellek::util {
 namespace {
 
 using Segment = Segments::Segment;
+// The number of the first item that has each key.
+using ItemsByKey = std::unordered_map<std::uint64_t, size_t>;
 
 // A segment is small if its wanted items weigh less than this.
 constexpr size_t k_small_weight = size_t{256} << 10U;
 constexpr size_t k_small_limit = 12;
 constexpr size_t k_least_batch = 2 * k_small_weight;
-constexpr size_t k_most_batch = size_t{8} << 20U;
 
 Segment segment_of(fs::path path, CacheBytes block) {
   SectionReader reader(block.bytes);
@@ -49,15 +49,17 @@ void remove_damaged(std::vector<Segment>& saved, std::uint64_t key) {
 }
 
 // Returns the segments that hold a wanted item, after removing the small ones if they are too many.
-std::vector<Segment> worth_keeping(std::vector<Segment> saved, std::span<const Segments::Item> items) {
-  std::unordered_map<std::uint64_t, size_t> wanted(items.size());
-  for (const auto& [key, weight] : items) wanted.emplace(key, weight + 1);
+std::vector<Segment> worth_keeping(std::vector<Segment> saved, std::span<const Segments::Item> items,
+                                   const ItemsByKey& by_key) {
+  std::vector<bool> is_found(items.size());
   std::vector<size_t> used(saved.size());
   std::vector<size_t> small;
   for (size_t at = 0; at < saved.size(); ++at) {
     for (const std::uint64_t key : saved[at].keys) {
-      if (const auto found = wanted.find(key); found != wanted.end())
-        used[at] += std::exchange(found->second, 0);
+      const auto item = by_key.find(key);
+      if (item == by_key.end() || is_found[item->second]) continue;
+      is_found[item->second] = true;
+      used[at] += items[item->second].weight + 1;
     }
     // A large file of which little is wanted here may serve another branch.
     if (used[at] < k_small_weight &&
@@ -78,10 +80,11 @@ std::vector<Segment> worth_keeping(std::vector<Segment> saved, std::span<const S
 }
 
 std::vector<std::vector<size_t>> batches_of(const std::vector<size_t>& missing,
-                                            std::span<const Segments::Item> items, size_t count) {
+                                            std::span<const Segments::Item> items,
+                                            const Segments::Recipe& recipe) {
   size_t total = 0;
   for (const size_t item : missing) total += items[item].weight;
-  const size_t limit = std::clamp(total / count + 1, k_least_batch, k_most_batch);
+  const size_t limit = std::clamp(total / recipe.batches + 1, k_least_batch, recipe.largest_batch);
   std::vector<std::vector<size_t>> batches;
   size_t weight = limit;
   for (const size_t item : missing) {
@@ -120,33 +123,39 @@ Segments Segments::update(const Recipe& recipe, std::span<const Item> items) {
 }
 
 Segments Segments::update(const Recipe& recipe, std::span<const Item> items, std::vector<Segment> saved) {
-  assert(recipe.batches > 0);
-  std::vector<Segment> segments = worth_keeping(std::move(saved), items);
+  assert(recipe.batches > 0 && recipe.largest_batch >= k_least_batch);
+  ItemsByKey by_key(items.size());
+  std::vector<size_t> firsts(items.size());
+  for (size_t item = 0; item < items.size(); ++item)
+    firsts[item] = by_key.try_emplace(items[item].key, item).first->second;
+  std::vector<Segment> segments = worth_keeping(std::move(saved), items, by_key);
   remove_damaged(segments, recipe.key);
-  std::unordered_map<std::uint64_t, Slot> known(items.size());
-  const auto learn = [&](size_t first) {
-    for (auto segment = static_cast<std::uint32_t>(first); segment < segments.size(); ++segment) {
-      const auto keys = segments[segment].keys;
-      for (std::uint32_t position = 0; position < keys.size(); ++position)
-        known.try_emplace(keys[position], Slot{segment, position});
+
+  std::vector<std::optional<Slot>> found(items.size());
+  for (std::uint32_t segment = 0; segment < segments.size(); ++segment) {
+    const auto keys = segments[segment].keys;
+    for (std::uint32_t position = 0; position < keys.size(); ++position) {
+      const auto item = by_key.find(keys[position]);
+      if (item != by_key.end() && !found[item->second]) found[item->second] = Slot{segment, position};
     }
-  };
-  learn(0);
-  std::vector<size_t> missing;
-  std::unordered_set<std::uint64_t> pending;
-  for (size_t item = 0; item < items.size(); ++item) {
-    if (!known.contains(items[item].key) && pending.insert(items[item].key).second) missing.push_back(item);
   }
-  const auto batches = batches_of(missing, items, recipe.batches);
+  std::vector<size_t> missing;
+  for (size_t item = 0; item < items.size(); ++item) {
+    if (firsts[item] == item && !found[item]) missing.push_back(item);
+  }
+
+  const auto batches = batches_of(missing, items, recipe);
   if (batches.size() > 1) return_large_buffers();  // saves 110 MB in a first map of 28,000 files
   std::vector<CacheBytes> made(batches.size());
   parallel_for(batches.size(), recipe.threads,
                [&](size_t at) { made[at] = make_segment(recipe, items, batches[at]); });
-  for (CacheBytes& block : made) segments.push_back(segment_of({}, std::move(block)));
-  learn(segments.size() - made.size());
-  std::vector<Slot> slots;
-  slots.reserve(items.size());
-  for (const Item& item : items) slots.push_back(known.at(item.key));
+  for (size_t at = 0; at < batches.size(); ++at) {
+    for (std::uint32_t position = 0; position < batches[at].size(); ++position)
+      found[batches[at][position]] = Slot{static_cast<std::uint32_t>(segments.size()), position};
+    segments.push_back(segment_of({}, std::move(made[at])));
+  }
+  std::vector<Slot> slots(items.size());
+  std::ranges::transform(firsts, slots.begin(), [&](size_t item) { return *found[item]; });
   return {std::move(segments), std::move(slots)};
 }
 

@@ -47,6 +47,7 @@ struct Segments {
     unsigned threads;   // how many batches are made at once
     // Adds the sections for these items, by their numbers. False keeps the result from being saved.
     std::function<bool(std::span<const size_t>, SectionWriter&)> make;
+    size_t largest_batch = size_t{8} << 20U;  // by weight
   };
 
   static Segments update(const Recipe& recipe, std::span<const Item> items);
