@@ -22,10 +22,9 @@ struct BlockItem {
 //
 // - A line that bellek wrote is updated where it stands, or removed with its subject.
 // - Every other line stays, byte for byte. If a person's line says something of a subject, that gets no
-// second line.
+//   second line.
 // - There are two exceptions, and the person is shown both: an item whose page is gone, and one side of a
-// merge
-//   conflict whose other side is the page's present line.
+//   merge conflict whose other side is the page's present line.
 // - A new subject joins the list that follows the introduction, in order, and never a person's group.
 // - A line that differs only in layout from the wanted one is left alone.
 struct GeneratedBlock {

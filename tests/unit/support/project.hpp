@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/scaffold.hpp"
+#include "store/project.hpp"
 #include "support/scratch.hpp"
 #include "workspace/workspace.hpp"
 
