@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(bellek VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BELLEK_TESTS "Build the unit tests" ON)
+option(BELLEK_UNITY "Compile the files of each layer together, which halves a first build" ON)
 option(BELLEK_SANITIZE "Build with assertions, AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -21,6 +21,9 @@ function(layer name)
   cmake_parse_arguments(ARG "WITH_JSON" "" "USES;LIBRARIES" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(bellek_${name} STATIC ${sources})
+  # Most of a small file's time goes to templates that its neighbours instantiate too. So the files are compiled
+  # as one, and their private names must differ.
+  set_target_properties(bellek_${name} PROPERTIES UNITY_BUILD ${BELLEK_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   if(ARG_WITH_JSON)
     target_link_libraries(bellek_${name} PUBLIC dep::json)
     target_precompile_headers(bellek_${name} REUSE_FROM json_headers)

@@ -6,4 +6,4 @@ target_sources(bellek_code PRIVATE ${language_files} ${modules})
 # languages/NAME.cpp defines describe_NAME, so adding the file is all that it takes to register it.
 list(TRANSFORM language_files REPLACE ".*/(.*)\\.cpp" "EACH(\\1)" OUTPUT_VARIABLE languages)
 list(JOIN languages " " languages)
-set_property(SOURCE language.cpp ${language_files} PROPERTY COMPILE_DEFINITIONS "BELLEK_LANGUAGES=${languages}")
+target_compile_definitions(bellek_code PRIVATE "BELLEK_LANGUAGES=${languages}")

@@ -27,7 +27,7 @@ Output answer_for(const Atlas& atlas) {
   return out;
 }
 
-Json data_of(const CodeView& view, Symbol symbol) {
+Json code_data(const CodeView& view, Symbol symbol) {
   const code::Definition& definition = view.atlas().definition(symbol);
   return {{"name", view.name(symbol)},
           {"kind", map::kind_of(definition)},
@@ -37,7 +37,7 @@ Json data_of(const CodeView& view, Symbol symbol) {
           {"signature", view.signature(symbol)}};
 }
 
-Json data_of(const CodeView& view, const map::Site& site) {
+Json code_data(const CodeView& view, const map::Site& site) {
   const code::Target& target = site.target;
   return {{"path", view.atlas().path(site.file)},
           {"line", site.line},
@@ -47,15 +47,15 @@ Json data_of(const CodeView& view, const map::Site& site) {
           {"proven", target.proof == code::Target::Proof::proven}};
 }
 
-Json data_of(const CodeView& view, map::Impact::Dependant dependant) {
+Json code_data(const CodeView& view, map::Impact::Dependant dependant) {
   return {{"path", view.atlas().path(dependant.file)}, {"distance", dependant.distance}};
 }
 
-Json data_of(const CodeView& view, map::Impact::Companion companion) {
+Json code_data(const CodeView& view, map::Impact::Companion companion) {
   return {{"path", view.atlas().path(companion.file)}, {"commits", companion.together}};
 }
 
-Json data_of(const CodeView& view, const map::RankedFile& ranked) {
+Json code_data(const CodeView& view, const map::RankedFile& ranked) {
   const Atlas& atlas = view.atlas();
   const Id file = ranked.file;
   Json data{{"path", atlas.path(file)},
@@ -66,16 +66,16 @@ Json data_of(const CodeView& view, const map::RankedFile& ranked) {
             {"notes", atlas.notes().about(atlas.path(file))},
             {"score", ranked.score}};
   for (const Id importer : map::importers_of(atlas, file)) data["importers"].push_back(atlas.path(importer));
-  for (const Id id : ranked.symbols) data["symbols"].push_back(data_of(view, Symbol{file, id}));
+  for (const Id id : ranked.symbols) data["symbols"].push_back(code_data(view, Symbol{file, id}));
   for (const auto& [name, value] : ranked.signals) data["signals"][std::string(name)] = value;
   return data;
 }
 
-Json data_of(const CodeView& view, map::Import import) {
+Json code_data(const CodeView& view, map::Import import) {
   return {{"from", view.atlas().path(import.first)}, {"to", view.atlas().path(import.second)}};
 }
 
-Json data_of(const CodeView& view, const map::ResolvedCall& call) {
+Json code_data(const CodeView& view, const map::ResolvedCall& call) {
   return {{"from", view.atlas().path(call.from)},
           {"to", view.atlas().path(call.to)},
           {"symbol", call.name},
@@ -86,7 +86,7 @@ Json data_of(const CodeView& view, const map::ResolvedCall& call) {
 template <typename Item>
 Json list_of(const CodeView& view, const std::vector<Item>& items) {
   Json list = Json::array();
-  for (const Item& item : items) list.push_back(data_of(view, item));
+  for (const Item& item : items) list.push_back(code_data(view, item));
   return list;
 }
 
@@ -156,13 +156,13 @@ Result<Output> slice(const Call& call) {
     out.text = map::as_text(view, slice, budget_of(call));
     return out;
   }
-  out.data = data_of(view, slice.symbols.front());
+  out.data = code_data(view, slice.symbols.front());
   out.data.update({{"body", fmt::to_string(fmt::join(slice.body, "\n"))},
                    {"callers", list_of(view, slice.callers)},
                    {"unresolved", list_of(view, slice.unresolved)},
                    {"callees", Json::array()}});
   for (const map::Site& callee : slice.callees) {
-    Json& data = out.data["callees"].emplace_back(data_of(view, callee));
+    Json& data = out.data["callees"].emplace_back(code_data(view, callee));
     if (callee.target.is_found()) data["to"] = atlas.path(callee.target.file);
   }
   return out;

@@ -19,7 +19,7 @@ Result<std::string> text_or_pipe(const Call& call) {
 }
 
 // A server outlives the conversation that started it, so its environment cannot say whose call this is.
-std::string session_of(const Call& call) {
+std::string session_if_any(const Call& call) {
   if (call.has("--session") || call.via == Call::Via::tool) return call.text("--session");
   return clients::session_of_shell().value_or("");
 }
@@ -42,7 +42,7 @@ Result<Output> count(const Workspace& workspace, const Call& /*call*/) {
 
 Result<Output> peek(const Workspace& workspace, const Call& call) {
   const bool is_tool = call.via == Call::Via::tool;
-  std::string claimant = call.has("--all") ? "" : session_of(call);
+  std::string claimant = call.has("--all") ? "" : session_if_any(call);
   if (claimant.empty() && (is_tool || call.has("--claim")))
     claimant = fmt::format("{} {}", is_tool ? "server" : "process", util::own_process_id());
   const auto limit = call.has("--limit") ? std::optional(call.number("--limit", 0)) : std::nullopt;
@@ -72,7 +72,8 @@ Result<Output> acknowledge(const Workspace& workspace, const Call& call) {
 }
 
 Result<Output> add_learning(const Workspace& workspace, const Call& call) {
-  const auto [id, is_new] = TRY(learning::add_learning(workspace, TRY(text_or_pipe(call)), session_of(call)));
+  const auto [id, is_new] =
+      TRY(learning::add_learning(workspace, TRY(text_or_pipe(call)), session_if_any(call)));
   return Output{fmt::format("{} {}.\n", is_new ? "Queued" : "Already seen as", id),
                 {{"id", id}, {"queued", is_new}}};
 }

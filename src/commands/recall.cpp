@@ -67,7 +67,7 @@ Json add_explanation(Output& out, const recall::QueryExplanation& query) {
   return {{"arms", arms}, {"words", query.words}, {"gate", gate}};
 }
 
-Output render(const recall::Retrieval& found) {
+Output render_hits(const recall::Retrieval& found) {
   Output out{.data = {{"hits", Json::array()}}};
   if (!found.translated.empty()) out.data["translated"] = found.translated;
   for (const recall::Retrieved& hit : found.hits) {
@@ -81,7 +81,7 @@ Output render(const recall::Retrieval& found) {
   return out;
 }
 
-Output render(const recall::RecallStats& stats) {
+Output render_stats(const recall::RecallStats& stats) {
   Output out{.data = {{"fires", stats.fires},
                       {"silences", stats.silences},
                       {"consults", stats.consults},
@@ -115,17 +115,17 @@ Result<Output> retrieve(const Call& call) {
   const std::string query = call.text("QUERY");
   if (query == "warm") {
     const auto workspace = open_workspace({.folder = call.folder});
-    return commands::render(TRY(health::warm_model(workspace ? &*workspace : nullptr, util::ProgressBar())));
+    return render(TRY(health::warm_model(workspace ? &*workspace : nullptr, util::ProgressBar())));
   }
   const auto request = TRY(request_from(call));
   const Workspace workspace = TRY(open_workspace(call));
   if (query == "index")
-    return commands::render(TRY(health::index_now(workspace, request.words_only, util::ProgressBar())));
-  if (query == "stats") return render(TRY(recall::recall_stats(workspace)));
-  return render(recall::retrieve(workspace, request));
+    return render(TRY(health::index_now(workspace, request.words_only, util::ProgressBar())));
+  if (query == "stats") return render_stats(TRY(recall::recall_stats(workspace)));
+  return render_hits(recall::retrieve(workspace, request));
 }
 
-Json data_of(const std::optional<state::PromptRecord>& prompt) {
+Json prompt_data(const std::optional<state::PromptRecord>& prompt) {
   if (!prompt) return nullptr;
   return {{"at", util::iso_time(prompt->at)},
           {"client", prompt->client},
@@ -136,7 +136,7 @@ Json data_of(const std::optional<state::PromptRecord>& prompt) {
 
 Result<Output> last(const Workspace& workspace, const Call& /*call*/) {
   const auto [spoken, latest] = TRY(recall::last_injection(workspace));
-  Output out{.data = {{"injection", data_of(spoken)}, {"latest_prompt", data_of(latest)}}};
+  Output out{.data = {{"injection", prompt_data(spoken)}, {"latest_prompt", prompt_data(latest)}}};
   if (spoken) {
     out.line("Injected {} in {}:\n\n{}\n\nWhy: {}", util::ago(spoken->at), spoken->client, spoken->text,
              spoken->reason);

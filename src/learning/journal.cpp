@@ -50,7 +50,7 @@ std::string earlier_outcome(const Workspace& workspace, std::string_view text) {
   return {};
 }
 
-constexpr size_t k_shortest_id = 4;
+constexpr size_t k_shortest_entry_id = 4;
 
 struct Found {
   store::PageFile file;
@@ -63,7 +63,7 @@ struct Found {
 bool is_named(std::string_view name, const Found& found) {
   const size_t colon = name.rfind(':');
   if (colon == std::string_view::npos)
-    return name.size() >= k_shortest_id && found.entry.marks.id.starts_with(util::ascii_lower(name));
+    return name.size() >= k_shortest_entry_id && found.entry.marks.id.starts_with(util::ascii_lower(name));
   const size_t line = util::leading_number<size_t>(name.substr(colon + 1)).value_or(0);
   const auto file = name.substr(0, colon);
   return (found.file.path == file || found.file.path.ends_with(fmt::format("/{}", file))) &&

@@ -94,16 +94,24 @@ class MarkerScanner {
   }
 
  private:
+  static constexpr int k_most_parses = 16;
+
   std::optional<util::CodeBlock> block_ending_after(size_t at) const {
     const auto block = std::ranges::upper_bound(m_code, at, {}, &util::CodeBlock::end);
     return block == m_code.end() ? std::nullopt : std::optional(*block);
   }
 
-  // A fence inside a marker must not turn the text after the marker into code.
+  // An open fence inside a marker must not turn the text after the marker into code, so the text is parsed
+  // again without the marker. That is done only a few times, to keep the time linear.
   void forget_code_in_marker(size_t start) {
-    if (const auto block = block_ending_after(m_at); !block || block->begin >= m_at) return;
-    m_text.replace(start, m_at - start, m_at - start, 'x');
-    m_code = util::code_blocks(m_text);
+    const auto block = std::ranges::upper_bound(m_code, m_at, {}, &util::CodeBlock::end);
+    if (block == m_code.end() || block->begin >= m_at) return;
+    std::ranges::fill(std::span(m_text).subspan(start, m_at - start), 'x');
+    if (++m_parses <= k_most_parses) {
+      m_code = util::code_blocks(m_text);
+    } else {
+      block->end = m_at;
+    }
   }
 
   // A span ends at a run of the same length in its paragraph; with none, the backticks are text.
@@ -136,6 +144,7 @@ class MarkerScanner {
 
   std::string m_text;
   std::vector<util::CodeBlock> m_code;
+  int m_parses = 0;
   size_t m_at = 0;
   std::vector<std::string> m_found;
 };

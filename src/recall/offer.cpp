@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t k_heading_bytes = 200;
 constexpr size_t k_reason_words = 12;
-constexpr size_t k_short_prompt_bytes = 200;
+constexpr size_t k_parsed_prompt_bytes = 200;
 
 std::string caveat_for(const Passage& passage, Caveats& caveats) {
   if (passage.kind == store::Kind::journal) return "journal: unreviewed history";
@@ -41,7 +41,7 @@ std::string reason_for(const Ranking& ranking) {
 
 Offer make_offer(const Workspace& workspace, const Searcher& searcher, std::string_view prompt,
                  util::Database* database) {
-  if (prompt.size() < k_short_prompt_bytes && search::parse_query(prompt).empty())
+  if (prompt.size() < k_parsed_prompt_bytes && search::parse_query(prompt).empty())
     return {.reason = "the prompt has no word to look for"};
   using Paths = std::set<std::string, std::less<>>;
   const Paths muted = database == nullptr ? Paths() : state::RecallLog(*database).muted().value_or(Paths());

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t k_offered_passages = 3;
 constexpr size_t k_passage_bytes = 1300;
 // A further passage of the same page must be nearly as good as its best.
-constexpr float k_score_window = 3;
+constexpr float k_passage_score_window = 3;
 
 }  // namespace
 
@@ -50,7 +50,8 @@ std::vector<Passage> choose_passages(const store::Project& project, const std::v
   for (const Hit& hit : offered) {
     const auto first = static_cast<std::ptrdiff_t>(passages.size());
     for (size_t rank = 0; rank < hit.chunks.size(); ++rank) {
-      if (rank > 0 && (spare == 0 || hit.chunks[rank].score < hit.chunks.front().score - k_score_window))
+      if (rank > 0 &&
+          (spare == 0 || hit.chunks[rank].score < hit.chunks.front().score - k_passage_score_window))
         break;
       spare -= rank > 0 ? 1 : 0;
       if (auto passage = read_passage(project, hit, rank)) passages.push_back(std::move(*passage));

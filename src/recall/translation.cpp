@@ -16,7 +16,7 @@ namespace {
 
 // The default translator takes about 16 s.
 constexpr auto k_deadline = std::chrono::seconds(45);
-constexpr size_t k_end_bytes = 1000;
+constexpr size_t k_sent_end_bytes = 1000;
 // Redaction sees this much, so that a secret at the edge of what is sent is still known for one.
 constexpr size_t k_redacted_bytes = 64'000;
 constexpr size_t k_cause_bytes = 200;
@@ -36,10 +36,10 @@ fs::path config_folder() {
 // Of a pasted log only the ends, where the question is.
 std::string text_to_send(std::string_view prompt) {
   std::string text = store::sanitised(util::trim(util::head(prompt, k_redacted_bytes)));
-  if (text.size() <= 2 * k_end_bytes) return text;
+  if (text.size() <= 2 * k_sent_end_bytes) return text;
   const bool is_whole = prompt.size() <= k_redacted_bytes;
-  return fmt::format("{}\n…\n{}", util::head(text, k_end_bytes),
-                     is_whole ? util::tail(text, k_end_bytes) : "");
+  return fmt::format("{}\n…\n{}", util::head(text, k_sent_end_bytes),
+                     is_whole ? util::tail(text, k_sent_end_bytes) : "");
 }
 
 std::string key_of(const Workspace& workspace, std::string_view text) {

@@ -12,7 +12,7 @@ namespace bellek::search {
 namespace {
 
 // Longer than any word or identifier that someone would type; past it lie hashes and encoded data.
-constexpr size_t k_word_limit = 96;
+constexpr size_t k_longest_word = 96;
 
 enum class Class : std::uint8_t { lower, upper, digit, mark, ideogram, joiner, dot, apostrophe, other };
 
@@ -131,7 +131,7 @@ class Scanner {
 
   void emit(size_t start, Word::Shape shape, bool beyond_ascii = false, bool is_name = false) {
     const auto text = std::string_view(m_word).substr(start);
-    if (text.size() > 1 && text.size() <= k_word_limit) m_visit({text, shape, beyond_ascii, is_name});
+    if (text.size() > 1 && text.size() <= k_longest_word) m_visit({text, shape, beyond_ascii, is_name});
   }
 
   void read_dotted_name() {

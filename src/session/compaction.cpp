@@ -22,7 +22,7 @@ using steering::Rules;
 constexpr size_t k_stepper_bytes = 1500;
 // Rules leave the cap this much of the first part, if they can.
 constexpr size_t k_cap_bytes = 4500;
-constexpr size_t k_least_rule_bytes = 1500;
+constexpr size_t k_first_rule_bytes = 1500;
 constexpr size_t k_further_rule_bytes = 9000;
 // Between two paragraphs.
 constexpr size_t k_gap = 2;
@@ -44,7 +44,7 @@ class CompactionRestore {
                                      ? compaction_briefing(hook.workspace, hook.context.session)
                                      : subagent_briefing(hook.workspace, hook.event.agent_type);
     const size_t taken = first.size() + briefing.size() + k_cap_bytes;
-    add_rules(kept, std::max(k_least_rule_bytes,
+    add_rules(kept, std::max(k_first_rule_bytes,
                              clients::k_context_limit - std::min(taken, clients::k_context_limit)));
     add_paragraph(first, briefing);
     if (hook.context.agent.empty()) add_cap();
@@ -80,7 +80,7 @@ class CompactionRestore {
     for (size_t at = 0; at < m_arriving; ++at) {
       const bool is_last = at + 1 == m_arriving;
       // The last part leaves the cap room for what it could not fit before.
-      const size_t room = is_last ? k_further_rule_bytes - k_least_rule_bytes : k_further_rule_bytes;
+      const size_t room = is_last ? k_further_rule_bytes - k_first_rule_bytes : k_further_rule_bytes;
       steering::RuleText given =
           steering::render_rules(m_hook.workspace.project(), m_left, at == 0 ? bytes : room, is_last);
       add_paragraph(m_parts.at(at), given.text);

@@ -8,7 +8,7 @@ namespace {
 
 using steering::GoalNews;
 
-constexpr size_t k_stepper_bytes = 1500;
+constexpr size_t k_long_stepper_bytes = 1500;
 constexpr size_t k_short_stepper_bytes = 400;
 
 constexpr const char* k_halt_message =
@@ -53,7 +53,7 @@ steering::Effects react_to(HookCall& hook, const steering::Event& event) {
     add_paragraph(hook.proposed.lead, goal_text(hook, k_short_stepper_bytes));
   if (effects.news == GoalNews::continues)
     hook.reply.go_on =
-        fmt::format("{} Keep working.\n{}", clients::k_go_on_start, goal_text(hook, k_stepper_bytes));
+        fmt::format("{} Keep working.\n{}", clients::k_go_on_start, goal_text(hook, k_long_stepper_bytes));
   return effects;
 }
 

@@ -18,7 +18,7 @@ namespace {
 using state::Conversations;
 using enum Goal::Status;
 
-constexpr size_t k_reason_bytes = 400;
+constexpr size_t k_status_bytes = 400;
 
 std::string goal_advice(const Goal& goal, std::string_view session, const fs::path& home) {
   const std::string id =
@@ -95,7 +95,7 @@ Result<std::string> rules_of_step(const Workspace& workspace, util::Database& da
 std::string GoalAndPlan::text(std::string_view session, size_t goal_bytes, size_t stepper_bytes) const {
   std::vector<std::string> lines;
   if (goal) {
-    lines.push_back(fmt::format("The person's goal ({}): {}", util::shorten(describe(*goal), k_reason_bytes),
+    lines.push_back(fmt::format("The person's goal ({}): {}", util::shorten(describe(*goal), k_status_bytes),
                                 util::shorten(goal->text, goal_bytes)));
   }
   if (plan.current() != nullptr || (goal && !plan.steps().empty()))

@@ -8,32 +8,32 @@
 namespace bellek::steering {
 namespace {
 
-using enum Step::Status;
+using Status = Step::Status;
 using TodoStatus = clients::TodoUpdate::Status;
 
-std::string clean(std::string_view text) {
+std::string as_step(std::string_view text) {
   return util::one_line(store::sanitised(text));
 }
 
 std::string_view mark_of(Step::Status status) {
-  if (status == done) return "✓";
-  if (status == skipped) return "⊘";
-  return status == active ? "▶" : "○";
+  if (status == Status::done) return "✓";
+  if (status == Status::skipped) return "⊘";
+  return status == Status::active ? "▶" : "○";
 }
 
 Step::Status status_of(TodoStatus status, Step::Status before) {
   if (status == TodoStatus::unchanged) return before;
-  if (status == TodoStatus::dropped) return skipped;
-  if (status == TodoStatus::done) return done;
-  return status == TodoStatus::active ? active : pending;
+  if (status == TodoStatus::dropped) return Status::skipped;
+  if (status == TodoStatus::done) return Status::done;
+  return status == TodoStatus::active ? Status::active : Status::pending;
 }
 
 }  // namespace
 
 std::string_view name_of(Step::Status status) {
-  if (status == done) return "done";
-  if (status == skipped) return "skipped";
-  return status == active ? "active" : "pending";
+  if (status == Status::done) return "done";
+  if (status == Status::skipped) return "skipped";
+  return status == Status::active ? "active" : "pending";
 }
 
 Plan Plan::parse(std::string_view stored) {
@@ -55,7 +55,7 @@ std::string Plan::serialise() const {
 }
 
 const Step* Plan::current() const {
-  const auto found = std::ranges::find(m_steps, active, &Step::status);
+  const auto found = std::ranges::find(m_steps, Status::active, &Step::status);
   return found == m_steps.end() ? nullptr : &*found;
 }
 
@@ -73,15 +73,15 @@ Result<> Plan::add(const std::vector<std::string>& texts) {
                   "a step is one line of at most {} bytes; give each as an argument of its own",
                   k_step_bytes);
     }
-    if (clean(text).empty()) return fail(Fault::misuse, "a step is empty");
+    if (as_step(text).empty()) return fail(Fault::misuse, "a step is empty");
   }
-  for (const auto& text : texts) m_steps.push_back({clean(text)});
+  for (const auto& text : texts) m_steps.push_back({as_step(text)});
   activate_one();
   return {};
 }
 
 Result<> Plan::close_current(Step::Status status) {
-  const auto step = std::ranges::find(m_steps, active, &Step::status);
+  const auto step = std::ranges::find(m_steps, Status::active, &Step::status);
   if (step == m_steps.end()) {
     return fail(Fault::invalid, "{}; `bellek plan set STEP…` starts one",
                 m_steps.empty() ? "this conversation has no plan" : "the plan has no open step");
@@ -107,26 +107,27 @@ void Plan::forget_ids() {
 }
 
 void Plan::apply(const clients::TodoUpdate::Item& item) {
-  const std::string id = clean(util::head(item.id, k_step_bytes));
-  const std::string text = util::shorten(clean(util::head(item.text, 8 * k_step_bytes)), k_step_bytes);
+  const std::string id = as_step(util::head(item.id, k_step_bytes));
+  const std::string text = util::shorten(as_step(util::head(item.text, 8 * k_step_bytes)), k_step_bytes);
   auto step = id.empty() ? m_steps.end() : std::ranges::find(m_steps, id, &Step::id);
   if (step == m_steps.end()) {
     if (text.empty()) return;
     if (!id.empty() && closed_count() == m_steps.size()) m_steps.clear();  // new work after a finished list
     if (m_steps.size() == k_step_limit) return;
-    step = m_steps.insert(m_steps.end(), {text, pending, id});
+    step = m_steps.insert(m_steps.end(), {text, Status::pending, id});
   }
   if (!text.empty()) step->text = text;
   // The step that was active only for being first gives way to the one that the agent chose.
   if (item.status == TodoStatus::active && !id.empty()) {
-    for (Step& other : m_steps) other.status = other.status == active ? pending : other.status;
+    for (Step& other : m_steps)
+      other.status = other.status == Status::active ? Status::pending : other.status;
   }
   step->status = status_of(item.status, step->status);
 }
 
 void Plan::activate_one() {
-  const auto first = std::ranges::find(m_steps, pending, &Step::status);
-  if (current() == nullptr && first != m_steps.end()) first->status = active;
+  const auto first = std::ranges::find(m_steps, Status::pending, &Step::status);
+  if (current() == nullptr && first != m_steps.end()) first->status = Status::active;
 }
 
 std::string Plan::stepper(size_t bytes) const {

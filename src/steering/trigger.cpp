@@ -69,7 +69,7 @@ bool is_vague(const search::QueryWord& word) {
 }
 
 // "renaming or dropping a column, or an index" has three, and the first borrows its object.
-std::vector<std::vector<search::QueryWord>> clauses_of(std::string_view when) {
+std::vector<std::vector<search::QueryWord>> alternatives_of(std::string_view when) {
   static const util::Pattern separator(R"((?i)[,;]| (?:or|veya|ya da) |$)");
   std::vector<std::vector<search::QueryWord>> clauses;
   for (auto found = separator.find(when); found && !when.empty(); found = separator.find(when)) {
@@ -92,7 +92,7 @@ std::vector<std::vector<search::QueryWord>> clauses_of(std::string_view when) {
 std::string compile_trigger(std::string_view when) {
   std::vector<Term> terms;
   Term next{};
-  for (const auto& clause : clauses_of(util::head(when, 2 * k_end_bytes))) {
+  for (const auto& clause : alternatives_of(util::head(when, 2 * k_end_bytes))) {
     ++next.clause;
     for (const auto& word : clause) {
       ++next.word;

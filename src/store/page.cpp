@@ -139,7 +139,7 @@ std::string title_of(const FrontMatter& matter, const std::vector<util::Block>& 
 // Nobody wraps a line that is shorter.
 constexpr size_t k_wrapped_bytes = 60;
 
-bool continues(std::string_view previous, std::string_view line) {
+bool continues_line(std::string_view previous, std::string_view line) {
   static const util::Pattern opening(R"(^[\s>]*+(?:(?:[-*+]|\d+[.)])\s|•|\|))");
   static const util::Pattern going_on(R"((*UTF)^[\s>]*+(?![^\s:]+:\s)[\p{Ll}(])");
   if (opening.find(line)) return false;
@@ -194,7 +194,7 @@ std::vector<Invariant> parse_invariants(std::string_view memory) {
       if (line.find_first_not_of("-= \t") == std::string_view::npos) continue;
       const auto begin = static_cast<std::uint32_t>(line.begin() - memory.begin());
       const bool is_code = block.type == util::Block::Type::code || is_fenced[number - 1];
-      if (previous.empty() || !(is_code || continues(previous, line)))
+      if (previous.empty() || !(is_code || continues_line(previous, line)))
         found.push_back({begin, begin, number});
       found.back().end = begin + static_cast<std::uint32_t>(line.size());
       found.back().last_line = number;

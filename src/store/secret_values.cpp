@@ -13,7 +13,7 @@ namespace {
 using namespace secret_words;
 using util::is_listed;
 using Pattern = SecretPattern;
-using Words = std::vector<std::string>;
+using WordList = std::vector<std::string>;
 
 constexpr size_t k_shortest_password = 4;
 constexpr size_t k_shortest_bare_password = 6;
@@ -51,7 +51,7 @@ bool starts_word(std::string_view text, size_t at) {
   return is_upper(text[at]) && (!is_upper(text[at - 1]) || (at + 1 < text.size() && is_lower(text[at + 1])));
 }
 
-bool has_word(const Words& words, std::string_view list) {
+bool has_word(const WordList& words, std::string_view list) {
   return std::ranges::any_of(words, [&](const std::string& word) { return is_listed(word, list); });
 }
 
@@ -70,7 +70,7 @@ bool is_pronounceable(std::string_view word) {
   return word.size() >= 4 && vowels * 6 >= word.size();
 }
 
-size_t bytes_in_words(const Words& words) {
+size_t bytes_in_words(const WordList& words) {
   size_t count = 0;
   for (const auto& word : words)
     count += is_pronounceable(word) || is_listed(word, "get set key api id") ? word.size() : 0;
@@ -78,7 +78,7 @@ size_t bytes_in_words(const Words& words) {
 }
 
 // Cases and digits alternate far more often than in a name.
-bool is_scrambled(std::string_view value, const Words& words) {
+bool is_scrambled(std::string_view value, const WordList& words) {
   const auto scraps = static_cast<size_t>(std::ranges::count_if(words, [](const std::string& word) {
     return word.size() <= 2 && !is_listed(word, "id db my is to of in on by as at no js ui io");
   }));
@@ -89,7 +89,7 @@ bool is_scrambled(std::string_view value, const Words& words) {
 }
 
 // Long, in the alphabet of some encoding, and mostly not made of words.
-bool is_random(std::string_view value, const Words& words) {
+bool is_random(std::string_view value, const WordList& words) {
   static const Pattern hexadecimal(R"(^(?:0x)?(?=.*?\d)(?=.*?[a-fA-F])[0-9a-fA-F-]{16,}+$)");
   static const Pattern encoded(R"(^(?=.*?[A-Za-z\d+%]{10})(?!/[a-z]++/)[\w+/.~%:|-]++=*+$)");
   static const Pattern one_case(R"(^(?=(?:\D*+\d++){2})(?:[a-z\d]{20,}+|[A-Z\d]{20,}+)=*+$)");
@@ -102,7 +102,7 @@ bool is_random(std::string_view value, const Words& words) {
 
 // What a generator makes from every printable character. Any mark of a template or of code may turn up in it
 // by chance.
-bool is_noise(std::string_view value, const Words& words) {
+bool is_noise(std::string_view value, const WordList& words) {
   static const Pattern noise(
       R"((?x) ^ (?!.*(?:\[\^?\w-\w|\\[dswux]|\(\?[:=!]|\[redacted\]|["'`]) | \$[{(] | \{\{ | [a-z_]\w*+[.(\[].*[)\]][,;]?$ )
       (?: (?=(?:.*?\d){2}) (?=(?:.*?[!@\#$%^&*]){3}) [\ -~]{40,}+
@@ -163,7 +163,7 @@ bool is_syntax(std::string_view value, ValuePlace place) {
   return operand.find(value) || (!allows_punctuation && punctuation.find(value));
 }
 
-bool names_a_credential(const Words& words) {
+bool names_a_credential(const WordList& words) {
   static const auto stems = util::split(k_credential_stems, ' ');
   const auto has_stem = [](const std::string& word) {
     return std::ranges::any_of(stems, [&](std::string_view stem) { return util::contains(word, stem); });
@@ -189,7 +189,7 @@ std::string without_technical_terms(std::string_view value) {
 }
 
 // Whether digits or symbols make it more than a name. One digit after a word only numbers a variable.
-bool is_mixed(std::string_view value, const Words& words) {
+bool is_mixed(std::string_view value, const WordList& words) {
   static const Pattern numbered_name(
       R"(^[a-z_]+\d?(?:[A-Z_.-][A-Za-z_.-]*+\d?)++$|^[A-Z]+\d?(?:[_-]++[A-Z]*+\d?)++$|^[a-zA-Z]{1,3}\d$)");
   static const Pattern symbol(R"(.[!@#$%^&*+=~?].|^[A-Z].*[!@#$%^&*+]$)");
@@ -206,7 +206,7 @@ bool is_mixed(std::string_view value, const Words& words) {
 }
 
 // Such as your-api-key-123. A stand-in counts only as a whole word of a name: Exchange2027! has none.
-bool is_stand_in(std::string_view value, const Words& words) {
+bool is_stand_in(std::string_view value, const WordList& words) {
   static const Pattern name(R"(^[A-Za-z\d]++(?:[_. -]++[A-Za-z\d]++)++$|^[A-Za-z]++$)");
   static const Pattern chosen(R"(^(?=.*?[A-Z][a-z]).*\d)");
   return has_word(words, k_stand_ins) && name.find(value) && !chosen.find(value);
@@ -220,7 +220,7 @@ bool is_inflected(const std::string& word) {
   return ending.find(word).has_value();
 }
 
-bool is_phrase_password(std::string_view value, const Words& words) {
+bool is_phrase_password(std::string_view value, const WordList& words) {
   static const Pattern phrase(
       R"(^[a-z]++(?: [a-z]++){1,23}$|^(?=.*[\d])[A-Za-z\d][\w!@#$%&*-]*+(?: [\w!@#$%&*-]++){1,5}$)");
   const auto is_common = [](const std::string& word) {
@@ -231,7 +231,7 @@ bool is_phrase_password(std::string_view value, const Words& words) {
 }
 
 // A password of words alone, which only its place can tell from a name.
-bool is_plain_password(std::string_view value, const Words& words, ValuePlace place) {
+bool is_plain_password(std::string_view value, const WordList& words, ValuePlace place) {
   static const Pattern in_literal(R"(^(?![A-Z\d]+(?:_[A-Z\d]+)+$)[A-Za-z][\w!-]*+$)");
   static const Pattern in_line(R"(^[A-Za-z][a-z]++(?:[_-][a-z]++\d?)*+$|^(?:[A-Z][a-z]{2,}+){3,}+$)");
   const auto is_ordinary = [](const std::string& word) {
@@ -245,7 +245,7 @@ bool is_plain_password(std::string_view value, const Words& words, ValuePlace pl
           (!has_word(words, k_ordinary) && !is_inflected(words.back())));
 }
 
-bool is_password(std::string_view value, const Words& words, ValuePlace place) {
+bool is_password(std::string_view value, const WordList& words, ValuePlace place) {
   if (is_number(value))
     return place == ValuePlace::literal ||
            (place == ValuePlace::line && value.size() >= k_shortest_bare_password);
@@ -255,7 +255,7 @@ bool is_password(std::string_view value, const Words& words, ValuePlace place) {
 }
 
 // Tokens and keys have names too, such as access-token-123 and db-creds-2024.
-bool is_issued_secret(std::string_view value, const Words& words, ValuePlace place) {
+bool is_issued_secret(std::string_view value, const WordList& words, ValuePlace place) {
   static const Pattern resource(
       R"(^[a-z]++\d{0,2}(?:[_.:/-]++(?:[a-z]++\d{0,2}|\d++))++$|^[A-Z][a-z]++[_-]\d$|\.(?:com|net|org)$)");
   static const Pattern identifier(R"(^[A-Za-z_.]++\d{1,2}[A-Za-z_.]*+$|[A-Za-z]Key$)");
@@ -266,7 +266,7 @@ bool is_issued_secret(std::string_view value, const Words& words, ValuePlace pla
 }
 
 // Brackets that belong to no call and no template: around a word's number, or strewn among scraps.
-bool has_idle_brackets(std::string_view value, const Words& words) {
+bool has_idle_brackets(std::string_view value, const WordList& words) {
   static const Pattern numbered(R"(^[A-Z][a-z\x80-\xff]{2,}+[(\[{<]\d{2,}+[)\]}>][A-Za-z!@#*]{0,8}+$)");
   static const Pattern strewn(
       R"((?x) ^(?!.*(?:[$%\#]\{|\{\{|[,:\\"']) | \{.*\}$) (?=.*?[A-Z]) (?=.*?[a-z]) (?=.*?[{<(\[]) (?=(?:.*?(?:[A-Za-z]\d|\d[A-Za-z])){2}) [!-~]{10,}+$)");
@@ -314,7 +314,7 @@ bool is_foreign_text(std::string_view value) {
 std::vector<std::string> words_in_name(std::string_view name) {
   const std::string text = std::ranges::all_of(name, is_ascii) ? std::string(name) : with_plain_letters(name);
   const auto is_in_word = [](char byte) { return is_alphanumeric(byte) || !is_ascii(byte); };
-  Words words;
+  WordList words;
   words.reserve(4);
   for (size_t at = 0; at < text.size(); ++at) {
     if (!is_in_word(text[at])) continue;
@@ -330,7 +330,7 @@ bool is_generated(std::string_view value) {
 
 bool is_citation(std::string_view value) {
   static const Pattern code(R"(^[A-Z]{1,10}+[-_]?\d{1,6}+(?:-\d++)?$)");
-  const Words words = words_in_name(value);
+  const WordList words = words_in_name(value);
   if (words.size() < 2 || !is_number(words.back())) return false;
   return code.find(value) || (is_listed(words.front(), k_numbered_things) && is_alphanumeric(value.back()));
 }
@@ -339,7 +339,7 @@ bool is_secret(SecretRole role, ValuePlace place, std::string_view value) {
   static constexpr std::array shortest = {k_shortest_password, k_shortest_secret, k_shortest_key, size_t{0}};
   if (value.size() < shortest.at(static_cast<size_t>(role))) return false;
   if (role == SecretRole::token) return is_token(value);
-  const Words words = words_in_name(value);
+  const WordList words = words_in_name(value);
   if (words.empty() || has_any(value, "\n\t") || is_foreign_text(value)) return false;
   if (place == ValuePlace::literal && is_noise(value, words)) return true;
   if (place == ValuePlace::literal && role == SecretRole::password && has_idle_brackets(value, words))

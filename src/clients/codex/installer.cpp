@@ -9,7 +9,6 @@ namespace {
 
 using Folders = std::span<const fs::path>;
 using List = ReadRules::List;
-using State = Binding::State;
 
 constexpr const char* k_folder_variable = "CODEX_HOME";
 constexpr const char* k_project_folder = ".codex";
@@ -202,19 +201,21 @@ class Settings final : public ClaudeStyleInstaller {
   std::optional<Binding> find_obstacle(const HookedSettings& installed) const override {
     const fs::path file = server_file(Scope::user, {});
     const auto config = TomlText::read(file);
-    if (!config) return Binding{State::unreadable, file, config.error().message, "mend the file"};
+    if (!config) return Binding{Binding::State::unreadable, file, config.error().message, "mend the file"};
     if (!config->find({"features", "hooks"}).value_or(true))
-      return Binding{State::disabled, file, "the hooks feature is off", "codex features enable hooks"};
+      return Binding{Binding::State::disabled, file, "the hooks feature is off",
+                     "codex features enable hooks"};
     for (const InstalledHook& hook : installed.hooks) {
       const std::string key = fmt::format("{}:{}:{}:{}", installed.file.string(), snake_case(hook.event),
                                           hook.group, hook.handler);
       const auto state = config->find({"hooks", "state"})[key];
       if (!state["enabled"].value_or(true)) {
-        return Binding{State::disabled, file, fmt::format("the {} hook is turned off", hook.event),
+        return Binding{Binding::State::disabled, file, fmt::format("the {} hook is turned off", hook.event),
                        "turn it on under /hooks in codex"};
       }
       if (state["trusted_hash"].value_or(std::string()) != trust_hash(hook, *installed.settings)) {
-        return Binding{State::awaiting_review, installed.file, "Codex skips the hooks until you review them",
+        return Binding{Binding::State::awaiting_review, installed.file,
+                       "Codex skips the hooks until you review them",
                        "start codex and trust bellek's hooks when it asks, or under /hooks"};
       }
     }

@@ -6,7 +6,7 @@ extern "C" const TSLanguage* tree_sitter_c_sharp();
 namespace bellek::code {
 namespace {
 
-bool read_using(Reader& reader, Node node) {
+bool read_using_directive(Reader& reader, Node node) {
   const std::string route = reader.dotted(node[">"]);
   if (node["name"]) {
     reader.add_qualified_import(route, reader.text(node["name"]));
@@ -80,7 +80,7 @@ void describe_csharp(Languages& languages) {
                "<"},
               {literal, "predefined_type string_literal array_type"},
               {label, "argument"},
-              {.types = "using_directive", .hook = read_using},
+              {.types = "using_directive", .hook = read_using_directive},
               {.types = "attribute", .hook = read_attribute},
           },
       .extract = without_conditions,

@@ -5,7 +5,7 @@ extern "C" const TSLanguage* tree_sitter_java();
 namespace bellek::code {
 namespace {
 
-bool read_import(Reader& reader, Node node) {
+bool read_java_import(Reader& reader, Node node) {
   reader.add_qualified_import(reader.dotted(node["<"]), node["#asterisk"] ? k_wildcard : "");
   return false;
 }
@@ -59,7 +59,7 @@ void describe_java(Languages& languages) {
               {wrapper, "cast_expression", "", "", "type"},
               {literal, "string_literal integral_type boolean_type void_type class_literal"},
               {label, "element_value_pair", "key"},
-              {.types = "import_declaration", .hook = read_import},
+              {.types = "import_declaration", .hook = read_java_import},
               {.types = "annotation marker_annotation", .hook = read_annotation},
               {.types = "class_body", .hook = read_class_body},
           },

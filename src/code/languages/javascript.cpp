@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view k_default = "default";
 constexpr auto k_exported = Import::Role::exported;
 
-bool read_import(Reader& reader, Node node) {
+bool read_import_statement(Reader& reader, Node node) {
   const Node required = node["#import_require_clause"];
   const std::string_view module = reader.unquoted(node["source #import_require_clause/source"]);
   const auto clauses = node["#import_clause"].children();
@@ -103,7 +103,7 @@ bool read_assignment(Reader& reader, Node node) {
 }
 
 // The methods of `const api = { get() {} }` are that variable's members.
-bool read_method(Reader& reader, Node node) {
+bool read_method_definition(Reader& reader, Node node) {
   const bool is_pair = node.type() == "pair";
   if (reader.ancestor().type() != "object" || (is_pair && !node["value/parameters value/parameter"]))
     return true;
@@ -153,8 +153,11 @@ std::vector<Rule> script_rules() {
   return {
       {function, "function_declaration generator_function_declaration", "name", "return_type"},
       {function, "function_signature method_signature abstract_method_signature", "name", "return_type"},
-      {.action = function, .types = "method_definition", .type = "return_type", .hook = read_method},
-      {.types = "pair", .hook = read_method},
+      {.action = function,
+       .types = "method_definition",
+       .type = "return_type",
+       .hook = read_method_definition},
+      {.types = "pair", .hook = read_method_definition},
       {type, "class_declaration abstract_class_declaration class", "name", "#class_heritage"},
       {type, "interface_declaration", "name", "#extends_type_clause"},
       {type, "type_alias_declaration enum_declaration", "name", "value"},
@@ -197,7 +200,7 @@ std::vector<Rule> script_rules() {
       {wrapper, "as_expression", "", "", ">"},
       {literal, "string template_string array regex number predefined_type array_type"},
       {ignored, "jsx_closing_element"},
-      {.types = "import_statement", .hook = read_import},
+      {.types = "import_statement", .hook = read_import_statement},
       {.types = "assignment_expression", .hook = read_assignment},
   };
 }

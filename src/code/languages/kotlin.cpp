@@ -5,7 +5,7 @@ extern "C" const TSLanguage* tree_sitter_kotlin();
 namespace bellek::code {
 namespace {
 
-bool read_import(Reader& reader, Node node) {
+bool read_import_header(Reader& reader, Node node) {
   const Node name = node["<"];
   const std::string_view alias = node[">"] == name ? "" : reader.text(node[">"]);
   reader.add_qualified_import(reader.dotted(name), node.has_token("*") ? k_wildcard : alias);
@@ -13,7 +13,7 @@ bool read_import(Reader& reader, Node node) {
 }
 
 // A type before the name is what the function extends, and one after it is what it returns.
-bool read_function(Reader& reader, Node node) {
+bool read_kotlin_function(Reader& reader, Node node) {
   const Node name = node["name"];
   Node result;
   for (const Node child : node.children()) {
@@ -34,7 +34,7 @@ void describe_kotlin(Languages& languages) {
       .linking = k_jvm_linking,
       .rules =
           {
-              {.types = "function_declaration", .hook = read_function},
+              {.types = "function_declaration", .hook = read_kotlin_function},
               {type, "class_declaration object_declaration", "name", "#delegation_specifiers"},
               {type, "type_alias", "#identifier", "#user_type"},
               {module, "package_header", "<"},
@@ -51,7 +51,7 @@ void describe_kotlin(Languages& languages) {
               {super, "super_expression"},
               {wrapper, "user_type nullable_type parenthesized_expression", "", "", "<"},
               {literal, "string_literal number_literal"},
-              {.types = "import", .hook = read_import},
+              {.types = "import", .hook = read_import_header},
           },
   });
 }

@@ -25,7 +25,7 @@ bool read_from_import(Reader& reader, Node node) {
   return false;
 }
 
-bool read_field(Reader& reader, Node node) {
+bool read_python_field(Reader& reader, Node node) {
   const Node target = node["left"];
   if (reader.text(target["object"]) == "self")
     reader.define_field(target["attribute"], reader.route(node["type right"]));
@@ -47,7 +47,7 @@ bool read_comprehension(Reader& reader, Node node) {
 }
 
 // The base class is not the enclosing class's attribute, nor any function called `super`.
-bool read_call(Reader& reader, Node node) {
+bool read_python_call(Reader& reader, Node node) {
   const Node callee = node["function"];
   if (reader.text(callee["object/function"]) != "super") return true;
   reader.claim(callee["object/function"]);
@@ -74,7 +74,7 @@ void describe_python(Languages& languages) {
                .name = "left",
                .type = "type",
                .value = "right",
-               .hook = read_field},
+               .hook = read_python_field},
               {parameter, "for_statement", "left"},
               {parameter, "as_pattern_target", "<"},
               {parameter, "named_expression"},
@@ -86,7 +86,7 @@ void describe_python(Languages& languages) {
               {pattern,
                "pattern_list tuple_pattern list_pattern list_splat_pattern dictionary_splat_pattern"},
               {lambda, "lambda"},
-              {.action = call, .types = "call", .name = "function", .hook = read_call},
+              {.action = call, .types = "call", .name = "function", .hook = read_python_call},
               {member, "attribute", "attribute", "", "object"},
               {identifier, "identifier"},
               {wrapper, "type parenthesized_expression await generic_type", "", "", "<"},

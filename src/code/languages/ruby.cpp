@@ -7,7 +7,7 @@ extern "C" const TSLanguage* tree_sitter_ruby();
 namespace bellek::code {
 namespace {
 
-bool read_call(Reader& reader, Node node) {
+bool read_ruby_call(Reader& reader, Node node) {
   const std::string_view method = reader.text(node["method"]);
   const Node argument = node["arguments/>"];
   if (node["receiver"]) return true;
@@ -25,7 +25,7 @@ bool read_call(Reader& reader, Node node) {
   return true;
 }
 
-bool read_assignment(Reader& reader, Node node) {
+bool read_ruby_assignment(Reader& reader, Node node) {
   const Node name = node["left"];
   if (name.type() == "instance_variable") reader.define_field(name, reader.route(node["right"]));
   return true;
@@ -66,14 +66,18 @@ void describe_ruby(Languages& languages) {
                .types = "assignment",
                .name = "left",
                .value = "right",
-               .hook = read_assignment},
+               .hook = read_ruby_assignment},
               {parameter, "method_parameters block_parameters lambda_parameters", "."},
               {pattern, "left_assignment_list destructured_parameter"},
               {pattern,
                "optional_parameter keyword_parameter splat_parameter hash_splat_parameter block_parameter",
                "", "", "name"},
               {scope, "block do_block lambda"},
-              {.action = call, .types = "call", .name = "method", .value = "receiver", .hook = read_call},
+              {.action = call,
+               .types = "call",
+               .name = "method",
+               .value = "receiver",
+               .hook = read_ruby_call},
               {.action = member, .types = "scope_resolution", .value = "scope", .hook = skip_namespace},
               {.action = identifier, .types = "identifier", .hook = read_bare_name},
               {identifier, "constant instance_variable"},

@@ -37,7 +37,7 @@ void add_uses(Reader& reader, Node item, const std::string& prefix, int depth) {
   reader.add_qualified_import(name == k_wildcard ? leading_steps(route) : route, alias);
 }
 
-bool read_use(Reader& reader, Node node) {
+bool read_use_declaration(Reader& reader, Node node) {
   add_uses(reader, node["argument"], "", 0);
   return false;
 }
@@ -128,7 +128,7 @@ void describe_rust(Languages& languages) {
                "", "", "<"},
               {literal, "primitive_type string_literal array_expression array_type integer_literal"},
               {ignored, "attribute_item inner_attribute_item lifetime"},
-              {.types = "use_declaration", .hook = read_use},
+              {.types = "use_declaration", .hook = read_use_declaration},
               {.types = "extern_crate_declaration", .hook = read_extern_crate},
               {.types = "token_tree", .hook = read_tokens},
           },

@@ -12,7 +12,7 @@ bool read_import(Reader& reader, Node node) {
 }
 
 // Classes, structs, enums and extensions are all one kind of node.
-bool read_type(Reader& reader, Node node) {
+bool read_swift_type(Reader& reader, Node node) {
   if (node.has_token("extension")) {
     reader.extend(node["name"]);
   } else {
@@ -41,7 +41,7 @@ void describe_swift(Languages& languages) {
               {function, "function_declaration protocol_function_declaration", "name",
                "#user_type #optional_type"},
               {function, "init_declaration", "#init"},
-              {.types = "class_declaration protocol_declaration", .hook = read_type},
+              {.types = "class_declaration protocol_declaration", .hook = read_swift_type},
               {type, "typealias_declaration", "name", "#user_type"},
               {variable, "property_declaration", "name/<", "#type_annotation", "value"},
               {parameter, "parameter lambda_parameter", "name", "#user_type #optional_type"},

@@ -9,7 +9,7 @@
 namespace bellek::code {
 namespace {
 
-constexpr int k_depth_limit = 8;
+constexpr int k_config_depth_limit = 8;
 
 // A pattern with at most one `*`, and the paths that it stands for, as in `paths` and `exports`.
 struct Mapping {
@@ -107,7 +107,7 @@ class JavaScriptModules : public Modules {
   }
 
   void read_config(std::string_view path, Config& config, int depth) {
-    if (depth > k_depth_limit || ++m_configs_read > k_config_limit) return;
+    if (depth > k_config_depth_limit || ++m_configs_read > k_config_limit) return;
     const auto document = m_tree.read_json(path);
     const std::string_view folder = util::folder_of(path);
     for (const auto& base : document["extends"].as_list())

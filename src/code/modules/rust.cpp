@@ -52,7 +52,7 @@ CargoManifest parse_cargo_manifest(std::string_view text) {
   return manifest;
 }
 
-constexpr int k_depth_limit = 64;
+constexpr int k_module_depth_limit = 64;
 
 // `mod` declarations make each crate a tree of files; a file that none declares is a crate's root.
 class RustModules : public Modules {
@@ -79,7 +79,7 @@ class RustModules : public Modules {
     if (module == "self") return Entity::of_file(from);
     if (module == "super") return Entity::of_file(parent(from));
     if (module != "crate") return Entity::of_file(crate_named(from, module));
-    for (int depth = 0; depth < k_depth_limit && parent(from) != k_none; ++depth) from = parent(from);
+    for (int depth = 0; depth < k_module_depth_limit && parent(from) != k_none; ++depth) from = parent(from);
     return Entity::of_file(from);
   }
 
