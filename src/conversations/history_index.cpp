@@ -14,7 +14,7 @@
 namespace bellek::conversations {
 
 template <typename Archive>
-void transfer(Archive& archive, Source& source) {
+static void transfer(Archive& archive, Source& source) {
   archive(source.key, source.membership, source.stamp, source.path, source.reading, source.chunks);
 }
 

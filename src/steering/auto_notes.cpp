@@ -79,7 +79,7 @@ void add_page(const store::PageFile& file, const std::string& text, const AddNot
 }  // namespace
 
 template <typename Archive>
-void transfer(Archive& archive, AutoNote& note) {
+static void transfer(Archive& archive, AutoNote& note) {
   archive(note.key, note.importance, note.when, note.path, note.text, note.globs, note.trigger, note.expiries,
           note.problem, note.line, note.last_line);
 }
