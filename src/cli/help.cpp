@@ -24,7 +24,7 @@ std::string_view first_steps() {
 std::string closing_help(const Operation& command, const Operations& operations) {
   std::string examples;
   for (const Operation& other : operations) {
-    if (other.name != command.name && !other.name.starts_with(fmt::format("{} ", command.name))) continue;
+    if (other.name != command.name && other.name.substr(0, other.name.find(' ')) != command.name) continue;
     for (const auto example : other.examples)
       examples += fmt::format("\n  bellek {}{}{}", other.name, example.empty() ? "" : " ", example);
   }

@@ -5,8 +5,8 @@ namespace bellek::cli {
 namespace {
 
 constexpr std::string_view k_description = R"(.SH DESCRIPTION
-bellek keeps a project's notes as Markdown in its repository, and gives Claude Code, Codex and Gemini CLI the
-passages that bear on each prompt.
+bellek keeps a project's notes as Markdown in its repository, and gives coding agents the passages that bear on
+each prompt.
 It turns what agents learn into knowledge that a person has reviewed, maps the code, and carries rules, plan,
 goal and the person's own words through compaction.
 )";

@@ -131,7 +131,7 @@ class Review {
   Result<learning::Candidate> edited(const learning::Candidate& candidate) const {
     const fs::path file = m_workspace.project().drafts_dir() / (candidate.id() + ".md");
     auto revised = learning::revise(m_workspace, candidate, TRY(edit_in_editor(file, candidate.text)));
-    std::remove(file.c_str());
+    std::ignore = util::remove_file(file);
     return revised;
   }
 
@@ -167,7 +167,7 @@ class Review {
     if (!updated)
       return fail(updated.error().fault, "{}. Your text is kept in {}", updated.error().message,
                   file.string());
-    std::remove(file.c_str());
+    std::ignore = util::remove_file(file);
     return commands::render("Updated", *updated);
   }
 

@@ -108,7 +108,7 @@ Result<> Capture::from_spool() {
     TRY(m_database.transaction(Sync::yes, [&] {
       return state::Queue(m_database).add(learning).map([&](bool added) { m_queued += added ? 1 : 0; });
     }));
-    std::remove(file.c_str());
+    std::ignore = util::remove_file(file);
   }
   return {};
 }

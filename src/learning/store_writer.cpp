@@ -77,8 +77,7 @@ class Applier {
     for (const auto& entry : m_change.entries) TRY(append(entry));
     TRY(m_workspace.write_state([this](util::Database& database) { return record(database); }));
     if (!m_change.writes.empty()) TRY(until_undisturbed([this] { return refresh_blocks(); }));
-    if (std::remove(saved_path(m_workspace).c_str()) != 0)
-      return util::fail_with_errno("remove", saved_path(m_workspace));
+    TRY(util::remove_file(saved_path(m_workspace)));
     return std::move(m_warnings);
   }
 
@@ -98,7 +97,7 @@ class Applier {
                     write.path);
       m_warnings.push_back(write.path + " changed meanwhile, and was left as it is");
     } else if (!is_done && write.removes) {
-      if (std::remove(file.c_str()) != 0) return util::fail_with_errno("remove", file);
+      TRY(util::remove_file(file));
     } else if (!is_done) {
       let_git_finish(m_project);
       TRY(store::write_shared_file(file, write.bytes, write.hash_before));
@@ -168,7 +167,7 @@ Result<std::vector<std::string>> apply_saved(const Workspace& workspace, const S
   if (applier.has_begun())
     return fail(applied.error().fault, "{}; the next command will complete the change",
                 applied.error().message);
-  std::remove(saved_path(workspace).c_str());
+  std::ignore = util::remove_file(saved_path(workspace));
   return applied;
 }
 
@@ -191,7 +190,7 @@ Result<> complete_saved(const Workspace& workspace) {
     return fail(Fault::damaged, "{} cannot be read ({}); `bellek doctor --fix` sets it aside", saved.string(),
                 error.what());
   }
-  std::remove(saved.c_str());
+  std::ignore = util::remove_file(saved);
   return {};
 }
 

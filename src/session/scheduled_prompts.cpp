@@ -49,7 +49,8 @@ void drop_finished(const fs::path& folder, const clients::Event& event) {
       return file.filename() == util::hex(prompt.key);
     });
     const bool is_over = note.awaited == 0 || note.due > util::now();
-    if (note.session == util::hash(event.session) && !is_listed && is_over) std::remove(file.c_str());
+    if (note.session == util::hash(event.session) && !is_listed && is_over)
+      std::ignore = util::remove_file(file);
   }
 }
 

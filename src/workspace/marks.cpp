@@ -45,14 +45,14 @@ std::vector<fs::path> shell_marks(std::string_view session) {
 Result<> mark_shell(const Event& event, bool steers) {
   const fs::path own = folder_of(k_shells) / (name_of(event.session) + '.' + name_of(event.agent));
   if (!event.agent.empty()) {
-    if (event.kind == EventKind::subagent_stop) std::remove(own.c_str());
+    if (event.kind == EventKind::subagent_stop) std::ignore = util::remove_file(own);
     // A call that plainly changes the plan or the goal is denied, and never runs.
     return event.runs_shell && !steers ? leave(own, event.cwd) : Result<>();
   }
   // A subagent that was interrupted sends no event of its own.
   const bool is_alone = event.kind == EventKind::stop && !event.has_background_tasks;
   if (is_alone || (event.runs_shell && steers)) {
-    for (const fs::path& mark : shell_marks(event.session)) std::remove(mark.c_str());
+    for (const fs::path& mark : shell_marks(event.session)) std::ignore = util::remove_file(mark);
   }
   return {};
 }
@@ -95,7 +95,7 @@ bool may_be_subagent(std::string_view session) {
 fs::path take_folder_of_call(std::string_view call_id) {
   const fs::path mark = folder_of(k_calls) / name_of(call_id);
   const auto folder = util::read_file(mark);
-  if (folder) std::remove(mark.c_str());
+  if (folder) std::ignore = util::remove_file(mark);
   return folder.value_or("");
 }
 

@@ -9,6 +9,13 @@
 #include "util/text.hpp"
 
 namespace bellek::clients {
+
+// How settings name the binary.
+struct Naming {
+  std::string in_hooks;   // a client's PATH may not be the terminal's, so a path where one is allowed
+  std::string in_skills;  // the bare name if that finds it
+};
+
 namespace {
 
 using State = Binding::State;
@@ -16,12 +23,6 @@ using State = Binding::State;
 JsonPath server_path() {
   return {"mcpServers", std::string(k_server_name)};
 }
-
-// How settings name the binary.
-struct Naming {
-  std::string in_hooks;   // a client's PATH may not be the terminal's, so a path where one is allowed
-  std::string in_skills;  // the bare name if that finds it
-};
 
 Naming name_program(const SetupOptions& options) {
   const std::string bare(k_program_name);

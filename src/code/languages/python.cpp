@@ -6,7 +6,7 @@ extern "C" const TSLanguage* tree_sitter_python();
 namespace bellek::code {
 namespace {
 
-bool read_import(Reader& reader, Node node) {
+bool read_python_import(Reader& reader, Node node) {
   for (const Node item : node.children("name")) {
     const std::string module = reader.dotted(item["name ."]);
     const std::string_view alias = reader.text(item["alias"]);
@@ -92,7 +92,7 @@ void describe_python(Languages& languages) {
               {wrapper, "type parenthesized_expression await generic_type", "", "", "<"},
               {literal, "string concatenated_string list dictionary set tuple integer float"},
               {label, "keyword_argument"},
-              {.types = "import_statement", .hook = read_import},
+              {.types = "import_statement", .hook = read_python_import},
               {.types = "import_from_statement", .hook = read_from_import},
               {.types = "if_statement", .hook = notice_main},
           },

@@ -6,7 +6,7 @@ extern "C" const TSLanguage* tree_sitter_swift();
 namespace bellek::code {
 namespace {
 
-bool read_import(Reader& reader, Node node) {
+bool read_swift_import(Reader& reader, Node node) {
   reader.add_import(reader.text(node["#identifier/<"]), k_wildcard, "");
   return false;
 }
@@ -57,7 +57,7 @@ void describe_swift(Languages& languages) {
               {wrapper, "try_expression await_expression", "", "", ">"},
               {literal, "line_string_literal array_literal array_type dictionary_type"},
               {ignored, "value_argument_label"},
-              {.types = "import_declaration", .hook = read_import},
+              {.types = "import_declaration", .hook = read_swift_import},
           },
       .self_names = "Self",
   });
