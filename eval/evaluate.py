@@ -36,6 +36,9 @@ def parse_arguments() -> argparse.Namespace:
         command.add_argument("pages", type=absolute, help="a folder of Markdown pages")
         command.add_argument("prompts", type=absolute, nargs="+", help="cases, as JSON lines")
         command.add_argument("--model", default="granite", choices=["granite", "minilm", "none"])
+    commands.choices["recall"].add_argument(
+        "--stores", type=int, nargs="+", metavar="N", help="score the hook on random stores of N pages"
+    )
     commands.choices["fit-gate"].add_argument(
         "--silence", type=float, default=96, help="the percent to aim at"
     )
@@ -67,7 +70,10 @@ def show(title: str, scores: Scores) -> None:
 
 def run_on_notes(options: argparse.Namespace) -> None:
     given = options.bellek, options.pages, read_cases(*options.prompts), options.model
-    if options.command == "recall":
+    if options.command == "recall" and options.stores:
+        for size, scores in score_recall.score_small_stores(*given, options.stores):
+            show(f"stores of {size}, model {options.model}", scores)
+    elif options.command == "recall":
         show(f"recall, model {options.model}", score_recall.score(*given))
     elif options.command == "fit-gate":
         fit_gate.run(*given, options.silence)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scoring import Case, empty_store, fill_store, pages_in, percent
+from scoring import Case, draw_store, empty_store, fill_store, pages_in, percent
 
 Array = NDArray[np.float64]
 
@@ -35,12 +35,10 @@ def run_trials(program: Path, pages: Path, cases: list[Case], model: str) -> lis
     scratch = empty_store(program, model)
     everything = pages_in(pages)
     silent = [case for case in cases if not case["relevant"]]
-    # A store of one random page would seldom hold any prompt's answer.
     answers = [page for page in everything if any(page.name in case["relevant"] for case in cases)]
     stores = [everything]
     for size in (size for size in STORE_SIZES for _ in range(DRAWS) if size < len(everything)):
-        answer = chance.choice(answers)
-        stores.append([answer, *chance.sample([page for page in everything if page != answer], size - 1)])
+        stores.append(draw_store(chance, everything, chance.choice(answers), size))
     trials = []
     for store in stores:
         fill_store(scratch, store)

@@ -143,6 +143,17 @@ def pooled(pairs: Iterable[tuple[Compaction, str]]) -> Scores:
     return percentages(outcomes)
 
 
+def whole_by_bytes(compactions: list[Compaction], caps: list[str]) -> Scores:
+    """Stands apart from the measures that a fit raises, because a few large pastes decide it."""
+    kept = total = 0
+    for compaction, cap in zip(compactions, map(plain, caps), strict=True):
+        for message in set(texts(compaction.before, "person")):
+            size = len(message.encode())
+            total += size
+            kept += size if plain(message) in cap else 0
+    return {"messages, whole, by bytes": 100 * kept / total} if total else {}
+
+
 def score(program: Path, compactions: list[Compaction], budget: int) -> Scores:
     scratch = empty_store(program)
     caps = []
@@ -153,7 +164,7 @@ def score(program: Path, compactions: list[Compaction], budget: int) -> Scores:
         file.unlink()
         if len(caps[-1].encode()) > budget:
             raise SystemExit(f"the cap of compaction {number + 1} is over its budget")
-    return pooled(zip(compactions, caps, strict=True))
+    return pooled(zip(compactions, caps, strict=True)) | whole_by_bytes(compactions, caps)
 
 
 def score_summaries(compactions: list[Compaction]) -> Scores:

@@ -1,16 +1,22 @@
-"""Scores `retrieve` and the prompt hook on a folder of pages.
+"""Scores `retrieve` and the prompt hook on a folder of pages, or the hook on small stores drawn from it.
 
-A case is {"lang", "text", "relevant": [page names], "answer"}. One with no relevant page calls for silence,
-and is scored under its "kind" if that is "real".
+A case is {"lang", "text", "relevant": [page names], "answer"}. One with no relevant page calls for silence.
+A case with a "kind" is counted in its total, and again under that kind. The exception is the kind "real":
+prompts that people wrote are never pooled with those that a model wrote.
 """
 
 import json
+import random
 import re
+import statistics
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from harness import Scratch
-from scoring import Case, Scores, empty_store, fill_store, pages_in, percentages
+from scoring import Case, Scores, draw_store, empty_store, fill_store, pages_in, percentages
+
+SILENCE_SAMPLE = 6  # prompts of each sort that calls for silence, for each small store
 
 
 def injected(scratch: Scratch, prompt: str) -> str:
@@ -19,15 +25,24 @@ def injected(scratch: Scratch, prompt: str) -> str:
     return str(reply.get("hookSpecificOutput", {}).get("additionalContext", ""))
 
 
+def pages_named(text: str) -> set[str]:
+    return set(re.findall(r"\.bellek/wiki/(\S+?\.md)", text))
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def outcomes_of(scratch: Scratch, case: Case) -> dict[str, bool]:
-    text = injected(scratch, case["text"])
-    named = set(re.findall(r"\.bellek/wiki/(\S+?\.md)", text))
+def with_kind(label: str, case: Case) -> str:
+    return f"{label}, {case['kind']}" if "kind" in case else label
+
+
+def outcomes_of(scratch: Scratch, case: Case, text: str) -> dict[str, bool]:
+    """`text` is what the hook said to the case's prompt."""
+    named = pages_named(text)
     if not case["relevant"]:
-        return {"silent on real prompts" if case.get("kind") == "real" else "silent": not named}
+        total = [] if case.get("kind") == "real" else ["silent"]
+        return dict.fromkeys([*total, with_kind("silent", case)], not named)
     hits = scratch.json("retrieve", "--limit", "5", "--query", case["text"])["hits"]
     is_right = [Path(hit["path"]).name in case["relevant"] for hit in hits]
     outcomes = {
@@ -36,14 +51,61 @@ def outcomes_of(scratch: Scratch, case: Case) -> dict[str, bool]:
         "hook names it": bool(named & set(case["relevant"])),
         "hook holds the answer": one_line(case["answer"]) in one_line(text),
     }
-    return {f"{case['lang']}: {name}": outcome for name, outcome in outcomes.items()}
+    groups = case["lang"], with_kind(case["lang"], case)
+    return {f"{group}: {name}": outcome for group in groups for name, outcome in outcomes.items()}
 
 
 def score(program: Path, pages: Path, cases: list[Case], model: str) -> Scores:
     scratch = empty_store(program, model)
     fill_store(scratch, pages_in(pages))
     outcomes: dict[str, list[float]] = defaultdict(list)
+    sizes = []
     for case in cases:
-        for name, outcome in outcomes_of(scratch, case).items():
+        text = injected(scratch, case["text"])
+        if pages_named(text):
+            sizes.append(len(text.encode()))
+        for name, outcome in outcomes_of(scratch, case, text).items():
             outcomes[name].append(outcome)
-    return percentages(outcomes)
+    return percentages(outcomes) | {"median KB when the hook speaks": statistics.median(sizes or [0]) / 1000}
+
+
+def calling_for_silence(cases: list[Case], store: list[Path]) -> dict[str, list[Case]]:
+    """The cases that no page of this store answers, by the name of their score."""
+    names = {page.name for page in store}
+    sorts = defaultdict(list)
+    for case in cases:
+        if not case["relevant"]:
+            sorts[with_kind("silent", case)].append(case)
+        elif names.isdisjoint(case["relevant"]):
+            sorts["silent, right page not in the store"].append(case)
+    return sorts
+
+
+def score_small_stores(
+    program: Path, pages: Path, cases: list[Case], model: str, sizes: list[int]
+) -> Iterator[tuple[int, Scores]]:
+    """For each size, draws one store around each page that a case lists first.
+
+    So every size is scored on the same answerable prompts, each asked once. Each size starts from the same
+    seed, so that its scores do not depend on which other sizes were asked for.
+    """
+    everything = pages_in(pages)
+    if not all(1 <= size <= len(everything) for size in sizes):
+        raise SystemExit(f"a store must have 1 to {len(everything)} pages")
+    asked = {page: [case for case in cases if case["relevant"][:1] == [page.name]] for page in everything}
+    if not any(asked.values()):
+        raise SystemExit(f"no case is answered by a page of {pages}")
+    scratch = empty_store(program, model)
+    for size in sizes:
+        chance = random.Random(1)
+        outcomes: dict[str, list[float]] = defaultdict(list)
+        for answer in (page for page in everything if asked[page]):
+            store = draw_store(chance, everything, answer, size)
+            fill_store(scratch, store)
+            for case in asked[answer]:
+                named = pages_named(injected(scratch, case["text"]))
+                outcomes["hook names the right page"].append(not named.isdisjoint(case["relevant"]))
+            for name, sort in calling_for_silence(cases, store).items():
+                for case in chance.sample(sort, min(len(sort), SILENCE_SAMPLE)):
+                    outcomes[name].append(not pages_named(injected(scratch, case["text"])))
+        yield size, percentages(outcomes)

@@ -1,6 +1,7 @@
 """What the scorers share: scratch projects, cases, and percentages."""
 
 import json
+import random
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -50,6 +51,11 @@ def pages_in(folder: Path) -> list[Path]:
     if pages := sorted(folder.glob("*.md")):
         return pages
     raise SystemExit(f"{folder} holds no .md page")
+
+
+def draw_store(chance: random.Random, pages: list[Path], answer: Path, size: int) -> list[Path]:
+    """`answer` and random other pages. A store that was all random would seldom hold any prompt's answer."""
+    return [answer, *chance.sample([page for page in pages if page != answer], size - 1)]
 
 
 def clone_of(program: Path, repository: Path) -> Scratch:
