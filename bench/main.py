@@ -5,12 +5,11 @@ from pathlib import Path
 
 import code_map
 import conversations
-import sizes
-import transcripts
-
 import learning
 import recall
+import sizes
 import steering
+import transcripts
 
 SUITES = {
     "recall": recall.run,

@@ -10,12 +10,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import notes
-from harness import Run, Scratch, disk_mb, median_ms
-
 import learning
+import notes
 import recall
 import steering
+from harness import Run, Scratch, disk_mb, median_ms
 
 # Pages, and days of journal.
 SIZES = (20, 20), (200, 20), (1000, 1095), (10_000, 1095)

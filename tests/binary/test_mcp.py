@@ -4,10 +4,9 @@ import asyncio
 import json
 
 from conftest import BELLEK
+from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from rpc import call, exchange
-
-from mcp import ClientSession, StdioServerParameters
 
 
 def test_the_sdk_drains_proposes_and_sees_file_changes_at_once(project):
