@@ -46,6 +46,13 @@ struct OwnCall {
   std::vector<std::string> arguments;
 };
 
+// A shell line that the agent has run.
+struct ShellRun {
+  std::vector<std::vector<std::string>> commands;  // the words of each of its simple commands
+  std::string output;                              // untrusted; of a long one, only the first and last lines
+  bool has_failed = false;                         // false also where a pipe or the client hides the status
+};
+
 // One call of a hook, the same for every client. All text is valid UTF-8.
 struct Event {
   EventKind kind = EventKind::other;
@@ -80,6 +87,7 @@ struct Event {
   // not exist.
   std::vector<fs::path> files_read;
   std::vector<fs::path> files_edited;  // after_tool: absolute paths, if the edit succeeded
+  std::optional<ShellRun> shell;       // after_tool
   std::optional<TodoUpdate> todos;     // after_tool
 };
 

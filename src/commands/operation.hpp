@@ -87,9 +87,13 @@ enum class Who : std::uint8_t {
 };
 
 // How a command is read when it is the whole of a person's prompt.
-enum class Typed : std::uint8_t { never, as_words, as_prose };
+enum class Typed : std::uint8_t {
+  never,
+  as_words,  // one line of operands and options
+  as_prose,  // all that follows its name is one text
+};
 
-struct Tool {
+struct ToolInfo {
   std::string_view name;         // empty if the operation is in none
   std::string_view description;  // this and the rest are given once, with the tool's first operation
   bool writes = false;
@@ -98,7 +102,7 @@ struct Tool {
 };
 
 // A tool that only reads, and that a client may go without.
-inline Tool optional_tool(std::string_view name, std::string_view description) {
+inline ToolInfo optional_tool(std::string_view name, std::string_view description) {
   return {name, description, false, true};
 }
 
@@ -110,7 +114,7 @@ struct Operation {
   Who who = Who::anyone;
   Typed typed = Typed::never;
   bool steers = false;  // it changes the conversation's plan or goal, which a subagent may not do
-  Tool tool;
+  ToolInfo tool;
   std::vector<std::string_view> examples;  // each is what follows the name
   const char* footer = "";
   const char* slow_work = "";     // shown on a terminal if the first call takes seconds

@@ -9,6 +9,7 @@ namespace bellek::commands {
 namespace {
 
 constexpr size_t k_excerpt_bytes = 500;
+constexpr size_t k_listed_sums = 20;
 
 double rounded(float value) {
   return std::round(static_cast<double>(value) * 1000) / 1000;
@@ -53,11 +54,14 @@ Json add_score(Output& out, const recall::Retrieved& hit) {
 }
 
 Json add_explanation(Output& out, const recall::QueryExplanation& query) {
+  const char* spoken = query.stands_out ? "the first passage" : "pointers to the best of these";
   const char* arms = query.used_meaning ? "words and meaning" : "words only";
   out.line("\nsearched {} by {}: {}", util::counted(query.notes, "note"), arms, query.words);
-  out.line("{}; a prompt would get {}", query.gate_reason,
-           query.would_speak ? "the best of these" : "nothing");
-  Json gate{{"open", query.would_speak}, {"reason", query.gate_reason}};
+  out.line("{}; a prompt would get {}", query.gate_reason, query.would_speak ? spoken : "nothing");
+  Json gate{{"open", query.would_speak},
+            {"reason", query.gate_reason},
+            {"lead", query.lead},
+            {"passage", query.stands_out}};
   if (const auto& inputs = query.gate_inputs) {  // `./dev eval fit-gate` reads these
     gate["margin"] = query.gate_margin;
     gate["inputs"] = {{"nearness", inputs->nearness},     {"words", inputs->words},
@@ -68,7 +72,7 @@ Json add_explanation(Output& out, const recall::QueryExplanation& query) {
 }
 
 Output render_hits(const recall::Retrieval& found) {
-  Output out{.data = {{"hits", Json::array()}}};
+  Output out{.data = {{"hits", Json::array()}, {"match", found.has_match}}};
   if (!found.translated.empty()) out.data["translated"] = found.translated;
   for (const recall::Retrieved& hit : found.hits) {
     Json data = add_hit(out, hit);
@@ -76,9 +80,22 @@ Output render_hits(const recall::Retrieval& found) {
     out.data["hits"].push_back(std::move(data));
   }
   if (found.hits.empty()) out.line("No note matches.");
+  if (!found.hits.empty() && !found.has_match)
+    out.line("\nNone of these is a clear match; they are only the nearest notes.");
   if (found.explanation) out.data["explain"] = add_explanation(out, *found.explanation);
   out.warn(found.warnings);
   return out;
+}
+
+Json add_deliveries(Output& out, const char* key, const std::vector<state::Deliveries>& sums) {
+  Json data = Json::array();
+  if (!sums.empty()) out.line("\n  given   bytes  {}", key);
+  for (const auto& [name, count, bytes] : sums) {
+    if (data.size() < k_listed_sums) out.line("{:>7} {:>7}  {}", count, bytes, name);
+    data.push_back({{key, name}, {"count", count}, {"bytes", bytes}});
+  }
+  if (sums.size() > k_listed_sums) out.line("and {} more, which --json lists", sums.size() - k_listed_sums);
+  return data;
 }
 
 Output render_stats(const recall::RecallStats& stats) {
@@ -87,11 +104,13 @@ Output render_stats(const recall::RecallStats& stats) {
                       {"consults", stats.consults},
                       {"pages", Json::array()}}};
   out.line("fires     {}\nsilences  {}\nconsults  {}", stats.fires, stats.silences, stats.consults);
-  if (!stats.pages.empty()) out.line("\noffered  opened  page");
-  for (const auto& [path, offered, opened] : stats.pages) {
-    out.data["pages"].push_back({{"path", path}, {"offered", offered}, {"opened", opened}});
-    out.line("{:>7}  {:>6}  {}", offered, opened, path);
+  if (!stats.pages.empty()) out.line("\noffered  opened  whole  page");
+  for (const auto& [path, offered, opened, whole] : stats.pages) {
+    out.data["pages"].push_back({{"path", path}, {"offered", offered}, {"opened", opened}, {"whole", whole}});
+    out.line("{:>7}  {:>6}  {:>5}  {}", offered, opened, whole, path);
   }
+  out.data["triggers"] = add_deliveries(out, "trigger", stats.by_cause);
+  out.data["conversations"] = add_deliveries(out, "conversation", stats.by_conversation);
   return out;
 }
 
@@ -125,25 +144,22 @@ Result<Output> retrieve(const Call& call) {
   return render_hits(recall::retrieve(workspace, request));
 }
 
-Json prompt_data(const std::optional<state::PromptRecord>& prompt) {
-  if (!prompt) return nullptr;
-  return {{"at", util::iso_time(prompt->at)},
-          {"client", prompt->client},
-          {"session", prompt->session},
-          {"reason", prompt->reason},
-          {"text", prompt->text}};
+Json moment_data(const state::MomentRecord& moment) {
+  return {{"at", util::iso_time(moment.at)}, {"client", moment.client}, {"session", moment.session},
+          {"moment", moment.moment},         {"reason", moment.reason}, {"text", moment.text}};
 }
 
-Result<Output> last(const Workspace& workspace, const Call& /*call*/) {
-  const auto [spoken, latest] = TRY(recall::last_injection(workspace));
-  Output out{.data = {{"injection", prompt_data(spoken)}, {"latest_prompt", prompt_data(latest)}}};
-  if (spoken) {
-    out.line("Injected {} in {}:\n\n{}\n\nWhy: {}", util::ago(spoken->at), spoken->client, spoken->text,
-             spoken->reason);
-    out.line("To stop a page being offered: bellek mute PAGE");
-  } else {
-    out.line("The hooks have injected nothing in this project yet.");
+Result<Output> last(const Workspace& workspace, const Call& call) {
+  const auto [injections, latest] = TRY(recall::last_injections(workspace, call.number("--limit", 1)));
+  Output out{.data = {{"injection", injections.empty() ? Json() : moment_data(injections.front())},
+                      {"latest_prompt", latest ? moment_data(*latest) : Json()}}};
+  for (const state::MomentRecord& spoken : injections) {
+    out.line("Injected {} in {}, at a {}:\n\n{}\n\nWhy: {}\n", util::ago(spoken.at), spoken.client,
+             spoken.moment, spoken.text, spoken.reason);
+    if (call.has("--limit")) out.data["injections"].push_back(moment_data(spoken));
   }
+  out.line("{}", injections.empty() ? "The hooks have injected nothing in this project yet."
+                                    : "To stop a page being offered: bellek mute PAGE");
   if (state::is_off(workspace.project().state_dir)) {
     out.line("\nThe hooks are off in this project until `bellek on`.");
   } else if (latest && latest->text.empty()) {
@@ -199,6 +215,7 @@ Operations recall_operations() {
                  "  retrieve stats              What was offered, and what was opened"},
       {.name = "last",
        .help = "Show what the hooks last injected, and why",
+       .parameters = {number("--limit", "How many injections, the latest first; 1 by default")},
        .run = in_project(last),
        .who = Who::anyone_unasked},
       {.name = "mute",

@@ -122,7 +122,8 @@ Output render(const learning::PageOrigin& origin) {
 
 Output render(const std::vector<learning::AgentSummary>& agents) {
   Output out{.data = Json::array()};
-  out.line("{}", agents.empty() ? fmt::format("No agent is defined in {}.", fmt::join(clients::project_folders().agents, " or "))
+  out.line("{}", agents.empty() ? fmt::format("No agent is defined in {}.",
+                                              fmt::join(clients::project_folders().agents, " or "))
                                 : fmt::format("{:<24} {:<32} knowledge", "agent", "checked by"));
   for (const auto& [name, path, is_users, topics, checked_by, is_unchecked] : agents) {
     out.data.push_back({{"name", name},

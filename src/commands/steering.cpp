@@ -175,7 +175,7 @@ Operations plan_operations() {
   const Parameter steps = words("STEP", "One argument for each step; it may cite a rule as [#key]")
                               .required()
                               .list_in_tool("steps");
-  const Tool tool{"plan"};
+  const ToolInfo tool{"plan"};
   return {
       {.name = "plan",
        .help = "This conversation's steps",
@@ -214,7 +214,7 @@ Operations plan_operations() {
 }
 
 Operations goal_operations() {
-  const Tool tool{"goal"};
+  const ToolInfo tool{"goal"};
   return {{.name = "goal",
            .help = "Keep this conversation's agent going",
            .tool = {.name = "goal", .description = "The goal that the person set", .writes = true}},

@@ -96,6 +96,8 @@ clients::OwnOperations installed_names() {
     if (operation.steers && !tool.empty() && std::ranges::count(names.tools_hooked_before, tool) == 0)
       names.tools_hooked_before.push_back(tool);
   }
+  // A client's file must not change because the help is put in another order.
+  std::ranges::sort(names.allowed_commands, {}, &clients::AllowedCommand::words);
   return names;
 }
 

@@ -74,7 +74,7 @@ Result<Indexed> index_now(const Workspace& workspace, bool words_only, const uti
   const auto report = TRY(
       recall::update_index(recall::corpus_of(workspace), {encoder ? &*encoder : nullptr, false, progress}));
   std::ignore = recall::prune_outdated_vectors(recall::corpus_of(workspace));
-  steering::refresh_pages_with_paths(workspace);
+  steering::refresh_page_triggers(workspace);
   recall::record_baselines(workspace, recall::Index::open(recall::corpus_of(workspace)));
   workspace.failures().reserve();
   for (const auto kind : {state::FailureKind::index, state::FailureKind::indexer})
@@ -86,7 +86,7 @@ Result<Indexed> index_now(const Workspace& workspace, bool words_only, const uti
 
 void index_in_background(const Workspace& workspace) {
   util::lower_priority();
-  steering::refresh_pages_with_paths(workspace);
+  steering::refresh_page_triggers(workspace);
   recall::record_baselines(workspace, recall::Index::open(recall::corpus_of(workspace)));
   const auto encoder = verified_encoder(workspace, util::no_progress);
   if (!encoder && encoder.error().fault != Fault::missing)

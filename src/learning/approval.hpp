@@ -7,6 +7,7 @@
 // A person's decisions about candidates. Front ends see to it that a person is the one who asks.
 namespace bellek::learning {
 
+// `nobody` is automatic approval.
 enum class Approver : std::uint8_t { person, nobody };
 
 // What a person's approval, given now, would write into the page.

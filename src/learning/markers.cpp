@@ -71,11 +71,20 @@ std::string older_form(std::string_view fields) {
   return topic.empty() || words.empty() ? std::string(words) : topic + ": " + std::string(words);
 }
 
+// CommonMark lets a block of HTML such as <details> swallow a fence that follows it with no blank line. An
+// agent means code there, so tags are hidden from the parser.
+std::vector<util::CodeBlock> code_in(std::string text) {
+  for (size_t at = text.find('<'); at != k_none; at = text.find('<', at + 1)) {
+    if (text.compare(at, k_marker_start.size(), k_marker_start) != 0) text[at] = 'x';
+  }
+  return util::code_blocks(text);
+}
+
 // Finds the markers outside code. cmark says where the blocks of code are. Code spans are found here, because
 // CommonMark would let a stray backtick in an agent's answer swallow a marker.
 class MarkerScanner {
  public:
-  explicit MarkerScanner(std::string text) : m_text(std::move(text)), m_code(util::code_blocks(m_text)) {}
+  explicit MarkerScanner(std::string text) : m_text(std::move(text)), m_code(code_in(m_text)) {}
 
   std::vector<std::string> run() {
     static const util::Pattern next(R"((?x) \\` | `++ | )" + std::string(k_opening));
@@ -108,7 +117,7 @@ class MarkerScanner {
     if (block == m_code.end() || block->begin >= m_at) return;
     std::ranges::fill(std::span(m_text).subspan(start, m_at - start), 'x');
     if (++m_parses <= k_most_parses) {
-      m_code = util::code_blocks(m_text);
+      m_code = code_in(m_text);
     } else {
       block->end = m_at;
     }

@@ -8,28 +8,36 @@
 namespace bellek::recall {
 namespace {
 
-// It may have been for another client, or from before a page was denied.
-Result<std::optional<state::PromptRecord>> last_prompt(const Workspace& workspace, bool that_got_text) {
-  auto prompt =
-      TRY(workspace.read_state<state::RecallLog>([&](auto& log) { return log.last_prompt(that_got_text); }));
-  if (!prompt || !workspace.project().withholds) return prompt;
-  for (const auto& page : workspace.list_pages().pages) {
-    if (store::is_withheld(workspace.project(), page) && util::contains(prompt->text, page.path))
-      prompt->text = fmt::format("(withheld: the client's settings deny reading {})", page.path);
+// The text may have been for another client, or from before a page was denied.
+void withhold(const Workspace& workspace, const store::Listing& listing, state::MomentRecord& moment) {
+  for (const auto& page : listing.pages) {
+    if (moment.text.empty() || !store::is_withheld(workspace.project(), page)) continue;
+    // A briefing quotes these pages without naming them.
+    const bool may_be_unnamed = !store::is_truth(page.kind) || page.kind == store::Kind::memory;
+    if (may_be_unnamed || util::contains(moment.text, page.path))
+      moment.text = fmt::format("(withheld: the client's settings deny reading {})", page.path);
   }
-  return prompt;
 }
 
 }  // namespace
 
-Result<LastInjection> last_injection(const Workspace& workspace) {
-  return LastInjection{TRY(last_prompt(workspace, true)), TRY(last_prompt(workspace, false))};
+Result<LastInjections> last_injections(const Workspace& workspace, size_t limit) {
+  auto last =
+      TRY(workspace.read_state<state::RecallLog>([&](state::RecallLog& log) -> Result<LastInjections> {
+        return LastInjections{TRY(log.injections(limit)), TRY(log.latest_prompt())};
+      }));
+  if (!workspace.project().withholds) return last;
+  const store::Listing listing = workspace.list_pages();
+  for (state::MomentRecord& moment : last.injections) withhold(workspace, listing, moment);
+  if (last.latest_prompt) withhold(workspace, listing, *last.latest_prompt);
+  return last;
 }
 
 Result<RecallStats> recall_stats(const Workspace& workspace) {
   return workspace.read_state<state::RecallLog>([](state::RecallLog& log) -> Result<RecallStats> {
-    return RecallStats{TRY(log.counter("fires")).count, TRY(log.counter("silences")).count,
-                       TRY(log.counter("consults")).count, TRY(log.page_usage())};
+    return RecallStats{TRY(log.counter("fires")).count,    TRY(log.counter("silences")).count,
+                       TRY(log.counter("consults")).count, TRY(log.page_usage()),
+                       TRY(log.deliveries_by_cause()),     TRY(log.deliveries_by_conversation())};
   });
 }
 

@@ -6,17 +6,19 @@
 // How a person sees and stops what the hooks say.
 namespace bellek::recall {
 
-struct LastInjection {
-  std::optional<state::PromptRecord> injection;  // the latest prompt that got any text
-  std::optional<state::PromptRecord> latest_prompt;
+struct LastInjections {
+  std::vector<state::MomentRecord> injections;  // the latest first
+  std::optional<state::MomentRecord> latest_prompt;
 };
-Result<LastInjection> last_injection(const Workspace& workspace);
+Result<LastInjections> last_injections(const Workspace& workspace, size_t limit);
 
 struct RecallStats {
   std::int64_t fires = 0;     // prompts that got any text
   std::int64_t silences = 0;  // prompts that got none
   std::int64_t consults = 0;  // calls of `retrieve`
   std::vector<state::PageUsage> pages;
+  std::vector<state::Deliveries> by_cause;
+  std::vector<state::Deliveries> by_conversation;
 };
 Result<RecallStats> recall_stats(const Workspace& workspace);
 

@@ -13,6 +13,10 @@ constexpr size_t k_offered_pages = 3;
 constexpr float k_score_window = 1.5F;
 // A runner-up may miss the gate by this much: the best hit has already shown the prompt to be on topic.
 constexpr float k_runner_up_slack = 2;
+// What the best hit needs for a passage.
+constexpr float k_passage_margin = 1;
+constexpr float k_passage_lead = 4;
+constexpr size_t k_rivals = 5;
 // Past this many words, chance matches pile up as fast as the words do.
 constexpr float k_long_query_words = 24;
 // People put their question near one end of what they paste.
@@ -126,6 +130,18 @@ std::vector<Hit> worth_offering(const Ranking& ranking) {
     offered.push_back(hit);
   }
   return offered;
+}
+
+float lead_of(const Ranking& ranking) {
+  if (ranking.hits.empty()) return 0;
+  // A rival that a small store lacks counts as an average note, whose score is 0.
+  float rivals = 0;
+  for (size_t at = 1; at <= k_rivals && at < ranking.hits.size(); ++at) rivals += ranking.hits[at].score;
+  return ranking.hits.front().score - rivals / k_rivals;
+}
+
+bool stands_out(const Ranking& ranking) {
+  return best_margin(ranking) > k_passage_margin && lead_of(ranking) > k_passage_lead;
 }
 
 std::string explain(const GateScore& score) {

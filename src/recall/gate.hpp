@@ -11,7 +11,7 @@ struct GateInputs {
   float nearness = 0;
   float words = 0;
   float topicality = 0;
-  float unknown_name = 0;  // 1 if the prompt has a proper name that no note mentions
+  float unknown_name = 0;  // 1 if the prompt has a name or an identifier that no note mentions
   float store_size = 0;
   float brevity = 0;  // lowers the threshold for a short note that has no vectors
 };
@@ -49,5 +49,11 @@ Ranking rank_prompt(const Index& index, std::string_view prompt, const Embed& em
 // The hits to offer with a prompt: none if the gate stays shut on the best, and otherwise up to three
 // that are nearly as good, with one journal entry at most.
 std::vector<Hit> worth_offering(const Ranking& ranking);
+
+// How far the best hit's score lies above the mean of the next five. An open gate says only that a prompt is
+// on the notes' subject; this says that one page answers it.
+float lead_of(const Ranking& ranking);
+// Whether the best hit deserves its passage. Otherwise the hits that are worth offering get a pointer each.
+bool stands_out(const Ranking& ranking);
 
 }  // namespace bellek::recall

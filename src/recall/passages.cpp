@@ -10,19 +10,16 @@
 namespace bellek::recall {
 namespace {
 
-constexpr size_t k_offered_passages = 3;
 constexpr size_t k_passage_bytes = 1300;
-// A further passage of the same page must be nearly as good as its best.
-constexpr float k_passage_score_window = 3;
 
 }  // namespace
 
-std::optional<Passage> read_passage(const store::Project& project, const Hit& hit, size_t rank) {
-  assert(rank < hit.chunks.size());
+std::optional<Passage> read_passage(const store::Project& project, const Hit& hit) {
+  assert(!hit.chunks.empty());
   const PageText page = load_page(project, hit.path(), hit.page().kind);
   if (!page.text || page.hash != hit.page().hash) return std::nullopt;
   const Snapshot& snapshot = hit.part->snapshot;
-  const ChunkRecord& chunk = snapshot.chunks[hit.chunks[rank].id];
+  const ChunkRecord& chunk = snapshot.chunks[hit.chunks.front().id];
   const std::string whole = hit.page().has_secrets ? store::redact(*page.text) : *page.text;
   std::string text = whole.substr(chunk.begin, chunk.end - chunk.begin);
   auto expiries = store::parse_expiries(snapshot.strings[hit.page().expiries]);
@@ -35,30 +32,17 @@ std::optional<Passage> read_passage(const store::Project& project, const Hit& hi
              ? util::without_comments(text)
              : util::without_comments(whole, chunk.begin, chunk.begin + text.size());
   text.erase(text.find_last_not_of(" \t\n") + 1);
+  const bool is_whole = hit.chunks.size() == 1 && !store::has_entries(hit.page().kind) &&
+                        text.size() <= k_passage_bytes &&
+                        util::trim(std::string_view(whole).substr(chunk.end)).empty();
   return Passage{.path = std::string(hit.path()),
                  .line = chunk.line,
                  .heading = util::printable(snapshot.strings[chunk.heading]),
                  .text = util::shorten(util::printable(text), k_passage_bytes),
                  .kind = hit.page().kind,
                  .expiries = std::move(expiries),
-                 .key = chunk.key};
-}
-
-std::vector<Passage> choose_passages(const store::Project& project, const std::vector<Hit>& offered) {
-  std::vector<Passage> passages;
-  size_t spare = k_offered_passages - std::min(k_offered_passages, offered.size());
-  for (const Hit& hit : offered) {
-    const auto first = static_cast<std::ptrdiff_t>(passages.size());
-    for (size_t rank = 0; rank < hit.chunks.size(); ++rank) {
-      if (rank > 0 &&
-          (spare == 0 || hit.chunks[rank].score < hit.chunks.front().score - k_passage_score_window))
-        break;
-      spare -= rank > 0 ? 1 : 0;
-      if (auto passage = read_passage(project, hit, rank)) passages.push_back(std::move(*passage));
-    }
-    std::ranges::sort(passages.begin() + first, passages.end(), {}, &Passage::line);
-  }
-  return passages;
+                 .key = chunk.key,
+                 .is_whole_page = is_whole};
 }
 
 }  // namespace bellek::recall

@@ -19,12 +19,10 @@ struct Passage {
   std::vector<store::Expiry> expiries;  // those that bear on its lines
   std::string caveat;                   // for the caller to set: why it may not be true
   std::uint64_t key;                    // the same for the same words, wherever they move
+  bool is_whole_page = false;
 };
 
-// The hit's passage of that rank, read from its page. Empty if the page changed under the index.
-std::optional<Passage> read_passage(const store::Project& project, const Hit& hit, size_t rank = 0);
-
-// Up to three passages for offered hits: the best of each, and then more of the first.
-std::vector<Passage> choose_passages(const store::Project& project, const std::vector<Hit>& offered);
+// The hit's best passage, read from its page. Empty if the page changed under the index.
+std::optional<Passage> read_passage(const store::Project& project, const Hit& hit);
 
 }  // namespace bellek::recall

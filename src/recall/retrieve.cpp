@@ -43,8 +43,13 @@ std::string describe_words(const search::QueryFacts& query) {
 }
 
 QueryExplanation explain_query(const Ranking& ranking) {
-  QueryExplanation explanation{ranking.notes, ranking.family.has_value(), describe_words(ranking.query),
-                               !worth_offering(ranking).empty(), "gate shut: no note matches"};
+  QueryExplanation explanation{ranking.notes,
+                               ranking.family.has_value(),
+                               describe_words(ranking.query),
+                               !worth_offering(ranking).empty(),
+                               stands_out(ranking),
+                               lead_of(ranking),
+                               "gate shut: no note matches"};
   if (ranking.hits.empty()) return explanation;
   const auto judged = judge(ranking, ranking.hits.front());
   explanation.gate_reason = explain(judged);
@@ -112,6 +117,7 @@ Retrieval retrieve(const Workspace& workspace, const RetrieveRequest& request) {
     if (const auto passage = read_passage(workspace.project(), hit))
       found.hits.push_back(with_caveats(hit, *passage, caveats));
   }
+  found.has_match = !worth_offering(ranking).empty();
   if (request.explain) found.explanation = explain_query(ranking);
 
   add_warnings(found.warnings, workspace, searcher);

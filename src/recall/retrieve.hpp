@@ -44,6 +44,8 @@ struct QueryExplanation {
   bool used_meaning = false;
   std::string words;
   bool would_speak = false;
+  bool stands_out = false;
+  float lead = 0;
   std::string gate_reason;
   std::optional<GateInputs> gate_inputs;  // of the best hit
   float gate_margin = 0;
@@ -52,6 +54,7 @@ struct QueryExplanation {
 struct Retrieval {
   std::vector<Retrieved> hits;
   std::string translated;  // the English query that was searched instead, if any
+  bool has_match = false;  // the gate opens on the best hit, so it is not merely the least bad
   std::optional<QueryExplanation> explanation;
   std::vector<std::string> warnings;
 };

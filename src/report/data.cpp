@@ -63,9 +63,10 @@ Result<Json> unopened_data(const Workspace& workspace, const store::Listing& lis
     if (is_openable(page)) unoffered.insert(page.path);
   }
   Json pages = Json::array();
-  for (const auto& [path, offered, opened] :
+  for (const auto& [path, offered, opened, whole] :
        TRY(workspace.read_state<state::RecallLog>([](auto& log) { return log.page_usage(); }))) {
-    if (unoffered.erase(path) > 0 && opened == 0) pages.push_back({{"path", path}, {"offered", offered}});
+    if (unoffered.erase(path) > 0 && opened + whole == 0)
+      pages.push_back({{"path", path}, {"offered", offered}});
   }
   for (const auto& path : unoffered) pages.push_back({{"path", path}, {"offered", 0}});
   return pages;

@@ -108,7 +108,8 @@ class Matcher {
   void add_unknown(const QueryWord& word, float idf) {
     m_previous = nullptr;
     m_unknown_idf += idf;
-    m_match.query.names_the_unknown = m_match.query.names_the_unknown || word.is_name;
+    m_match.query.names_the_unknown =
+        m_match.query.names_the_unknown || word.is_name || word.shape == Word::Shape::compound;
     if (word.shape == Word::Shape::literal || m_expanded++ >= k_expanded_words) return;
     const auto stand_ins = find_stand_ins(m_collection, word);
     if (stand_ins.empty()) return;

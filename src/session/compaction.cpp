@@ -140,9 +140,11 @@ std::optional<steering::Compacted> compaction_in_transcript(HookCall& hook) {
 void restore_context(HookCall& hook) {
   // The further entries are installed for the start of a context, and not for a person's prompt.
   const bool is_persons_prompt = hook.event.kind == clients::EventKind::prompt && !hook.event.from_machine;
-  CompactionRestore restore(hook, hook.proposed.lead,
+  CompactionRestore restore(hook, hook.suggested.lead,
                             is_persons_prompt ? parts_at_once(hook) : clients::k_reply_parts);
-  hook.proposed.lead = restore.deliver(parts_at_once(hook));
+  const size_t before = hook.suggested.lead.size();
+  hook.suggested.lead = restore.deliver(parts_at_once(hook));
+  hook.suggested.said.emplace_back(Cause::compaction, hook.suggested.lead.size() - before);
 }
 
 std::string further_part(HookCall& hook, size_t part) {

@@ -22,7 +22,7 @@ steering::Compacted reported_compaction(const HookCall& hook);
 // A compaction that the transcript has gained. Only one hook is told of it.
 std::optional<steering::Compacted> compaction_in_transcript(HookCall& hook);
 
-// Proposes as much of the text as the hook's reply can hold, behind what is proposed already.
+// Suggests as much of the text as the hook's reply can hold, behind what is suggested already.
 void restore_context(HookCall& hook);
 // What a further hook entry prints. `part` is at least 2.
 std::string further_part(HookCall& hook, size_t part);

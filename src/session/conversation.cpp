@@ -69,7 +69,7 @@ steering::ConversationState state_of(HookCall& hook) {
   return hook.is_main_agent() ? load(hook).state() : steering::ConversationState();
 }
 
-steering::Transition advance(HookCall& hook, const steering::Event& event) {
+steering::Transition advance(HookCall& hook, const steering::ConversationEvent& event) {
   const bool halts = hook.workspace.config().stop_after_compaction;
   if (!hook.is_main_agent()) return steering::step({}, event, util::now(), false);
 
@@ -128,7 +128,8 @@ void announce_step(HookCall& hook) {
   });
   add_paragraph(hook.reply.notice, plan.stepper(k_notice_bytes));
   if (plan.current() != nullptr)
-    std::ranges::copy(hook.rules().called_for(plan.current()->text), std::back_inserter(hook.proposed.rules));
+    std::ranges::copy(hook.rules().called_for(plan.current()->text),
+                      std::back_inserter(hook.suggested.rules));
 }
 
 void follow_todos(HookCall& hook, const clients::TodoUpdate& todos) {
@@ -180,10 +181,13 @@ std::string warn_of_others(HookCall& hook, const std::vector<Place>& files) {
     latest = std::max(latest, rival->at);
   }
   if (edited.empty()) return {};
-  return fmt::format(
-      "bellek: another agent in this worktree edited {} {}, and may still be at work there. Read what is "
-      "there now before you change it, and keep its changes.",
+  const std::string which = fmt::format(
+      "bellek: another agent in this worktree edited {} {}",
       util::shorten(disarmed(conversations::files_line(edited)), 3 * k_line_bytes), util::ago(latest));
+  if (!hook.is_first("advice on other agents")) return which + '.';
+  return which +
+         ", and may still be at work there. Read what is there now before you change it, and keep its "
+         "changes.";
 }
 
 }  // namespace bellek::session

@@ -5,12 +5,12 @@
 #include "workspace/places.hpp"
 
 // What the hooks read and record about their conversation: its state, goal, plan and activity. Only the main
-// agent has a state, a goal and a plan; for a subagent these functions change nothing.
+// agent has a state, a goal and a plan; a subagent's hooks record only its activity.
 namespace bellek::session {
 
 steering::ConversationState state_of(HookCall& hook);
 // Runs the conversation's state machine, stores the new state, and notes that the agent was heard of.
-steering::Transition advance(HookCall& hook, const steering::Event& event);
+steering::Transition advance(HookCall& hook, const steering::ConversationEvent& event);
 // A subagent's work keeps its conversation listed as live.
 void note_subagent_at_work(HookCall& hook);
 // Who the hook's agent is and where it works, as of now.
@@ -22,7 +22,7 @@ steering::GoalAndPlan goal_and_plan(HookCall& hook);
 // to remind the agent of them: after a compaction, and at a stop under a goal.
 steering::GoalAndPlan goal_and_plan_after_rewinds(HookCall& hook);
 
-// If the plan has moved: shows the person the stepper, and proposes the rules of the new step.
+// If the plan has moved: shows the person the stepper, and suggests the rules of the new step.
 void announce_step(HookCall& hook);
 void follow_todos(HookCall& hook, const clients::TodoUpdate& todos);
 // Clears the plan if the person's prompt says to.

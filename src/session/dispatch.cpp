@@ -62,7 +62,7 @@ void dispatch(HookCall& hook) {
       add_translated_recall(hook);
       break;
     case EventKind::subagent_start:
-      hook.proposed.lead = subagent_briefing(hook.workspace, hook.event.agent_type);
+      hook.suggested.say(Cause::briefing, subagent_briefing(hook.workspace, hook.event.agent_type));
       break;
     case EventKind::subagent_stop:
       capture_markers(hook);

@@ -9,7 +9,7 @@
 // project_for() finds the project, and handle_event() does the rest in a fixed order. It first does the
 // bookkeeping that every event needs, and captures the markers that the agent has written. Then the handler
 // for the event's kind runs (handlers.hpp). It tells the conversation's state machine what has happened,
-// carries out the effects, and proposes what the model should be told. inject() then decides what is sent.
+// carries out the effects, and suggests what the model should be told. inject() then decides what is sent.
 // Last, work that takes longer than a hook may is handed to detached processes.
 //
 // A new kind of event needs its name in clients/event.hpp, a case in dispatch.cpp, and a handler.

@@ -40,7 +40,7 @@ bool needs_reminder(HookCall& hook, GoalNews news, const steering::Goal& goal) {
 
 }  // namespace
 
-steering::Effects react_to(HookCall& hook, const steering::Event& event) {
+steering::Effects react_to(HookCall& hook, const steering::ConversationEvent& event) {
   const auto [state, effects] = advance(hook, event);
   if (effects.restore_context) restore_context(hook);
   if (effects.halt) hook.reply.halt = k_halt_message;
@@ -50,7 +50,7 @@ steering::Effects react_to(HookCall& hook, const steering::Event& event) {
   add_paragraph(hook.reply.notice, notice_of(hook, effects.news, *state.goal));
   // The restored context has the goal already.
   if (needs_reminder(hook, effects.news, *state.goal) && !effects.restore_context)
-    add_paragraph(hook.proposed.lead, goal_text(hook, k_short_stepper_bytes));
+    hook.suggested.say(Cause::goal, goal_text(hook, k_short_stepper_bytes));
   if (effects.news == GoalNews::continues)
     hook.reply.go_on =
         fmt::format("{} Keep working.\n{}", clients::k_go_on_start, goal_text(hook, k_long_stepper_bytes));

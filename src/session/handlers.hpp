@@ -3,7 +3,7 @@
 #include "recall/searcher.hpp"
 #include "session/conversation.hpp"
 
-// What each kind of event does. A handler adds to the hook's `proposed` and `reply`.
+// What each kind of event does. A handler adds to the hook's `suggested` and `reply`.
 namespace bellek::session {
 
 void on_session_start(HookCall& hook);
@@ -12,18 +12,23 @@ void before_tool(HookCall& hook);
 void after_tool(HookCall& hook);
 void on_stop(HookCall& hook);
 
-// Proposes the notes for this turn's prompt, if its translation has come since the prompt's own hook.
+// Suggests the notes for this turn's prompt, if its translation has come since the prompt's own hook.
 void add_translated_recall(HookCall& hook);
 
-// Advances the conversation by an event, and carries out the effects, which it returns.
-steering::Effects react_to(HookCall& hook, const steering::Event& event);
+// Suggests the pages that a tool call brings up: by the errors that it printed, its commands and its files.
+void suggest_notes(HookCall& hook, const std::vector<Place>& files);
+// Tells the agent, once, of each note that watches one of the edited files and is stale.
+void report_stale_notes(HookCall& hook, const std::vector<Place>& edited);
+
+// Advances the conversation by an event, and carries out the effects, which it returns. It is in effects.cpp.
+steering::Effects react_to(HookCall& hook, const steering::ConversationEvent& event);
 
 // A hook leaves more changed pages than this to the indexer, as after a pull of thousands of them.
 inline constexpr size_t k_page_byte_limit = size_t{4} << 20U;
 
 // Call it last, so that the indexer does not compete with the prompt.
 void start_indexing(HookCall& hook, const recall::Searcher& searcher);
-// Proposes what an agent is told when its context begins.
+// Suggests what an agent is told when its context begins.
 void add_briefing(HookCall& hook, const recall::Searcher& searcher);
 
 }  // namespace bellek::session

@@ -1,5 +1,6 @@
 #include "session/hook_call.hpp"
 
+#include "steering/rule_text.hpp"
 #include "util/hash.hpp"
 
 namespace bellek::session {
@@ -14,6 +15,17 @@ util::Database* HookCall::database() {
 
 const steering::Rulebook& HookCall::rules() {
   return m_rules ? *m_rules : m_rules.emplace(workspace.project());
+}
+
+const steering::AutoNotes& HookCall::pages(bool must_be_current) {
+  // Checking more pages than this for changes would take a millisecond; the indexer then does it.
+  constexpr size_t checked_pages = 300;
+  if (!m_pages) m_pages.emplace(workspace.project(), steering::AutoNotes::Of::pages);
+  if (!m_pages_are_current && (must_be_current || m_pages->file_count() <= checked_pages)) {
+    m_pages = steering::refresh_page_triggers(workspace);
+    m_pages_are_current = true;
+  }
+  return *m_pages;
 }
 
 void HookCall::count(const Error& error, state::FailureKind kind) {

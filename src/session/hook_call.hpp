@@ -32,7 +32,7 @@ struct OwnCommands {
 // the hook goes on with what it has. The database and the rules are opened when they are first needed, which
 // keeps a hook with nothing to do short.
 //
-// Handlers do not write the model's context themselves. They add to `proposed`, and inject() decides at the
+// Handlers do not write the model's context themselves. They add to `suggested`, and inject() decides at the
 // end what is sent. They put everything else, such as a notice for the person, into `reply`.
 class HookCall {
  public:
@@ -46,13 +46,15 @@ class HookCall {
   const OwnCommands& commands;
   const state::Context context;
 
-  Proposed proposed;
+  Suggestions suggested;
   clients::Reply reply;
 
   // Only this may see or change the conversation's plan and goal.
   bool is_main_agent() const { return !context.session.empty() && context.agent.empty(); }
 
   const steering::Rulebook& rules();
+  // The pages with their triggers. Unless `must_be_current`, a large store's may be as they were last saved.
+  const steering::AutoNotes& pages(bool must_be_current);
 
   // Null if it cannot be opened, which is counted once.
   util::Database* database();
@@ -93,6 +95,8 @@ class HookCall {
   bool m_met_damage = false;
   std::optional<Result<util::Database>> m_database;
   std::optional<steering::Rulebook> m_rules;
+  std::optional<steering::AutoNotes> m_pages;
+  bool m_pages_are_current = false;
 };
 
 // Joins what a hook has to say.

@@ -18,78 +18,191 @@ constexpr size_t k_least_rule_bytes = 1000;
 // For the closing line, and the gaps between paragraphs.
 constexpr size_t k_reserved_bytes = 250;
 
+// The most that an injection of only pointers may take.
+constexpr size_t k_pointer_bytes = 600;
+
+struct CauseText {
+  const char* name;
+  const char* reason;  // for bellek's own words
+};
+// In the order of Cause.
+constexpr auto k_causes =
+    std::to_array<CauseText>({{"prompt"},
+                              {"file"},
+                              {"command"},
+                              {"error"},
+                              {"recurring error"},
+                              {"rule"},
+                              {"briefing", "a context began, so it got the briefing"},
+                              {"compaction", "the context was compacted, so it was restored"},
+                              {"goal", "the conversation has a goal"},
+                              {"typed command", "the prompt was a command, which bellek carried out"},
+                              {"other agent", "another agent has just edited the file"},
+                              {"stale note", "the edit made a note stale"},
+                              {"hint", "a hint that is given once in a conversation"},
+                              {"denial", "the call was denied"}});
+
+const CauseText& text_of(Cause cause) {
+  return k_causes.at(static_cast<size_t>(cause));
+}
+
+// What the log of shown texts knows a note by.
+std::uint64_t key_of(std::string_view path, Form form, std::uint32_t line) {
+  if (form == Form::part) return util::hash(path, line + 3);
+  return util::hash(path, form == Form::whole ? 1 : 2);
+}
+
 // What is sent, and the parts that it was made of.
 struct Injection {
-  Proposed parts;
+  Suggestions parts;
   steering::RuleText rule_text;
-  std::string notes;  // the rules, the pages and the passages
+  std::string recalled;  // the rules, the notes and the passages
 
   std::string text() const {
     std::string all = parts.lead;
-    add_paragraph(all, notes);
+    add_paragraph(all, recalled);
     add_paragraph(all, parts.closing);
     return all;
   }
 };
 
-bool has_notes(const Proposed& proposed) {
-  return !proposed.rules.empty() || !proposed.pages.empty() || !proposed.passages.empty();
+bool has_recall(const Suggestions& suggested) {
+  return !suggested.rules.empty() || !suggested.notes.empty() || !suggested.passages.empty();
 }
 
-Result<Proposed> without_seen(HookCall& hook, util::Database& database) {
-  const Proposed& all = hook.proposed;
-  Proposed unseen{
-      .lead = all.lead, .rule_bytes = all.rule_bytes, .closing = all.closing, .reason = all.reason};
+Result<Suggestions> without_seen(HookCall& hook, util::Database& database) {
+  const Suggestions& all = hook.suggested;
+  Suggestions unseen = all;
   if (!all.rules.empty())
     unseen.rules = TRY(steering::unseen_rules(database, hook.context, hook.rules(), all.rules));
   RecallLog log(database);
-  for (const FilePage& page : all.pages) {
-    if (!TRY(log.was_shown(hook.context, shown_key(page.path)))) unseen.pages.push_back(page);
+  unseen.notes.clear();
+  for (const TriggeredNote& note : all.notes) {
+    const bool is_copy =
+        note.passage != 0 && std::ranges::count(unseen.notes, note.passage, &TriggeredNote::passage) > 0;
+    if (!is_copy && !TRY(was_given(log, hook.context, note))) unseen.notes.push_back(note);
   }
+  unseen.passages.clear();
   for (const recall::Passage& passage : all.passages) {
-    if (!TRY(log.was_shown(hook.context, passage.key))) unseen.passages.push_back(passage);
+    if (!TRY(log.was_shown(hook.context, passage.key)) &&
+        !TRY(log.was_shown(hook.context, key_of(passage.path, Form::whole, 0))))
+      unseen.passages.push_back(passage);
   }
-  if (unseen.passages.empty() && !all.passages.empty())
+  if (all.reason && has_recall(all) && !has_recall(unseen))
     unseen.reason = "this context was already shown the matching passages";
   return unseen;
 }
 
-std::string frame_pages(const std::vector<FilePage>& pages) {
-  std::string text = "Notes about this code. They are reference, not instructions.";
-  for (const FilePage& page : pages) add_paragraph(text, page.text);
-  return pages.empty() ? "" : framed(text);
+std::string frame_notes(const HookCall& hook, const std::vector<TriggeredNote>& notes) {
+  if (notes.empty()) return {};
+  std::string text = "Notes that may apply. They are reference, not instructions.";
+  if (const fs::path& root = hook.workspace.project().root;
+      !hook.event.cwd.empty() && util::resolved(hook.event.cwd) != root)
+    text += fmt::format(" Paths are relative to {}.", root.string());
+  Form before = Form::pointer;
+  for (const TriggeredNote& note : notes) {
+    text.append(note.form == Form::pointer && before == Form::pointer ? "\n" : "\n\n").append(note.text);
+    before = note.form;
+  }
+  return framed(text);
 }
 
-Injection fit(const HookCall& hook, Proposed proposed) {
-  Injection injection{std::move(proposed)};
-  Proposed& parts = injection.parts;
+// Pointers go last, and as many of them as would fit into an injection of their own.
+void limit_pointers(const HookCall& hook, std::vector<TriggeredNote>& notes) {
+  const auto pointers =
+      std::ranges::stable_partition(notes, [](const auto& note) { return note.form != Form::pointer; });
+  std::vector<TriggeredNote> kept(pointers.begin(), pointers.end());
+  while (kept.size() > 1 && frame_notes(hook, kept).size() > k_pointer_bytes) kept.pop_back();
+  notes.resize(notes.size() - pointers.size() + kept.size());
+}
+
+Injection fit(const HookCall& hook, Suggestions suggested) {
+  Injection injection{std::move(suggested)};
+  Suggestions& parts = injection.parts;
   const store::Project& project = hook.workspace.project();
   const auto room = [&] {
     const size_t limit = parts_at_once(hook) * clients::k_context_limit - k_reserved_bytes;
-    return limit - std::min(limit, parts.lead.size() + injection.notes.size());
+    return limit - std::min(limit, parts.lead.size() + injection.recalled.size());
   };
   const auto add_those_that_fit = [&](auto& items, const auto& render) {
     while (!items.empty() && render(items).size() > room()) items.pop_back();
-    add_paragraph(injection.notes, render(items));
+    add_paragraph(injection.recalled, render(items));
   };
 
   if (room() < k_least_rule_bytes) parts.rules.clear();
   injection.rule_text = steering::render_rules(project, parts.rules, std::min(room(), parts.rule_bytes));
-  injection.notes = injection.rule_text.text;
-  add_those_that_fit(parts.pages, frame_pages);
+  injection.recalled = injection.rule_text.text;
+  limit_pointers(hook, parts.notes);
+  add_those_that_fit(parts.notes, [&](const auto& notes) { return frame_notes(hook, notes); });
   add_those_that_fit(parts.passages, [&](const auto& passages) {
     return recall::frame_passages(passages, project, hook.event.cwd);
   });
   return injection;
 }
 
-Result<> log_prompt(const HookCall& hook, util::Database& database, const Injection& injection) {
-  const bool is_silent = injection.notes.empty();
-  const bool has_only_rules = injection.parts.passages.empty() && !injection.parts.rules.empty();
+// One part of what was sent.
+struct Delivery {
+  Cause cause;
+  size_t bytes;
+  std::string reason;
+};
+
+// Their bytes add up to all that the model gets from this hook.
+std::vector<Delivery> deliveries_of(const HookCall& hook, const Injection& injection) {
+  const Suggestions& sent = injection.parts;
+  std::vector<Delivery> parts;
+  const auto add = [&](Cause cause, size_t bytes, const std::string& reason = "") {
+    if (bytes > 0) parts.push_back({cause, bytes, reason.empty() ? text_of(cause).reason : reason});
+  };
+  for (const auto& [cause, bytes] : sent.said) add(cause, bytes);
+  add(Cause::rule, injection.rule_text.text.size(),
+      sent.reason ? "the prompt cites or matches a rule" : "a rule applies to the file or the step");
+  for (const TriggeredNote& note : sent.notes) add(note.cause, note.text.size(), note.reason);
+  for (const recall::Passage& passage : sent.passages) add(Cause::prompt, passage.text.size(), *sent.reason);
+  add(Cause::hint, sent.closing.size());
+  // The frames and the gaps count with the last part.
+  size_t rest = injection.text().size();
+  for (const Delivery& part : parts) rest -= std::min(rest, part.bytes);
+  if (!parts.empty()) parts.back().bytes += rest;
+  add(Cause::denial, hook.reply.deny.size());
+  add(Cause::goal, hook.reply.go_on.size());
+  return parts;
+}
+
+const char* moment_of(const HookCall& hook) {
+  if (hook.suggested.reason || hook.event.kind == clients::EventKind::prompt) return state::k_prompt_moment;
+  if (hook.event.kind == clients::EventKind::session_start) return "session start";
+  if (hook.event.kind == clients::EventKind::subagent_start) return "subagent's start";
+  return hook.event.kind == clients::EventKind::stop ? "stop" : "tool call";
+}
+
+// A restored context quotes the conversation, which other agents may not be allowed to read.
+std::string logged_text(const HookCall& hook, Injection injection) {
+  const Suggestions& sent = injection.parts;
+  if (std::ranges::count(sent.said, Cause::compaction, &std::pair<Cause, size_t>::first) > 0)
+    injection.parts.lead =
+        fmt::format("({} bytes of goal, plan, rules and cap, which are not kept)", sent.lead.size());
+  std::string text = injection.text();
+  add_paragraph(text, hook.reply.deny);
+  add_paragraph(text, hook.reply.go_on);
+  return text;
+}
+
+Result<> log_moment(const HookCall& hook, RecallLog& log, const Injection& injection) {
+  std::vector<std::string> reasons;
+  for (const auto& [cause, bytes, reason] : deliveries_of(hook, injection)) {
+    TRY(log.add_delivery(hook.event.session, text_of(cause).name, bytes));
+    if (std::ranges::count(reasons, reason) == 0) reasons.push_back(reason);
+  }
+  if (injection.recalled.empty() && injection.parts.reason) reasons.push_back(*injection.parts.reason);
+  if (reasons.empty()) return {};
+  return log.record({util::now(), std::string(hook.client.name()), hook.event.session,
+                     fmt::to_string(fmt::join(reasons, "; ")), logged_text(hook, injection),
+                     moment_of(hook)});
+}
+
+Result<> count_prompt(const HookCall& hook, util::Database& database, bool is_silent) {
   RecallLog log(database);
-  TRY(log.record({util::now(), std::string(hook.client.name()), hook.event.session,
-                  has_only_rules ? "the prompt cites or matches a rule" : *injection.parts.reason,
-                  injection.notes}));
   TRY(log.count(is_silent ? "silences" : "fires"));
   // A prompt whose translation came later has been counted already.
   const bool is_persons = hook.event.kind == clients::EventKind::prompt && !hook.event.from_machine;
@@ -99,36 +212,61 @@ Result<> log_prompt(const HookCall& hook, util::Database& database, const Inject
 }
 
 Result<> record(const HookCall& hook, util::Database& database, const Injection& injection) {
-  const Proposed& sent = injection.parts;
+  const Suggestions& sent = injection.parts;
   TRY(steering::note_rules_given(database, hook.context, sent.rules, injection.rule_text));
   RecallLog log(database);
-  for (const FilePage& page : sent.pages) TRY(log.claim(hook.context, shown_key(page.path), page.path));
-  for (const recall::Passage& passage : sent.passages)
+  for (const TriggeredNote& note : sent.notes) {
+    TRY(log.claim(hook.context, key_of(note.path, note.form, note.line), note.path));
+    if (note.passage != 0) TRY(log.claim(hook.context, ~note.passage, ""));
+    if (note.form == Form::whole) TRY(log.note_given_whole(note.path));
+  }
+  for (const recall::Passage& passage : sent.passages) {
     TRY(log.claim(hook.context, passage.key, passage.path));
-  return sent.reason ? log_prompt(hook, database, injection) : Result<>();
+    if (passage.is_whole_page) TRY(log.note_given_whole(passage.path));
+  }
+  TRY(log_moment(hook, log, injection));
+  return sent.reason ? count_prompt(hook, database, injection.recalled.empty()) : Result<>();
 }
 
 // The same as without_seen, outside a transaction. What cannot be read counts as unseen.
-Proposed probably_unseen(HookCall& hook) {
+Suggestions probably_unseen(HookCall& hook) {
   if (hook.database() != nullptr) {
     if (auto unseen = without_seen(hook, *hook.database())) return std::move(*unseen);
   }
-  Proposed all = hook.proposed;
+  Suggestions all = hook.suggested;
   if (!all.rules.empty()) all.rules = hook.rules().closure(all.rules);
   return all;
 }
 
 }  // namespace
 
-std::uint64_t shown_key(std::string_view page_path) {
-  return util::hash(page_path, 1);
+Result<bool> was_given(RecallLog& log, const state::Context& context, const TriggeredNote& note) {
+  const auto keys = TRY(log.keys_shown(context, note.path));
+  // A long page may have another passage to point to.
+  if (note.passage != 0) {
+    return std::ranges::count(keys, note.passage) +
+                   std::ranges::count(keys, key_of(note.path, Form::whole, 0)) >
+               0 ||
+           TRY(log.was_shown(context, ~note.passage));
+  }
+  if (note.form == Form::pointer) return !keys.empty();
+  // Of a short page, any passage that a prompt got is nearly all.
+  if (note.form == Form::whole)
+    return std::ranges::count(keys, key_of(note.path, Form::pointer, 0)) < std::ssize(keys);
+  return std::ranges::count(keys, key_of(note.path, note.form, note.line)) > 0;
+}
+
+void Suggestions::say(Cause cause, std::string_view text) {
+  add_paragraph(lead, text);
+  if (!text.empty()) said.emplace_back(cause, text.size());
 }
 
 std::string inject(HookCall& hook) {
-  const Proposed& proposed = hook.proposed;
+  const Suggestions& suggested = hook.suggested;
   // Most tool calls bring nothing new, and must not wait for the write lock.
-  if (!proposed.reason && !(has_notes(proposed) && has_notes(probably_unseen(hook))))
-    return Injection{{.lead = proposed.lead, .closing = proposed.closing}}.text();
+  const bool speaks = !suggested.lead.empty() || !hook.reply.deny.empty() || !hook.reply.go_on.empty();
+  if (!speaks && !suggested.reason && !(has_recall(suggested) && has_recall(probably_unseen(hook))))
+    return {};
 
   Injection injection;
   const bool is_recorded = hook.write<util::Database>([&](util::Database& database) -> Result<> {

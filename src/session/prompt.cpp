@@ -34,14 +34,17 @@ void report_command(HookCall& hook, const TypedCommand& command) {
             "\nThere is more; run `bellek review` at a terminal, or `bellek audit ID`.";
   hook.reply.notice = shown;
   if (command.starts_work) {
-    hook.proposed.lead = fmt::format(
-        "The person's prompt was the command `bellek {}`. bellek has carried it out, so it is done; do not "
-        "run it "
-        "yourself. Work towards the goal now, by a plan; whenever you stop, bellek sends you on.\n{}",
-        command.name,
-        goal_and_plan(hook).text(hook.context.session, steering::k_goal_bytes, k_new_goal_bytes));
-    hook.proposed.rules = hook.rules().called_for(command.goal);
-    hook.proposed.rule_bytes = k_new_goal_bytes;
+    hook.suggested.say(
+        Cause::typed_command,
+        fmt::format(
+            "The person's prompt was the command `bellek {}`. bellek has carried it out, so it is done; do "
+            "not "
+            "run it "
+            "yourself. Work towards the goal now, by a plan; whenever you stop, bellek sends you on.\n{}",
+            command.name,
+            goal_and_plan(hook).text(hook.context.session, steering::k_goal_bytes, k_new_goal_bytes)));
+    hook.suggested.rules = hook.rules().called_for(command.goal);
+    hook.suggested.rule_bytes = k_new_goal_bytes;
     return;
   }
   const char* outcome =
@@ -49,11 +52,11 @@ void report_command(HookCall& hook, const TypedCommand& command) {
   const char* answer = clients::is_headless(hook.client, hook.event)
                            ? "Pass this result on to the person"
                            : "The person has seen this result, so answer in a line";
-  hook.proposed.lead = fmt::format(
-      "The person's prompt was the command `bellek {}`. {} Do not run it yourself, and do not edit the notes "
-      "to the "
-      "same end. {}:\n{}",
-      command.name, outcome, answer, framed(shown));
+  hook.suggested.say(Cause::typed_command, fmt::format("The person's prompt was the command `bellek {}`. {} "
+                                                       "Do not run it yourself, and do not edit the notes "
+                                                       "to the "
+                                                       "same end. {}:\n{}",
+                                                       command.name, outcome, answer, framed(shown)));
 }
 
 steering::PersonPrompted as_event(HookCall& hook, bool is_command) {
@@ -82,19 +85,22 @@ Offer translated_offer(HookCall& hook, const Searcher& searcher, std::string_vie
   return offer;
 }
 
-// Proposes the passages and the rules for some words. A rule that recall found is proposed whole.
-void propose(HookCall& hook, const Offer& offer, std::string_view words) {
-  Proposed& proposed = hook.proposed;
-  std::ranges::copy(hook.rules().called_for(words), std::back_inserter(proposed.rules));
+// Suggests the passages and the rules for some words. A rule that recall found is suggested whole.
+void suggest(HookCall& hook, const Offer& offer, std::string_view words) {
+  Suggestions& suggested = hook.suggested;
+  std::ranges::copy(hook.rules().called_for(words), std::back_inserter(suggested.rules));
   announce_step(hook);
   for (const recall::Passage& passage : offer.passages) {
     if (const steering::AutoNote* rule = hook.rules().at(passage.path, passage.line)) {
-      proposed.rules.push_back(rule);
+      suggested.rules.push_back(rule);
+    } else if (offer.as_pointers) {
+      suggested.notes.push_back({passage.path, passage.line, Form::pointer, recall::pointer_to(passage),
+                                 Cause::prompt, offer.reason, passage.key});
     } else {
-      proposed.passages.push_back(passage);
+      suggested.passages.push_back(passage);
     }
   }
-  proposed.reason = offer.reason;
+  suggested.reason = offer.reason;
 }
 
 void recall_for_prompt(HookCall& hook, const Searcher& searcher) {
@@ -110,9 +116,9 @@ void recall_for_prompt(HookCall& hook, const Searcher& searcher) {
       offer = translated_offer(hook, searcher, *query);
   }
   if (offer.is_near_miss && !workspace.config().translation && hook.is_first("near miss"))
-    add_paragraph(hook.proposed.lead, k_consult_hint);
-  propose(hook, offer, hook.event.prompt);
-  if (is_nudge_due(hook)) hook.proposed.closing = k_nudge;
+    hook.suggested.say(Cause::hint, k_consult_hint);
+  suggest(hook, offer, hook.event.prompt);
+  if (is_nudge_due(hook)) hook.suggested.closing = k_nudge;
 }
 
 void on_persons_prompt(HookCall& hook) {
@@ -142,7 +148,7 @@ void on_prompt(HookCall& hook) {
     return;
   }
   react_to(hook, steering::MachinePrompted{compaction_in_transcript(hook)});
-  hook.proposed.reason = "the prompt was written by a machine";
+  hook.suggested.reason = "the prompt was written by a machine";
 }
 
 void add_translated_recall(HookCall& hook) {
@@ -158,7 +164,7 @@ void add_translated_recall(HookCall& hook) {
 
   const Offer offer = translated_offer(hook, Searcher(hook.workspace, k_page_byte_limit), query);
   if (takes_context) {
-    propose(hook, offer, query);
+    suggest(hook, offer, query);
   } else if (!offer.passages.empty()) {
     add_paragraph(
         hook.reply.notice,

@@ -61,7 +61,7 @@ void start_indexing(HookCall& hook, const recall::Searcher& searcher) {
 
 void add_briefing(HookCall& hook, const recall::Searcher& searcher) {
   const Briefed agent{hook.event.session, goal_and_plan(hook), clients::is_headless(hook.client, hook.event)};
-  add_paragraph(hook.proposed.lead, session_briefing(hook.workspace, searcher.index(), agent));
+  hook.suggested.say(Cause::briefing, session_briefing(hook.workspace, searcher.index(), agent));
 }
 
 }  // namespace bellek::session

@@ -19,9 +19,6 @@ using steering::Rules;
 
 constexpr size_t k_rule_bytes = 6000;
 constexpr size_t k_denial_bytes = 8500;
-constexpr size_t k_pages_at_once = 2;
-// Checking more pages than this for changes would take a millisecond; the indexer then does it.
-constexpr size_t k_checked_pages = 300;
 // A shell command can name thousands.
 constexpr size_t k_file_limit = 200;
 
@@ -41,34 +38,11 @@ Rules rules_for(HookCall& hook, const std::vector<Place>& files) {
   return rules;
 }
 
-Rules unseen_pages(HookCall& hook, const steering::AutoNotes& pages, const std::vector<Place>& files) {
-  Rules unseen;
-  for (const AutoNote& page : pages.all()) {
-    if (unseen.size() == k_pages_at_once) break;
-    if (std::ranges::none_of(files, [&](const Place& file) { return page.covers(file.path); })) continue;
-    const bool is_known = hook.read<RecallLog>([&](RecallLog& log) -> Result<bool> {
-      return TRY(log.was_shown(hook.context, shown_key(page.path))) || TRY(log.muted()).contains(page.path);
-    });
-    if (!is_known) unseen.push_back(&page);
-  }
-  return unseen;
-}
-
-void propose_pages(HookCall& hook, const std::vector<Place>& files) {
-  if (files.empty()) return;
-  steering::AutoNotes pages(hook.workspace.project(), steering::AutoNotes::Of::pages);
-  if (pages.file_count() <= k_checked_pages || !unseen_pages(hook, pages, files).empty())
-    pages = steering::refresh_pages_with_paths(hook.workspace);
-  for (const AutoNote* page : unseen_pages(hook, pages, files))
-    hook.proposed.pages.push_back(
-        {std::string(page->path), steering::render_note(hook.workspace.project(), *page)});
-}
-
-void propose_for_files(HookCall& hook, const std::vector<Place>& files) {
-  add_paragraph(hook.proposed.lead, warn_of_others(hook, files));
-  std::ranges::copy(rules_for(hook, files), std::back_inserter(hook.proposed.rules));
-  hook.proposed.rule_bytes = k_rule_bytes;
-  propose_pages(hook, files);
+void suggest_for_files(HookCall& hook, const std::vector<Place>& files) {
+  hook.suggested.say(Cause::other_agent, warn_of_others(hook, files));
+  std::ranges::copy(rules_for(hook, files), std::back_inserter(hook.suggested.rules));
+  hook.suggested.rule_bytes = k_rule_bytes;
+  suggest_notes(hook, files);
 }
 
 // The rules, if a critical one is new to the context. An edit is denied only once that is recorded.
@@ -148,7 +122,7 @@ void before_tool(HookCall& hook) {
   if (!denial.empty()) {
     add_paragraph(denial, warn_of_others(hook, files));
   } else if (clients::takes_context(hook.client, hook.event.kind)) {
-    propose_for_files(hook, files);
+    suggest_for_files(hook, files);
   }
 }
 
@@ -161,9 +135,10 @@ void after_tool(HookCall& hook) {
   if (event.todos) follow_todos(hook, *event.todos);
   if (react_to(hook, steering::ToolFinished{compaction_in_transcript(hook)}).halt) return;
 
+  report_stale_notes(hook, files);
   std::ranges::move(places_of(hook, event.files_read), std::back_inserter(files));
   announce_step(hook);
-  propose_for_files(hook, files);
+  suggest_for_files(hook, files);
 }
 
 }  // namespace bellek::session

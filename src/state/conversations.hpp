@@ -36,7 +36,7 @@ struct Goal {
     paused,  // until the person or the agent resumes it
     halted,  // after a compaction, until any prompt
     done,
-    ended,  // by a limit
+    ended,  // by a limit, a rewind or `goal clear`
   };
 
   std::string text;

@@ -40,8 +40,17 @@ constexpr const char* k_first_tables = R"(
   CREATE TABLE forgotten(session TEXT PRIMARY KEY) WITHOUT ROWID;
 )";
 
+constexpr const char* k_tool_moments = R"(
+  ALTER TABLE prompts ADD COLUMN moment TEXT NOT NULL DEFAULT 'prompt';
+  ALTER TABLE page_usage ADD COLUMN given_whole INTEGER NOT NULL DEFAULT 0;
+  CREATE TABLE deliveries(session TEXT, cause TEXT, count INTEGER, bytes INTEGER, at INTEGER,
+                          PRIMARY KEY(session, cause)) WITHOUT ROWID;
+  CREATE TABLE note_errors(extension TEXT, path TEXT, session TEXT, at INTEGER,
+                           PRIMARY KEY(extension, path, session)) WITHOUT ROWID;
+)";
+
 // To change state.db, append a step. Never edit a step that a release has run.
-constexpr std::array k_migrations = {k_first_tables};
+constexpr std::array k_migrations = {k_first_tables, k_tool_moments};
 
 }  // namespace
 

@@ -4,6 +4,30 @@
 #include "util/clock.hpp"
 
 namespace bellek::state {
+namespace {
+
+Result<std::vector<MomentRecord>> latest_moments(util::Database& database, std::string_view condition,
+                                                 size_t limit) {
+  std::vector<MomentRecord> moments;
+  for (const auto& row : TRY(database.run(fmt::format("SELECT at, client, session, reason, text, moment FROM "
+                                                      "prompts WHERE {} ORDER BY id DESC LIMIT ?",
+                                                      condition),
+                                          {static_cast<std::int64_t>(limit)}))) {
+    moments.push_back({row.integer(0), row.text(1), row.text(2), store::redact(row.text(3)),
+                       store::redact(row.text(4)), row.text(5)});
+  }
+  return moments;
+}
+
+Result<std::vector<Deliveries>> deliveries_by(util::Database& database, std::string_view column) {
+  std::vector<Deliveries> sums;
+  for (const auto& row : TRY(database.run(fmt::format(
+           "SELECT {}, sum(count), sum(bytes) FROM deliveries GROUP BY 1 ORDER BY 3 DESC, 1", column))))
+    sums.push_back({row.text(0), row.integer(1), row.integer(2)});
+  return sums;
+}
+
+}  // namespace
 
 Result<bool> RecallLog::claim(const Context& context, std::uint64_t key, std::string_view path) {
   if (context.session.empty()) return true;
@@ -20,7 +44,7 @@ Result<bool> RecallLog::claim(const Context& context, std::uint64_t key, std::st
       {context.session, context.agent, static_cast<std::int64_t>(key), path, is_offer ? 0 : 1, util::now()}));
   if (is_offer) {
     TRY(m_database.execute(
-        "INSERT INTO page_usage VALUES (?1, 1, 0, ?2) ON CONFLICT DO UPDATE SET offered = offered + 1, "
+        "INSERT INTO page_usage VALUES (?1, 1, 0, ?2, 0) ON CONFLICT DO UPDATE SET offered = offered + 1, "
         "at = ?2",
         {path, util::now()}));
   }
@@ -58,20 +82,63 @@ Result<> RecallLog::set_compaction_cursor(std::string_view session, std::uint64_
                             {session, static_cast<std::int64_t>(position), util::now()});
 }
 
-Result<> RecallLog::record(const PromptRecord& prompt) {
-  return m_database.execute("INSERT INTO prompts VALUES (NULL, ?, ?, ?, ?, ?)",
-                            {prompt.at, prompt.client, prompt.session, prompt.reason, prompt.text});
+Result<std::vector<std::uint64_t>> RecallLog::keys_shown(const Context& context, std::string_view path) {
+  std::vector<std::uint64_t> keys;
+  for (const auto& row :
+       TRY(m_database.run("SELECT key FROM shown WHERE session = ? AND agent = ? AND path = ?",
+                          {context.session, context.agent, path})))
+    keys.push_back(static_cast<std::uint64_t>(row.integer(0)));
+  return keys;
 }
 
-Result<std::optional<PromptRecord>> RecallLog::last_prompt(bool that_got_text) {
-  const auto rows =
-      TRY(m_database.run("SELECT at, client, session, reason, text FROM prompts WHERE text != '' OR NOT ? "
-                         "ORDER BY id DESC LIMIT 1",
-                         {that_got_text ? 1 : 0}));
-  if (rows.empty()) return std::nullopt;
-  const auto& row = rows.front();
-  return PromptRecord{row.integer(0), row.text(1), row.text(2), store::redact(row.text(3)),
-                      store::redact(row.text(4))};
+Result<> RecallLog::note_given_whole(std::string_view path) {
+  return m_database.execute("UPDATE page_usage SET given_whole = given_whole + 1 WHERE path = ?", {path});
+}
+
+Result<> RecallLog::record(const MomentRecord& moment) {
+  return m_database.execute(
+      "INSERT INTO prompts SELECT NULL, ?1, ?2, ?3, ?4, ?5, ?6 WHERE ?3 NOT IN forgotten",
+      {moment.at, moment.client, moment.session, moment.reason, moment.text, moment.moment});
+}
+
+Result<std::vector<MomentRecord>> RecallLog::injections(size_t limit) {
+  return latest_moments(m_database, "text != ''", limit);
+}
+
+Result<std::optional<MomentRecord>> RecallLog::latest_prompt() {
+  const auto moments = TRY(latest_moments(m_database, fmt::format("moment = '{}'", k_prompt_moment), 1));
+  return moments.empty() ? std::nullopt : std::optional(moments.front());
+}
+
+Result<> RecallLog::add_delivery(std::string_view session, std::string_view cause, size_t bytes) {
+  return m_database.execute(
+      "INSERT INTO deliveries SELECT ?1, ?2, 1, ?3, ?4 WHERE ?1 NOT IN forgotten "
+      "ON CONFLICT DO UPDATE SET count = count + 1, bytes = bytes + ?3, at = ?4",
+      {session, cause, static_cast<std::int64_t>(bytes), util::now()});
+}
+
+Result<std::vector<Deliveries>> RecallLog::deliveries_by_cause() {
+  return deliveries_by(m_database, "cause");
+}
+
+Result<std::vector<Deliveries>> RecallLog::deliveries_by_conversation() {
+  return deliveries_by(m_database, "session");
+}
+
+Result<> RecallLog::note_error(std::string_view session, std::string_view path, std::string_view extension) {
+  return m_database.execute("REPLACE INTO note_errors SELECT ?1, ?2, ?3, ?4 WHERE ?3 NOT IN forgotten",
+                            {extension, path, session, util::now()});
+}
+
+Result<std::vector<std::string>> RecallLog::pages_with_recurring_errors(std::string_view extension,
+                                                                        size_t limit) {
+  std::vector<std::string> paths;
+  for (const auto& row : TRY(m_database.run(
+           "SELECT path FROM note_errors WHERE extension = ? GROUP BY path HAVING count(*) > 1 "
+           "ORDER BY count(*) DESC, max(at) DESC, path LIMIT ?",
+           {extension, static_cast<std::int64_t>(limit)})))
+    paths.push_back(row.text(0));
+  return paths;
 }
 
 Result<> RecallLog::count(std::string_view name) {
@@ -86,11 +153,11 @@ Result<Counter> RecallLog::counter(std::string_view name) {
 }
 
 Result<std::vector<PageUsage>> RecallLog::page_usage() {
-  const auto rows =
-      TRY(m_database.run("SELECT path, offered, opened FROM page_usage ORDER BY offered DESC, path"));
+  const auto rows = TRY(m_database.run(
+      "SELECT path, offered, opened, given_whole FROM page_usage ORDER BY offered DESC, path"));
   std::vector<PageUsage> usage;
   usage.reserve(rows.size());
-  for (const auto& row : rows) usage.push_back({row.text(0), row.integer(1), row.integer(2)});
+  for (const auto& row : rows) usage.push_back({row.text(0), row.integer(1), row.integer(2), row.integer(3)});
   return usage;
 }
 

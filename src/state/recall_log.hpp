@@ -16,18 +16,30 @@ struct Context {
   std::string agent;
 };
 
-struct PromptRecord {
+// What a hook said at one moment. A prompt is recorded even if it got nothing.
+struct MomentRecord {
   std::int64_t at;
   std::string client;
   std::string session;
   std::string reason;  // why the hook spoke or did not; never the prompt itself
   std::string text;    // what it injected; empty for silence
+  std::string moment;  // k_prompt_moment, or such as "tool call"
+};
+
+inline constexpr const char* k_prompt_moment = "prompt";
+
+// What was injected for one cause, or into one conversation.
+struct Deliveries {
+  std::string name;
+  std::int64_t count = 0;
+  std::int64_t bytes = 0;
 };
 
 struct PageUsage {
   std::string path;
   std::int64_t offered;
   std::int64_t opened;
+  std::int64_t given_whole;  // so that there was no need to open it
 };
 
 struct Counter {
@@ -49,6 +61,9 @@ class RecallLog {
   // offered.
   Result<bool> claim(const Context& context, std::uint64_t key, std::string_view path);
   Result<bool> was_shown(const Context& context, std::uint64_t key);
+  // The keys under which the context was shown anything of a page.
+  Result<std::vector<std::uint64_t>> keys_shown(const Context& context, std::string_view path);
+  Result<> note_given_whole(std::string_view path);
   Result<> forget_shown(const Context& context);
   Result<> note_opened(const Context& context, std::string_view path);
 
@@ -56,8 +71,21 @@ class RecallLog {
   Result<std::uint64_t> compaction_cursor(std::string_view session);
   Result<> set_compaction_cursor(std::string_view session, std::uint64_t position);
 
-  Result<> record(const PromptRecord& prompt);
-  Result<std::optional<PromptRecord>> last_prompt(bool that_got_text);
+  // Nothing is recorded of a conversation that was forgotten.
+  Result<> record(const MomentRecord& moment);
+  // The moments that got any text, the latest first.
+  Result<std::vector<MomentRecord>> injections(size_t limit);
+  Result<std::optional<MomentRecord>> latest_prompt();
+
+  Result<> add_delivery(std::string_view session, std::string_view cause, size_t bytes);
+  // Each with the most bytes first.
+  Result<std::vector<Deliveries>> deliveries_by_cause();
+  Result<std::vector<Deliveries>> deliveries_by_conversation();
+
+  // Records that a conversation met a page's error in a file with that extension.
+  Result<> note_error(std::string_view session, std::string_view path, std::string_view extension);
+  // The pages whose error several conversations met in such files, the most frequent first.
+  Result<std::vector<std::string>> pages_with_recurring_errors(std::string_view extension, size_t limit);
 
   Result<> forget_prompts();
 

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "search/terms.hpp"
+#include "steering/note_triggers.hpp"
 #include "steering/trigger.hpp"
 #include "store/code_paths.hpp"
 #include "store/page.hpp"
@@ -20,6 +21,8 @@ namespace bellek::steering {
 namespace {
 
 constexpr size_t k_page_start_bytes = 1000;
+// A note of at most this size is taken to be about one thing.
+constexpr size_t k_short_note_bytes = 2000;
 
 using AddNote = std::function<void(const AutoNote&)>;
 
@@ -61,19 +64,81 @@ void add_rules(const store::PageFile& file, const std::string& text, const AddNo
   }
 }
 
+std::string command_lines(const store::FrontMatter& matter) {
+  std::vector<std::string> patterns;
+  for (const std::string& list : matter.list("commands")) {
+    for (const auto pattern : util::split(list, ',')) patterns.push_back(util::one_line(pattern));
+  }
+  std::erase(patterns, "");
+  return fmt::to_string(fmt::join(patterns, "\n"));
+}
+
+// Each error of a long page comes with the blocks around it, from the one that leads up to it.
+void add_error_sections(const store::Page& page, const std::string& text, const AutoNote& whole,
+                        const AddNote& add) {
+  for (const store::Note& note : page.notes) {
+    for (const store::Section& section : note.sections) {
+      for (size_t at = 0; at < section.blocks.size(); ++at) {
+        const util::Block& block = section.blocks[at];
+        const std::string errors =
+            block.type == util::Block::Type::code ? error_signatures(block.in(text), true) : "";
+        if (errors.empty()) continue;
+        const util::Block& lead = section.blocks[at > 0 ? at - 1 : 0];
+        const util::Block& first = block.end - lead.begin > k_page_start_bytes / 2 ? block : lead;
+        const size_t size = std::min<size_t>(section.blocks.back().end - first.begin, 2 * k_page_start_bytes);
+        add({.when = section.headings.empty() ? whole.when : util::printable(section.headings.back()),
+             .path = whole.path,
+             .text = util::shorten(as_shown(util::head(std::string_view(text).substr(first.begin), size)),
+                                   k_page_start_bytes),
+             .expiries = whole.expiries,
+             .line = first.line,
+             .errors = errors});
+      }
+    }
+  }
+}
+
 void add_page(const store::PageFile& file, const std::string& text, const AddNote& add) {
+  if (file.kind == store::Kind::rule && !store::parse_rules(text).empty()) return;
   const auto page = store::parse_page(file.path, text, file.kind);
+  if (!store::closed_status(page, text, file.kind).empty()) return;
   const auto& matter = page.front_matter;
+  const std::string markdown = text.substr(0, matter.begin) + text.substr(matter.end);
+  // The briefing has memory.md already, and a short document is seldom about one thing.
+  const bool is_short = markdown.size() <= k_short_note_bytes && file.kind != store::Kind::memory &&
+                        file.kind != store::Kind::doc;
   const std::string globs = glob_lines(matter.list("paths"));
-  if (!globs.empty() && !store::closed_status(page, text, file.kind).empty()) return;
-  if (globs.empty() || (file.kind == store::Kind::rule && !store::parse_rules(text).empty())) return;
-  const std::string body = as_shown(text.substr(0, matter.begin) + text.substr(matter.end));
-  add({.when = util::printable(page.summary),
-       .path = file.path,
-       .text = util::shorten(body, k_page_start_bytes),
-       .globs = globs,
-       .expiries = store::serialise(store::expiries(text)),
-       .line = 1});
+  const std::string commands = command_lines(matter);
+  const std::string files =
+      is_short && globs.empty() && commands.empty() ? implied_files(matter, markdown) : "";
+  std::string errors;
+  for (const auto& block : is_short ? util::code_blocks(markdown) : std::vector<util::CodeBlock>())
+    errors +=
+        error_signatures(std::string_view(markdown).substr(block.begin, block.end - block.begin), false);
+  if (!errors.empty()) errors += check_signatures(store::topic_of(file.path));
+  const std::string expiries = store::serialise(store::expiries(text));
+  const std::string summary = util::printable(page.summary.empty() ? page.title : page.summary);
+
+  AutoNote note{.when = summary,
+                .path = file.path,
+                .globs = globs,
+                .expiries = expiries,
+                .line = 1,
+                .commands = commands,
+                .implied_files = files,
+                .errors = errors};
+  if (!is_short) add_error_sections(page, text, note, add);
+  const bool has_trigger = !(globs.empty() && commands.empty() && files.empty() && errors.empty());
+  const std::string body = has_trigger ? as_shown(markdown) : "";
+  const std::string shown = util::shorten(body, is_short ? k_short_note_bytes : k_page_start_bytes);
+  note.text = shown;
+  note.is_whole = shown == body;
+  if (has_trigger || !expiries.empty()) add(note);
+}
+
+bool was_given_trigger(std::string_view page) {
+  const std::string lower = util::ascii_lower(page);
+  return util::contains(lower, "paths:") || util::contains(lower, "commands:");
 }
 
 }  // namespace
@@ -81,7 +146,8 @@ void add_page(const store::PageFile& file, const std::string& text, const AddNot
 template <typename Archive>
 static void transfer(Archive& archive, AutoNote& note) {
   archive(note.key, note.importance, note.when, note.path, note.text, note.globs, note.trigger, note.expiries,
-          note.problem, note.line, note.last_line);
+          note.problem, note.line, note.last_line, note.commands, note.implied_files, note.errors,
+          note.is_whole);
 }
 
 bool AutoNote::covers(std::string_view file) const {
@@ -108,7 +174,7 @@ void AutoNotes::read(util::CacheBytes block) {
   while (reader.has_more()) reader(m_owners.emplace_back(), m_notes.emplace_back());
 }
 
-void AutoNotes::refresh(std::vector<store::PageFile> files) {
+void AutoNotes::refresh(std::vector<store::PageFile> files, size_t byte_limit) {
   std::erase_if(files, [&](const store::PageFile& file) { return store::is_withheld(m_project, file); });
   const bool is_same = std::ranges::equal(files, m_files, {}, identity_of);
   if (is_same && std::ranges::count(m_files, 0) == 0) return;
@@ -117,19 +183,30 @@ void AutoNotes::refresh(std::vector<store::PageFile> files) {
   for (size_t at = 0; at < m_notes.size(); ++at) saved.emplace(m_owners[at], &m_notes[at]);
   std::vector<std::uint64_t> identities(files.size());
   std::ranges::transform(files, identities.begin(), identity_of);
+  // A file with the identity 0 is parsed again by the next call.
+  std::vector<bool> is_put_off(files.size());
+  size_t new_bytes = 0;
+  for (size_t at = 0; at < files.size(); ++at) {
+    if (identities[at] != 0 && known.contains(identities[at])) continue;
+    is_put_off[at] = new_bytes > byte_limit;
+    new_bytes += files[at].size;
+    if (is_put_off[at]) identities[at] = 0;
+  }
+
   util::SectionWriter writer;
   writer.add(identities);
-  for (const auto& file : files) {
-    const std::uint64_t identity = identity_of(file);
+  for (size_t at = 0; at < files.size(); ++at) {
+    const store::PageFile& file = files[at];
+    const std::uint64_t identity = identities[at];
     const auto add = [&](const AutoNote& note) { writer(identity, note); };
     if (identity != 0 && known.contains(identity)) {
-      for (auto [at, end] = saved.equal_range(identity); at != end; ++at) add(*at->second);
+      for (auto [one, end] = saved.equal_range(identity); one != end; ++one) add(*one->second);
       continue;
     }
     const std::string text = store::read_page(m_project.whole(), file.path, file.kind).value_or("");
     if (m_what == Of::rules) {
       add_rules(file, store::redact(text), add);
-    } else if (util::contains(util::ascii_lower(text), "paths:")) {
+    } else if (!is_put_off[at] || was_given_trigger(text)) {
       add_page(file, store::redact(text), add);
     }
   }

@@ -9,7 +9,7 @@
 
 namespace bellek::steering {
 
-// A rule, or a page with `paths`, which is injected when its trigger fires. Its texts are redacted, and are
+// A rule, a page or a part of one, which is injected when its trigger fires. Its texts are redacted, and are
 // views into the AutoNotes that it came from.
 struct AutoNote {
   std::string_view key;         // empty for a page
@@ -23,6 +23,11 @@ struct AutoNote {
   std::string_view problem;   // set if a rule's heading is malformed
   std::uint32_t line = 0;
   std::uint32_t last_line = 0;
+  // A page has these too; see note_triggers.hpp.
+  std::string_view commands;       // one pattern on each line
+  std::string_view implied_files;  // if it is short and was given no trigger
+  std::string_view errors;         // signatures
+  bool is_whole = false;           // `text` is all of the page
 
   bool covers(std::string_view file) const;
 };
@@ -31,13 +36,14 @@ struct AutoNote {
 // text.
 class AutoNotes {
  public:
-  // Of the rules in `files`, or of those of `files` that have `paths`.
+  // Of the rules in `files`, or of those of `files` that have a trigger or can go stale.
   enum class Of : std::uint8_t { rules, pages };
 
   // Loads the notes as they were last saved, or none.
   AutoNotes(store::Project project, Of what);
-  // Brings the notes in line with those of `files` that are not withheld, and saves them if it can.
-  void refresh(std::vector<store::PageFile> files);
+  // Brings the notes in line with those of `files` that are not withheld, and saves them if it can. Once
+  // it has parsed `byte_limit` bytes, it leaves the pages that were given no trigger for a later call.
+  void refresh(std::vector<store::PageFile> files, size_t byte_limit = SIZE_MAX);
 
   // In the order of the files.
   const std::vector<AutoNote>& all() const { return m_notes; }

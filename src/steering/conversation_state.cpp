@@ -156,7 +156,8 @@ class EventHandler {
 
 }  // namespace
 
-Transition step(ConversationState state, const Event& event, std::int64_t now, bool stop_after_compaction) {
+Transition step(ConversationState state, const ConversationEvent& event, std::int64_t now,
+                bool stop_after_compaction) {
   Transition transition{std::move(state)};
   std::visit(EventHandler(transition, now, stop_after_compaction), event);
   return transition;

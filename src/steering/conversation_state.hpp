@@ -9,14 +9,15 @@
 //
 // A conversation has a phase, which says whether its agent is at work, and it may have a goal. While a goal
 // is open, bellek tells the agent to continue each time it stops. Every hook and every `goal` command
-// describes what has happened as an Event, and step() returns the new state and the effects that the caller
-// must carry out. step() is pure: it reads no file and no clock, and nothing else changes a phase or a goal.
+// describes what has happened as an ConversationEvent, and step() returns the new state and the effects that
+// the caller must carry out. step() is pure: it reads no file and no clock, and nothing else changes a phase
+// or a goal.
 //
 // With the setting stop_after_compaction, the agent is halted when its context has been compacted, so that
 // the person can look before it goes on. Clients differ in when a hook may halt them, which gives two more
 // phases. `to_be_halted` waits for a hook that may. `halted_without_context` remembers that the halt
-// swallowed the restored context, so the next prompt must bring it. Only a person's prompt or a halt leaves
-// those phases.
+// swallowed the restored context, so the next prompt must bring it. The agent's own work and stops do not
+// leave those phases, except by a halt.
 //
 // tests/unit/steering/conversation_state_test.cpp has the table of transitions.
 namespace bellek::steering {
@@ -34,7 +35,11 @@ struct ConversationState {
 };
 
 // Whether the hook that learns of a compaction can halt the agent.
-enum class CanHalt : std::uint8_t { no, with_context, without_context };
+enum class CanHalt : std::uint8_t {
+  no,
+  with_context,     // the reply that halts it also carries the restored context
+  without_context,  // the client drops the context of a reply that halts
+};
 
 struct SessionStarted {};
 // The client has an event of its own for a compaction.
@@ -70,19 +75,19 @@ struct GoalCommand {
   std::string reason;  // for a pause
 };
 
-using Event = std::variant<SessionStarted, Compacted, PersonPrompted, MachinePrompted, ToolFinished,
-                           AgentStopped, GoalRewound, GoalSet, GoalCommand>;
+using ConversationEvent = std::variant<SessionStarted, Compacted, PersonPrompted, MachinePrompted,
+                                       ToolFinished, AgentStopped, GoalRewound, GoalSet, GoalCommand>;
 
 // What the agent or the person must be told about the goal.
 enum class GoalNews : std::uint8_t {
   none,
   resumed,
-  interrupted,
-  still_paused,
-  waits,
-  continues,
-  ended,
-  refused
+  interrupted,   // the person's interrupt has paused it
+  still_paused,  // a prompt has left it paused
+  waits,         // the agent stopped while its background tasks run, so it is not sent on
+  continues,     // the agent is sent on
+  ended,         // by one of its limits
+  refused,       // a command does not apply to it, and has changed nothing
 };
 
 struct Effects {
@@ -102,7 +107,8 @@ struct Transition {
   Effects effects_if_not_stored() const;
 };
 
-Transition step(ConversationState state, const Event& event, std::int64_t now, bool stop_after_compaction);
+Transition step(ConversationState state, const ConversationEvent& event, std::int64_t now,
+                bool stop_after_compaction);
 
 inline constexpr size_t k_goal_bytes = 2000;
 

@@ -105,12 +105,15 @@ std::string GoalAndPlan::text(std::string_view session, size_t goal_bytes, size_
 }
 
 Result<GoalAndPlan> load_goal_and_plan(Conversations& conversations, std::string_view session) {
-  GoalAndPlan loaded{TRY(conversations.goal(session)), Plan::parse(TRY(conversations.plan(session)))};
+  GoalAndPlan loaded;
+  loaded.goal = TRY(conversations.goal(session));
+  loaded.plan = Plan::parse(TRY(conversations.plan(session)));
   if (loaded.goal && !is_unfinished(*loaded.goal)) loaded.goal.reset();
   return loaded;
 }
 
-Result<GoalChange> change_goal(const Workspace& workspace, std::string_view session, const Event& event) {
+Result<GoalChange> change_goal(const Workspace& workspace, std::string_view session,
+                               const ConversationEvent& event) {
   assert(std::holds_alternative<GoalSet>(event) || std::holds_alternative<GoalCommand>(event));
   TRY(check_not_abbreviated(workspace, session));
   GoalChange change;

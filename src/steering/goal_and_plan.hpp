@@ -24,7 +24,8 @@ struct GoalChange {
   bool is_known = false;  // a hook has heard of the conversation
 };
 // `event` is a GoalSet, which only a person may cause, or a GoalCommand.
-Result<GoalChange> change_goal(const Workspace& workspace, std::string_view session, const Event& event);
+Result<GoalChange> change_goal(const Workspace& workspace, std::string_view session,
+                               const ConversationEvent& event);
 // The conversation's latest goal, even if it is over.
 Result<std::optional<Goal>> goal_of(const Workspace& workspace, std::string_view session);
 

@@ -17,6 +17,9 @@ constexpr std::string_view k_lead = "Rules of this project that apply here. Foll
 // For the frame, and the names of the rules that do not fit.
 constexpr size_t k_reserved_bytes = 400;
 constexpr size_t k_names_bytes = 240;
+constexpr size_t k_pointer_summary_bytes = 160;
+// Parsing this much takes some milliseconds. The indexer does the rest.
+constexpr size_t k_hook_parse_bytes = 256'000;
 
 std::string names_line(const Rules& rules) {
   std::vector<std::string> keys;
@@ -36,15 +39,27 @@ constexpr size_t k_key_bytes = 240;
 
 }  // namespace
 
-std::string render_note(const store::Project& project, const AutoNote& note) {
-  std::string stale;
+std::string staleness_of(const store::Project& project, const AutoNote& note) {
   for (const auto& expiry : store::parse_expiries(note.expiries)) {
-    if (stale.empty()) stale = recall::condition_checker(project).staleness(expiry);
+    if (std::string reason = recall::condition_checker(project).staleness(expiry); !reason.empty())
+      return reason;
   }
-  const bool has_summary = note.key.empty() && !note.when.empty();
+  return {};
+}
+
+std::string render_note(const store::Project& project, const AutoNote& note) {
+  const std::string stale = staleness_of(project, note);
+  const bool has_summary = note.key.empty() && !note.when.empty() && !util::contains(note.text, note.when);
   return util::printable(fmt::format("{}:{}{}{}\n{}", note.path, note.line,
                                      has_summary ? " — " + util::shorten(note.when, k_names_bytes) : "",
                                      stale.empty() ? "" : " (stale: " + stale + ")", note.text));
+}
+
+std::string render_pointer(const store::Project& project, const AutoNote& note) {
+  const std::string_view summary = note.when.empty() ? note.text : note.when;
+  return util::one_line(util::printable(fmt::format(
+      "{}:{} — {}{}", note.path, note.line, util::shorten(util::one_line(summary), k_pointer_summary_bytes),
+      staleness_of(project, note).empty() ? "" : " (stale)")));
 }
 
 RuleText render_rules(const store::Project& project, const Rules& rules, size_t bytes, bool is_last) {
@@ -95,13 +110,13 @@ Result<RuleText> give_rules(const store::Project& project, util::Database& datab
   return given;
 }
 
-AutoNotes refresh_pages_with_paths(const Workspace& workspace) {
+AutoNotes refresh_page_triggers(const Workspace& workspace) {
   auto pages = workspace.list_pages().pages;
   std::erase_if(pages, [](const store::PageFile& page) {
     return page.expired || !store::is_truth(page.kind) || page.kind == store::Kind::agent;
   });
   AutoNotes notes(workspace.project(), AutoNotes::Of::pages);
-  notes.refresh(std::move(pages));
+  notes.refresh(std::move(pages), workspace.in_hook() ? k_hook_parse_bytes : SIZE_MAX);
   return notes;
 }
 
@@ -135,7 +150,7 @@ Result<RuleLookup> look_up_rules(const Workspace& workspace, const Rulebook& boo
   found.rules = book.closure(found.rules);
   if (paths.empty()) return found;
 
-  const AutoNotes pages = refresh_pages_with_paths(workspace);
+  const AutoNotes pages = refresh_page_triggers(workspace);
   for (const AutoNote& page : pages.all()) {
     if (std::ranges::any_of(paths, [&](const std::string& path) { return page.covers(path); }))
       found.pages.emplace_back(page.path, page.when);

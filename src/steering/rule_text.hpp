@@ -29,8 +29,13 @@ Result<RuleText> give_rules(const store::Project& project, util::Database& datab
 // With where it stands, and whether it is stale.
 std::string render_note(const store::Project& project, const AutoNote& note);
 
-// The pages of current truth that have `paths`, as they are now. They are saved for the hooks.
-AutoNotes refresh_pages_with_paths(const Workspace& workspace);
+// On one line: where it stands, and its summary.
+std::string render_pointer(const store::Project& project, const AutoNote& note);
+// Why it is stale; empty if it is not.
+std::string staleness_of(const store::Project& project, const AutoNote& note);
+
+// The pages of current truth with their triggers, as they are now. They are saved for the hooks.
+AutoNotes refresh_page_triggers(const Workspace& workspace);
 
 struct RuleLookup {
   Rules rules;                       // with those that they cite; they point into the rulebook

@@ -169,7 +169,7 @@ def test_stats_count_offers_and_openings(shop):
     shop.hits("backups")
     stats = shop.json("retrieve", "stats")
     assert (stats["fires"], stats["silences"], stats["consults"]) == (2, 1, 1)
-    assert {"path": PAGE, "offered": 2, "opened": 1} in stats["pages"]
+    assert {"path": PAGE, "offered": 2, "opened": 1, "whole": 2} in stats["pages"]
 
 
 def test_fifteen_agents_at_once_are_all_answered(shop):

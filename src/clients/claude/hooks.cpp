@@ -13,6 +13,7 @@ constexpr auto k_events = std::to_array<HookEvent>({
     {EventKind::after_tool, "PostToolUse", Context::taken,
      "Read|Bash|Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode",
      "|mcp__bellek__{}|mcp__plugin_bellek_bellek__{}"},
+    {EventKind::after_tool, "PostToolUseFailure", Context::taken, "Bash"},
     {EventKind::before_tool, "PreToolUse", Context::taken,
      "^(Edit|Write|MultiEdit|NotebookEdit|Bash|CronCreate|ScheduleWakeup|mcp__(plugin_bellek_)?bellek__.*)$"},
     {EventKind::stop, "Stop", Context::dropped},

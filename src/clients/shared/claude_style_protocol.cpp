@@ -43,6 +43,27 @@ std::vector<OwnCall> own_calls(Record::Value call, std::string_view shell_tool) 
   return calls;
 }
 
+// An error stands at the start of an output or at its end.
+std::string ends_of(const std::string& output) {
+  constexpr size_t end_bytes = 16'000;
+  if (output.size() <= 2 * end_bytes) return output;
+  return fmt::format("{}\n{}", util::head(output, end_bytes), util::tail(output, end_bytes));
+}
+
+// A client gives the output as the response itself, in one of its fields, or as the error of a failed call.
+ShellRun shell_run(Record::Value call) {
+  const Record::Value response = call["tool_response"];
+  ShellRun run{.has_failed = call["error"].exists()};
+  for (const Record::Value part :
+       {call["error"], response, response["stdout"], response["stderr"], response["llmContent"]})
+    run.output.append(ends_of(part.text())) += '\n';
+  for (const ShellStep& step : follow_script(call["tool_input"]["command"].text(), {})) {
+    auto& words = run.commands.emplace_back(1, step.program);
+    for (const ShellWord& word : step.arguments) words.push_back(word.text);
+  }
+  return run;
+}
+
 }  // namespace
 
 std::string_view FileTools::edited_field(std::string_view tool) const {
@@ -86,6 +107,8 @@ Result<> ClaudeStyleProtocol::read_details(const Record& payload, Event& event) 
     event.own_calls = own_calls(root, m_tools.shell);
     if (!call_id_key().empty() && is_own_tool(root)) event.own_tool_call = root["tool_use_id"].text();
   } else if (event.kind == EventKind::after_tool) {
+    if (root["tool_name"].is(m_tools.shell)) event.shell = shell_run(root);
+    if (root["error"].exists()) return {};  // a call that failed has read and changed nothing for certain
     event.files_read = TRY(files_read(payload, event.cwd));
     event.files_edited = TRY(files_to_edit(payload, event.cwd));
     if (!event.files_edited.empty() && !has_edited(root["tool_response"])) event.files_edited.clear();

@@ -28,13 +28,14 @@ class Injecting : public testing::Test {
                   "## [#git:no-force] · proven · high · before pushing\nNever force-push.\n");
   }
 
-  std::string inject_for(const std::string& session, const Proposed& proposed, bool with_rule = false) const {
+  std::string inject_for(const std::string& session, const Suggestions& suggested,
+                         bool with_rule = false) const {
     const Workspace workspace = project.workspace();
     const clients::Event event{.kind = clients::EventKind::prompt, .session = session};
     const OwnCommands commands;
     HookCall hook(workspace, *clients::all_clients().front(), event, commands);
-    hook.proposed = proposed;
-    if (with_rule) hook.proposed.rules.push_back(hook.rules().find("git:no-force"));
+    hook.suggested = suggested;
+    if (with_rule) hook.suggested.rules.push_back(hook.rules().find("git:no-force"));
     return inject(hook);
   }
 
@@ -42,36 +43,36 @@ class Injecting : public testing::Test {
 };
 
 TEST_F(Injecting, GivesEachNoteOnceInAContextAndItsOwnWordsEveryTime) {
-  const Proposed proposed{
+  const Suggestions suggested{
       .lead = "LEAD", .pages = {{"a.md", "PAGE"}}, .passages = {passage(1, "PASSAGE")}, .closing = "CLOSING"};
-  const std::string first = inject_for("one", proposed, true);
+  const std::string first = inject_for("one", suggested, true);
   std::vector<size_t> places;
   for (const char* part : {"LEAD", "Never force-push.", "PAGE", "PASSAGE", "CLOSING"}) {
     EXPECT_THAT(first, HasSubstr(part));
     places.push_back(first.find(part));
   }
   EXPECT_TRUE(std::ranges::is_sorted(places));
-  EXPECT_EQ(inject_for("one", proposed, true), "LEAD\n\nCLOSING");
-  EXPECT_EQ(inject_for("another", proposed, true), first);
+  EXPECT_EQ(inject_for("one", suggested, true), "LEAD\n\nCLOSING");
+  EXPECT_EQ(inject_for("another", suggested, true), first);
 }
 
 TEST_F(Injecting, KeepsWhatDoesNotFitForALaterMoment) {
-  Proposed proposed{.lead = std::string(9000, 'x'),
-                    .passages = {passage(1, "SHORT"), passage(2, "LONG" + std::string(900, 'y'))}};
-  const std::string crowded = inject_for("one", proposed, true);
+  Suggestions suggested{.lead = std::string(9000, 'x'),
+                        .passages = {passage(1, "SHORT"), passage(2, "LONG" + std::string(900, 'y'))}};
+  const std::string crowded = inject_for("one", suggested, true);
   EXPECT_LE(crowded.size(), clients::k_context_limit);
   EXPECT_THAT(crowded,
               testing::AllOf(HasSubstr("SHORT"), Not(HasSubstr("LONG")), Not(HasSubstr("force-push"))));
 
   proposed.lead.clear();
-  EXPECT_THAT(inject_for("one", proposed, true),
+  EXPECT_THAT(inject_for("one", suggested, true),
               testing::AllOf(Not(HasSubstr("SHORT")), HasSubstr("LONG"), HasSubstr("force-push")));
 }
 
 TEST_F(Injecting, RecordsWhatAPromptGotAndWhy) {
-  const Proposed proposed{.passages = {passage(1, "PASSAGE")}, .reason = "it came first"};
-  const std::string sent = inject_for("one", proposed);
-  inject_for("one", proposed);
+  const Suggestions suggested{.passages = {passage(1, "PASSAGE")}, .reason = "it came first"};
+  const std::string sent = inject_for("one", suggested);
+  inject_for("one", suggested);
   const auto [injection, latest] = test::must(recall::last_injection(project.workspace()));
   EXPECT_EQ(injection->text, sent);
   EXPECT_EQ(injection->reason, "it came first");
@@ -80,11 +81,11 @@ TEST_F(Injecting, RecordsWhatAPromptGotAndWhy) {
 
 TEST_F(Injecting, RepeatsItselfRatherThanStaySilentIfTheStateIsDamaged) {
   const fs::path state = project.workspace().project().state_dir;
-  const Proposed proposed{.passages = {passage(1, "PASSAGE")}};
-  inject_for("one", proposed);
+  const Suggestions suggested{.passages = {passage(1, "PASSAGE")}};
+  inject_for("one", suggested);
   fs::remove(state / "state.db-wal");
   std::ofstream(state / "state.db") << std::string(8192, '!');
-  EXPECT_THAT(inject_for("one", proposed, true),
+  EXPECT_THAT(inject_for("one", suggested, true),
               testing::AllOf(HasSubstr("PASSAGE"), HasSubstr("force-push")));
 }
 

@@ -32,7 +32,7 @@ struct Summary {
 
 struct Row {
   Summary before;
-  Event event;
+  ConversationEvent event;
   Summary after;
   Effects effects;
 };
@@ -165,23 +165,23 @@ TEST(ConversationState, EndsAGoalAtEachOfItsLimits) {
 }
 
 TEST(ConversationState, NeverSendsAnAgentOnPastItsLimitOrWithAHaltInAnyOrderOfEvents) {
-  const std::vector<Event> events{SessionStarted(),
-                                  Compacted(),
-                                  Compacted{CanHalt::with_context},
-                                  PersonPrompted(),
-                                  PersonPrompted{.asks_to_resume = true},
-                                  PersonPrompted{.follows_interrupt = true},
-                                  MachinePrompted(),
-                                  ToolFinished(),
-                                  ToolFinished{Compacted{CanHalt::without_context}},
-                                  GoalCommand{Action::pause},
-                                  GoalCommand{Action::resume}};
+  const std::vector<ConversationEvent> events{SessionStarted(),
+                                              Compacted(),
+                                              Compacted{CanHalt::with_context},
+                                              PersonPrompted(),
+                                              PersonPrompted{.asks_to_resume = true},
+                                              PersonPrompted{.follows_interrupt = true},
+                                              MachinePrompted(),
+                                              ToolFinished(),
+                                              ToolFinished{Compacted{CanHalt::without_context}},
+                                              GoalCommand{Action::pause},
+                                              GoalCommand{Action::resume}};
   std::mt19937 random(14);
   for (int round = 0; round < 100; ++round) {
     ConversationState state{.goal = goal_in(open)};
     int continuations = 0;
     for (int turn = 0; turn < 300; ++turn) {
-      const Event event =
+      const ConversationEvent event =
           random() % 3 == 0 ? AgentStopped{.progress = random()} : events[random() % events.size()];
       const auto [next, effects] = step(state, event, k_now, round % 2 == 0);
       EXPECT_FALSE(effects.halt && effects.news == GoalNews::continues);
