@@ -17,6 +17,8 @@ from harness import Scratch
 from scoring import Case, Scores, draw_store, empty_store, fill_store, pages_in, percentages
 
 SILENCE_SAMPLE = 6  # prompts of each sort that calls for silence, for each small store
+PASSAGE_WITHOUT_PAGE = "a passage, right page not in the store"
+FOLDS = 10  # the whole store loses the right pages of one fold of the cases at a time
 
 
 def injected(scratch: Scratch, prompt: str) -> str:
@@ -27,6 +29,11 @@ def injected(scratch: Scratch, prompt: str) -> str:
 
 def pages_named(text: str) -> set[str]:
     return set(re.findall(r"\.bellek/wiki/(\S+?\.md)", text))
+
+
+def has_passage(text: str) -> bool:
+    """A pointer is one line; a passage has its text on the line below its page's name."""
+    return bool(re.search(r"^\.bellek/wiki/\S+:\d+.*\n(?!\.bellek/wiki/|</project-notes>).", text, re.M))
 
 
 def one_line(text: str) -> str:
@@ -55,6 +62,19 @@ def outcomes_of(scratch: Scratch, case: Case, text: str) -> dict[str, bool]:
     return {f"{group}: {name}": outcome for group in groups for name, outcome in outcomes.items()}
 
 
+def passages_without_page(scratch: Scratch, pages: list[Path], cases: list[Case]) -> list[float]:
+    """Whether each answerable prompt still gets a passage once all of its right pages are removed."""
+    firsts = sorted({case["relevant"][0] for case in cases if case["relevant"]})
+    outcomes: list[float] = []
+    for fold in range(min(FOLDS, len(firsts))):
+        names = set(firsts[fold::FOLDS])
+        asked = [case for case in cases if names.intersection(case["relevant"][:1])]
+        removed = {name for case in asked for name in case["relevant"]}
+        fill_store(scratch, (page for page in pages if page.name not in removed))
+        outcomes += [has_passage(injected(scratch, case["text"])) for case in asked]
+    return outcomes
+
+
 def score(program: Path, pages: Path, cases: list[Case], model: str) -> Scores:
     scratch = empty_store(program, model)
     fill_store(scratch, pages_in(pages))
@@ -66,6 +86,7 @@ def score(program: Path, pages: Path, cases: list[Case], model: str) -> Scores:
             sizes.append(len(text.encode()))
         for name, outcome in outcomes_of(scratch, case, text).items():
             outcomes[name].append(outcome)
+    outcomes[PASSAGE_WITHOUT_PAGE] = passages_without_page(scratch, pages_in(pages), cases)
     return percentages(outcomes) | {"median KB when the hook speaks": statistics.median(sizes or [0]) / 1000}
 
 
@@ -107,5 +128,8 @@ def score_small_stores(
                 outcomes["hook names the right page"].append(not named.isdisjoint(case["relevant"]))
             for name, sort in calling_for_silence(cases, store).items():
                 for case in chance.sample(sort, min(len(sort), SILENCE_SAMPLE)):
-                    outcomes[name].append(not pages_named(injected(scratch, case["text"])))
+                    text = injected(scratch, case["text"])
+                    outcomes[name].append(not pages_named(text))
+                    if case["relevant"]:
+                        outcomes[PASSAGE_WITHOUT_PAGE].append(has_passage(text))
         yield size, percentages(outcomes)
