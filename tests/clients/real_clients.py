@@ -56,6 +56,9 @@ class Client:
     def allow_edits(self):
         """Stands in for the person who approves each edit. Codex's sandbox needs none."""
 
+    def allow_commands(self):
+        """The same for each shell command."""
+
     def run(self, *command, folder=None, check=True):
         done = subprocess.run(
             command,
@@ -119,6 +122,9 @@ class Claude(Client):
 
     def allow_edits(self):
         self.options = ["--permission-mode", "acceptEdits"]
+
+    def allow_commands(self):
+        self.options = ["--allowedTools", "Bash"]
 
     def create(self, path, text):
         return Reply(tool="Write", arguments={"file_path": str(self.project / path), "content": text})
@@ -254,6 +260,10 @@ class Gemini(Client):
 
     def allow_edits(self):
         self.options = ["--approval-mode", "auto_edit"]
+
+    def allow_commands(self):
+        policy = '[[rule]]\ntoolName = "run_shell_command"\ndecision = "allow"\npriority = 1\n'
+        write(self.home / ".gemini/policies/shell.toml", policy)
 
     def create(self, path, text):
         return Reply(tool="write_file", arguments={"file_path": path, "content": text})
