@@ -21,6 +21,8 @@ Result<Output> propose(const Workspace& workspace, const Call& call) {
                   .expires_when = call.text("--expires-when"),
                   .summary = call.text("--summary"),
                   .asks = call.list("--ask"),
+                  .paths = call.list("--paths"),
+                  .commands = call.list("--commands"),
                   .learning = call.text("--learning"),
                   .replaces = call.text("--replaces"),
                   .user = call.has("--user")}));
@@ -37,23 +39,27 @@ Result<Output> propose(const Workspace& workspace, const Call& call) {
 }
 
 std::vector<Parameter> proposal_parameters() {
-  const char* conditions = "after DATE, changed PATH[#symbol], gone PATH[#symbol], or prose";
   return {
       text("--type", "knowledge, invariant, decision, rule, agent, prompt or expiry")
           .in_tool("type")
           .required_in_tool({learning::k_type_names.begin(), learning::k_type_names.end()}),
       text("--target", "A topic; AGENT/TOPIC for agent; a path for prompt; a page for expiry")
-          .in_tool("target", "Kebab-case topic; agent/topic; path for prompt; page for expiry"),
-      text("TEXT", nullptr).in_tool("text", "Markdown; for expiry, the reason").required_in_tool(),
+          .in_tool("target", "Topic; agent/topic; path for prompt; page for expiry"),
+      text("TEXT", nullptr).in_tool("text", "For expiry, the reason").required_in_tool(),
       text("--source", "Where it was learned").in_tool("source").required_in_tool(),
       text("--evidence", "A file, file::test, commit or URL; may be repeated")
-          .list_in_tool("evidence", "Files, file::test, commits or URLs")
+          .list_in_tool("evidence")
           .required_in_tool(),
       text("--tags", "Separated by commas").list_in_tool("tags").required_in_tool(),
-      text("--expires-when", conditions).in_tool("expires_when", conditions).required_in_tool(),
+      text("--expires-when", "after DATE, changed PATH[#symbol], gone PATH[#symbol], or prose")
+          .in_tool("expires_when", "after DATE, changed|gone PATH[#symbol], or prose")
+          .required_in_tool(),
       text("--summary", "One line, for the index").in_tool("summary"),
       text("--ask", "A question that it answers; may be repeated")
           .list_in_tool("asks", "Questions it answers"),
+      text("--paths", "Globs of the files that bring it to an agent; may be repeated").list_in_tool("paths"),
+      text("--commands", "Commands that bring it to an agent, such as \"git push\"; may be repeated")
+          .list_in_tool("commands"),
       text("--replaces", "For an invariant: words of the line that it replaces")
           .in_tool("replaces", "Words of an old invariant"),
       learning_id(),
@@ -144,7 +150,7 @@ Operations proposal_operations() {
            .parameters = proposal_parameters(),
            .run = in_project(propose),
            .tool = {.name = "propose",
-                    .description = "Propose knowledge, or a page's whole new text, for a person to approve",
+                    .description = "Propose a note, or a page's whole new text, for approval",
                     .writes = true},
            .examples = {"--type knowledge --target token-refresh --source journal/2027-01-02.md \\\n"
                         "    --evidence tests/auth_test.py --tags auth --expires-when \"changed "

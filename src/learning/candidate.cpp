@@ -14,13 +14,22 @@ namespace bellek::learning {
 
 // A field that a stored candidate lacks gets its default, so fields may be added.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Candidate, type, target, text, source, evidence, tags,
-                                                expires_when, summary, asks, learning, replaces, user, kind,
-                                                path, base)
+                                                expires_when, summary, asks, paths, commands, learning,
+                                                replaces, user, kind, path, base)
 
 namespace {
 
 constexpr size_t k_id_digits = 10;
 constexpr size_t k_field_limit = 2000;
+
+// Triggers that were not given are left out, so such a candidate has the id that any version gives it.
+nlohmann::json fields_of(const Candidate& candidate) {
+  nlohmann::json fields(candidate);
+  for (const char* key : {"paths", "commands"}) {
+    if (fields[key].empty()) fields.erase(key);
+  }
+  return fields;
+}
 
 std::string id_of(const nlohmann::json& fields) {
   return util::hex(util::hash(fields.dump())).substr(0, k_id_digits);
@@ -67,7 +76,7 @@ void fill_from(Proposal& proposal, const store::FrontMatter& matter) {
   const auto parts = util::split(tags, ',');
   proposal.tags.assign(parts.begin(), parts.end());
   for (auto* plain : {&proposal.target, &proposal.learning, &proposal.replaces}) settle(*plain, {}, "");
-  settle(proposal.tags, {}, "");
+  for (auto* list : {&proposal.tags, &proposal.paths, &proposal.commands}) settle(*list, {}, "");
 }
 
 Result<> require_fields(const Proposal& proposal) {
@@ -85,7 +94,7 @@ Result<> require_fields(const Proposal& proposal) {
 }  // namespace
 
 std::string Candidate::id() const {
-  return stored_id.empty() ? id_of(*this) : stored_id;
+  return stored_id.empty() ? id_of(fields_of(*this)) : stored_id;
 }
 
 std::string Candidate::claim() const {
@@ -95,13 +104,13 @@ std::string Candidate::claim() const {
 void Candidate::rewrite_texts(const std::function<std::string(std::string_view)>& rewrite) {
   stored_id.clear();
   for (std::string* field : {&text, &summary, &source}) *field = rewrite(*field);
-  for (auto* list : {&evidence, &asks}) {
+  for (auto* list : {&evidence, &asks, &paths, &commands}) {
     for (std::string& field : *list) field = rewrite(field);
   }
 }
 
 std::string Candidate::serialise() const {
-  nlohmann::json json(*this);
+  nlohmann::json json = fields_of(*this);
   if (!watched.empty()) json["watched"] = watched;
   return json.dump();
 }
@@ -141,6 +150,9 @@ Result<Candidate> complete(Proposal proposal) {
   Candidate candidate{std::move(proposal), static_cast<Type>(name - k_type_names.begin())};
   if (candidate.claim().empty())
     return fail(Fault::misuse, "the candidate lacks its text; give it on standard input");
+  const bool takes_triggers = candidate.kind == Type::knowledge || candidate.kind == Type::rule;
+  if (!takes_triggers && !(candidate.paths.empty() && candidate.commands.empty()))
+    return fail(Fault::misuse, "only the types knowledge and rule take paths and commands; leave them out");
   return candidate;
 }
 

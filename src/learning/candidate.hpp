@@ -26,6 +26,9 @@ struct Proposal {
   std::string expires_when;
   std::string summary;
   std::vector<std::string> asks;
+  // The triggers of a page or a rule: globs of files, and patterns of commands.
+  std::vector<std::string> paths;
+  std::vector<std::string> commands;
   std::string learning;  // the queued learning that it comes from
   std::string replaces;  // of an invariant: words of the line that it takes the place of
   bool user = false;     // for the user-wide store

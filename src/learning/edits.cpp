@@ -84,6 +84,8 @@ Result<Edit> edit_page(const std::string& before, const Candidate& candidate, co
                      field("confirmed_on", "")};
   if (candidate.kind == Type::agent) fields.push_back(field("knowledge-base-summary", summary));
   if (!candidate.asks.empty()) fields.push_back({"asks", candidate.asks, true});
+  if (!candidate.paths.empty()) fields.push_back({"paths", candidate.paths, true});
+  if (!candidate.commands.empty()) fields.push_back({"commands", candidate.commands, true});
   std::ranges::move(provenance_of(candidate, approval), std::back_inserter(fields));
   std::string after = TRY(with_fields(candidate.path, editor.above(body), fields));
   return Edit{before, std::move(after), before};
@@ -135,10 +137,21 @@ Result<Edit> edit_invariants(std::string before, const Candidate& candidate, con
   return replacing(std::move(before), start, old.end, text);
 }
 
+// The candidate's triggers go straight under the rule's heading, unless the rule has those lines already.
+std::string with_triggers(std::string rule, const Candidate& candidate) {
+  std::string lines;
+  for (const auto& [key, values] :
+       {std::pair("paths", &candidate.paths), std::pair("commands", &candidate.commands)}) {
+    const std::string line = fmt::format("\n{}: {}", key, fmt::join(*values, ", "));
+    if (!values->empty() && !util::contains(rule, line + '\n')) lines += line;
+  }
+  return rule.insert(std::min(rule.find('\n'), rule.size()), lines);
+}
+
 Edit edit_rules(std::string before, const Candidate& candidate, const Approval& approval) {
   const std::string claim = candidate.claim();
   const store::Rule rule = store::parse_rules(claim).at(0);
-  const std::string text = fmt::format("{}\n\n{}\n", claim.substr(rule.begin),
+  const std::string text = fmt::format("{}\n\n{}\n", with_triggers(claim.substr(rule.begin), candidate),
                                        store::provenance_comment(provenance_of(candidate, approval)));
   const auto rules = store::parse_rules(before);
   const auto old = std::ranges::find(rules, rule.key, &store::Rule::key);
