@@ -51,14 +51,14 @@ void add_group(std::vector<Fired>& fired, std::vector<Fired> group) {
   std::ranges::move(group, std::back_inserter(fired));
 }
 
-std::vector<Fired> for_commands(const steering::AutoNotes& pages, const clients::ShellRun& shell) {
+std::vector<Fired> for_commands(const std::vector<AutoNote>& notes, const clients::ShellRun& shell) {
   std::vector<Fired> group;
-  for (const AutoNote& page : pages.all()) {
-    for (const auto pattern : util::lines(page.commands)) {
+  for (const AutoNote& note : notes) {
+    for (const auto pattern : util::lines(note.commands)) {
       if (std::ranges::none_of(shell.commands,
                                [&](const auto& words) { return steering::command_matches(pattern, words); }))
         continue;
-      group.push_back({&page, Cause::command, false, std::string(pattern)});
+      group.push_back({&note, Cause::command, false, std::string(pattern)});
       break;
     }
   }
@@ -98,7 +98,7 @@ std::vector<Fired> fire(HookCall& hook, const steering::AutoNotes& pages,
                         const steering::PrintedErrors& errors, const std::vector<Place>& files) {
   std::vector<Fired> fired;
   if (!errors.empty()) add_errors(fired, pages, errors);
-  if (hook.event.shell) add_group(fired, for_commands(pages, *hook.event.shell));
+  if (hook.event.shell) add_group(fired, for_commands(pages.all(), *hook.event.shell));
   add_recurring(fired, hook, pages, files);
   for (const Place& file : files) add_group(fired, for_file(pages, file.path));
   return fired;
@@ -167,6 +167,9 @@ std::string staleness_by(recall::ConditionChecker& conditions, const AutoNote& n
 void suggest_notes(HookCall& hook, const std::vector<Place>& files) {
   const auto& shell = hook.event.shell;
   if (files.empty() && !shell) return;
+  for (const Fired& rule : shell ? for_commands(hook.rules().all(), *shell) : std::vector<Fired>()) {
+    if (rule.note->problem.empty()) hook.suggested.rules.push_back(rule.note);
+  }
   const steering::PrintedErrors errors(shell ? std::string_view(shell->output) : "",
                                        shell && shell->has_failed);
   auto fired = fire(hook, hook.pages(false), errors, files);

@@ -35,6 +35,24 @@ std::string glob_lines(const std::vector<std::string>& lists) {
   return fmt::to_string(fmt::join(store::path_globs(lists), "\n"));
 }
 
+std::string command_lines(const std::vector<std::string>& lists) {
+  std::vector<std::string> patterns;
+  for (const std::string& list : lists) {
+    for (const auto pattern : util::split(list, ',')) patterns.push_back(util::one_line(pattern));
+  }
+  std::erase(patterns, "");
+  return fmt::to_string(fmt::join(patterns, "\n"));
+}
+
+std::string commands_of_rule(std::string_view rule) {
+  constexpr std::string_view label = "commands:";
+  std::vector<std::string> lists;
+  for (const auto line : util::lines(rule)) {
+    if (line.starts_with(label)) lists.push_back(util::replace_all(line.substr(label.size()), "`", ""));
+  }
+  return command_lines(lists);
+}
+
 std::string as_shown(std::string_view text) {
   const std::string visible = util::without_comments(text);
   std::string shown;
@@ -60,17 +78,8 @@ void add_rules(const store::PageFile& file, const std::string& text, const AddNo
     });
     add({rule.key, rule.importance, rule.when, file.path, as_shown(whole),
          glob_lines(own_paths.empty() ? shared_paths : own_paths), compile_trigger(rule.when),
-         store::serialise(own_expiries), rule.problem, rule.line, last_line});
+         store::serialise(own_expiries), rule.problem, rule.line, last_line, commands_of_rule(whole)});
   }
-}
-
-std::string command_lines(const store::FrontMatter& matter) {
-  std::vector<std::string> patterns;
-  for (const std::string& list : matter.list("commands")) {
-    for (const auto pattern : util::split(list, ',')) patterns.push_back(util::one_line(pattern));
-  }
-  std::erase(patterns, "");
-  return fmt::to_string(fmt::join(patterns, "\n"));
 }
 
 // Each error of a long page comes with the blocks around it, from the one that leads up to it.
@@ -108,7 +117,7 @@ void add_page(const store::PageFile& file, const std::string& text, const AddNot
   const bool is_short = markdown.size() <= k_short_note_bytes && file.kind != store::Kind::memory &&
                         file.kind != store::Kind::doc;
   const std::string globs = glob_lines(matter.list("paths"));
-  const std::string commands = command_lines(matter);
+  const std::string commands = command_lines(matter.list("commands"));
   const std::string files =
       is_short && globs.empty() && commands.empty() ? implied_files(matter, markdown) : "";
   std::string errors;

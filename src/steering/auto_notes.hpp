@@ -23,8 +23,8 @@ struct AutoNote {
   std::string_view problem;   // set if a rule's heading is malformed
   std::uint32_t line = 0;
   std::uint32_t last_line = 0;
+  std::string_view commands;  // one pattern on each line
   // A page has these too; see note_triggers.hpp.
-  std::string_view commands;       // one pattern on each line
   std::string_view implied_files;  // if it is short and was given no trigger
   std::string_view errors;         // signatures
   bool is_whole = false;           // `text` is all of the page

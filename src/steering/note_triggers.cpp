@@ -18,14 +18,14 @@ constexpr size_t k_run_words = 5;
 constexpr size_t k_least_words = 3;
 // A longer line is data, and no message.
 constexpr size_t k_message_bytes = 600;
-constexpr size_t k_most_lines = 400;
+// Of an output with more lines that may be errors, this many are read at each end.
+constexpr size_t k_lines_at_end = 200;
 constexpr size_t k_most_implied_files = 40;
 
 constexpr std::string_view k_everyday_words =
-    "a at build cannot code command completed error errors exit exited fail failed failure failures fatal "
-    "for found "
-    "in is last most no non not of ok passed process recent call run status task test tests the to traceback "
-    "warning with zero";
+    "a at build call cannot code command completed error errors exit exited fail failed failure failures "
+    "fatal for found in is last most no non not of ok passed process recent run status task test tests the "
+    "to traceback warning with zero";
 
 bool reads_like_error(std::string_view text) {
   static const util::Pattern error(
@@ -85,6 +85,29 @@ bool holds_output(std::string_view first_line) {
   return !name || util::is_listed(util::ascii_lower(*name), "text txt plain console log output");
 }
 
+std::string without_colours(std::string_view output) {
+  static const util::Pattern colour(R"(\x1b\[[0-9;]*[mK])");
+  std::string plain;
+  const char* from = output.data();
+  for (const std::string_view code : colour.find_all(output)) {
+    plain.append(from, code.data());
+    from = code.data() + code.size();
+  }
+  return plain.append(from, output.data() + output.size());
+}
+
+// A command that passed may print anything, such as the source or the note that holds a message.
+std::vector<std::string_view> error_lines(std::string_view output, bool has_failed) {
+  if (!has_failed && !reads_like_error(output)) return {};
+  auto lines = util::lines(output);
+  std::erase_if(lines, [&](std::string_view line) {
+    return line.empty() || line.size() > k_message_bytes || (!has_failed && !reads_like_error(line));
+  });
+  if (lines.size() > 2 * k_lines_at_end)
+    lines.erase(lines.begin() + k_lines_at_end, lines.end() - k_lines_at_end);
+  return lines;
+}
+
 bool is_wildcard_match(std::string_view pattern, std::string_view text) {
   const auto parts = util::split(pattern, '*');
   if (parts.size() == 1) return text == pattern;
@@ -131,19 +154,10 @@ std::string error_signatures(std::string_view code_block, bool is_strict) {
 }
 
 PrintedErrors::PrintedErrors(std::string_view output, bool has_failed) {
-  static const util::Pattern colour(R"(\x1b\[[0-9;]*m)");
-  if (!has_failed && !reads_like_error(output)) return;
-  size_t read = 0;
-  for (const std::string_view raw : util::lines(output)) {
-    if (raw.size() > k_message_bytes) continue;
-    std::string line(raw);
-    while (const auto code = colour.find(line))
-      line.erase(static_cast<size_t>(code->data() - line.data()), code->size());
-    // A command that passed may print anything, such as the source or the note that holds a message.
+  const std::string plain = without_colours(output);
+  for (const std::string_view line : error_lines(plain, has_failed)) {
     const std::string_view place = place_in(line);
-    if (store::is_markdown(place) || (!has_failed && !reads_like_error(line))) continue;
-    if (++read > k_most_lines) return;
-
+    if (store::is_markdown(place)) continue;
     const std::string extension(util::extension_of(place));
     if (const auto check = check_signature(line); check && !place.empty())
       m_extensions.emplace(*check, extension);

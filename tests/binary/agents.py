@@ -53,6 +53,19 @@ class Agent:
     def use(self, tool, tool_input, response=None):
         return self.send("PostToolUse", tool_name=tool, tool_input=tool_input, tool_response=response or {})
 
+    def shell(self, command, output="", fails=False):
+        """What the model is told after a command that printed `output`."""
+        call = {"command": command}
+        if self.client == "gemini":
+            content = f"Output: {output}" + ("\nExit Code: 1" if fails else "")
+            return self.use("run_shell_command", call, {"llmContent": content})["context"]
+        if self.client == "codex":
+            return self.use("Bash", call, output)["context"]
+        if fails:
+            error = f"Exit code 1\n{output}"
+            return self.send("PostToolUseFailure", tool_name="Bash", tool_input=call, error=error)["context"]
+        return self.use("Bash", call, {"stdout": output, "stderr": ""})["context"]
+
     def read(self, path):
         if self.client == "codex":
             return self.use("Bash", {"command": f"sed -n 1,80p '{path}'"})["context"]

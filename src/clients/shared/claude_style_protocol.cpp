@@ -54,9 +54,13 @@ std::string ends_of(const std::string& output) {
 ShellRun shell_run(Record::Value call) {
   const Record::Value response = call["tool_response"];
   ShellRun run{.has_failed = call["error"].exists()};
-  for (const Record::Value part :
-       {call["error"], response, response["stdout"], response["stderr"], response["llmContent"]})
+  for (const Record::Value part : {call["error"], response, response["stdout"], response["stderr"]})
     run.output.append(ends_of(part.text())) += '\n';
+  // Gemini CLI puts a label before the first line, and a status other than 0 after the last.
+  const std::string labelled = ends_of(response["llmContent"].text());
+  run.output += util::replace_all(labelled, "Output: ", "\n");
+  run.has_failed = run.has_failed ||
+                   (util::contains(labelled, "\nExit Code: ") && !util::contains(labelled, "\nExit Code: 0"));
   for (const ShellStep& step : follow_script(call["tool_input"]["command"].text(), {})) {
     auto& words = run.commands.emplace_back(1, step.program);
     for (const ShellWord& word : step.arguments) words.push_back(word.text);

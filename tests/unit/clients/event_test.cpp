@@ -133,6 +133,30 @@ TEST(Event, NamesTheFilesOfEditsThatSucceeded) {
   EXPECT_THAT(must(parse_event(codex(), failed.dump())).files_edited, IsEmpty());
 }
 
+TEST(Event, GivesTheOutputOfACommandWhereverTheClientPutsIt) {
+  const auto run = [](const Client& client, json call) {
+    call.update({{"cwd", "/scratch/project"}, {"tool_input", {{"command", "make lint | tail"}}}});
+    return must(parse_event(client, call.dump())).shell.value();
+  };
+  const ShellRun failed =
+      run(claude(), {{"hook_event_name", "PostToolUseFailure"}, {"tool_name", "Bash"}, {"error", "boom"}});
+  EXPECT_TRUE(failed.has_failed);
+  EXPECT_THAT(failed.output, HasSubstr("boom"));
+  EXPECT_THAT(failed.commands, ElementsAre(ElementsAre("make", "lint"), ElementsAre("tail")));
+
+  const ShellRun plain =
+      run(codex(), {{"hook_event_name", "PostToolUse"}, {"tool_name", "Bash"}, {"tool_response", "boom"}});
+  EXPECT_FALSE(plain.has_failed);
+  EXPECT_THAT(plain.output, HasSubstr("boom"));
+
+  const ShellRun labelled =
+      run(gemini(), {{"hook_event_name", "AfterTool"},
+                     {"tool_name", "run_shell_command"},
+                     {"tool_response", {{"llmContent", "Output: boom\nExit Code: 2"}}}});
+  EXPECT_TRUE(labelled.has_failed);
+  EXPECT_THAT(labelled.output, HasSubstr("\nboom\n"));
+}
+
 TEST(Event, ReadsEveryKindOfPatchAndNotebooks) {
   const auto edits = [](const Client& client, const char* tool, const json& input) {
     const json call{
