@@ -98,6 +98,8 @@ Result<Event> parse_event(const Client& client, std::string payload);
 // Whether the client runs with no person to read or answer it. False when that cannot be told.
 // Call it in the hook's own process: it looks at what the client left there.
 bool is_headless(const Client& client, const Event& event);
+// What a subagent was asked to do, if the event is a subagent's and its client tells by now; otherwise empty.
+std::string task_of_subagent(const Client& client, const Event& event);
 // False where context at session start would do harm, and should come with the first prompt.
 bool takes_briefing_at_start(const Client& client, const Event& event);
 

@@ -170,6 +170,10 @@ bool can_halt(const Client& client, const Event& event) {
   return event.agent.empty() && client.hooks().can_halt(event);
 }
 
+std::string task_of_subagent(const Client& client, const Event& event) {
+  return event.agent.empty() ? "" : client.hooks().task_of_subagent(event);
+}
+
 bool is_headless(const Client& client, const Event& event) {
   return client.hooks().is_headless(event);
 }

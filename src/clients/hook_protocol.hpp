@@ -51,6 +51,8 @@ class HookProtocol {
   virtual std::string_view call_id_key() const { return {}; }
 
   virtual bool is_headless(const Event& event) const = 0;
+  // By default a subagent gets its task as a prompt.
+  virtual std::string task_of_subagent(const Event& event) const { return event.prompt; }
   virtual fs::path starting_folder() const { return {}; }
   // Nothing unless this client's agent runs this process.
   virtual std::optional<AgentShell> agent_shell() const = 0;

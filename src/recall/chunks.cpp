@@ -126,7 +126,7 @@ class Chunker {
   }
 
   void add_section(std::uint32_t note, const store::Section& section) {
-    const std::string heading = fmt::to_string(fmt::join(section.headings, " › "));
+    const std::string heading = fmt::to_string(fmt::join(section.headings, k_heading_separator));
     // Without a title, the file's name says what the page is about.
     const bool needs_topic = m_page.title.empty() && !store::has_entries(m_file.kind);
     const std::string lead = needs_topic ? topic() + " " + heading : heading;

@@ -9,13 +9,15 @@
 
 namespace bellek::recall {
 
+constexpr std::string_view k_heading_separator = " › ";
+
 // The piece of a note that is embedded, matched and shown.
 struct Chunk {
   std::uint32_t note;   // within the page
   std::uint32_t begin;  // byte range in the page's text
   std::uint32_t end;
   std::uint32_t line;
-  std::string heading;  // the path to it, joined by " › "
+  std::string heading;  // the path to it, joined by k_heading_separator
   std::string text;     // what is indexed: the heading path, then the words without markup that hides
   search::Language language;
   // Made from the front matter (summary, tags, a question that the page answers). It helps to find

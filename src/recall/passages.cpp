@@ -14,12 +14,12 @@ constexpr size_t k_passage_bytes = 1300;
 
 }  // namespace
 
-std::optional<Passage> read_passage(const store::Project& project, const Hit& hit) {
-  assert(!hit.chunks.empty());
+std::optional<Passage> read_passage(const store::Project& project, const Hit& hit, size_t rank) {
+  assert(rank < hit.chunks.size());
   const PageText page = load_page(project, hit.path(), hit.page().kind);
   if (!page.text || page.hash != hit.page().hash) return std::nullopt;
   const Snapshot& snapshot = hit.part->snapshot;
-  const ChunkRecord& chunk = snapshot.chunks[hit.chunks.front().id];
+  const ChunkRecord& chunk = snapshot.chunks[hit.chunks[rank].id];
   const std::string whole = hit.page().has_secrets ? store::redact(*page.text) : *page.text;
   std::string text = whole.substr(chunk.begin, chunk.end - chunk.begin);
   auto expiries = store::parse_expiries(snapshot.strings[hit.page().expiries]);

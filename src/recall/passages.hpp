@@ -22,7 +22,7 @@ struct Passage {
   bool is_whole_page = false;
 };
 
-// The hit's best passage, read from its page. Empty if the page changed under the index.
-std::optional<Passage> read_passage(const store::Project& project, const Hit& hit);
+// The hit's passage of that rank, read from its page. Empty if the page changed under the index.
+std::optional<Passage> read_passage(const store::Project& project, const Hit& hit, size_t rank = 0);
 
 }  // namespace bellek::recall

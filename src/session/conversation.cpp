@@ -20,7 +20,6 @@ using steering::Plan;
 
 // An agent that stays in one phase and place is noted this seldom, so most tool calls write nothing.
 constexpr std::int64_t k_presence_seconds = 30;
-constexpr size_t k_notice_bytes = 400;
 
 // What state.db holds of a conversation.
 struct Stored {
@@ -116,20 +115,17 @@ steering::GoalAndPlan goal_and_plan(HookCall& hook) {
   return loaded;
 }
 
-void announce_step(HookCall& hook) {
+std::optional<Plan> take_moved_plan(HookCall& hook) {
   const std::string& session = hook.context.session;
   if (!hook.is_main_agent() ||
       !hook.read<Conversations>([&](auto& table) { return table.has_unshown_plan(session); }))
-    return;
+    return std::nullopt;
   Plan plan;
   hook.write<Conversations>([&](Conversations& conversations) -> Result<> {
     plan = Plan::parse(TRY(conversations.plan(session)));
     return conversations.mark_plan_shown(session);
   });
-  add_paragraph(hook.reply.notice, plan.stepper(k_notice_bytes));
-  if (plan.current() != nullptr)
-    std::ranges::copy(hook.rules().called_for(plan.current()->text),
-                      std::back_inserter(hook.suggested.rules));
+  return plan;
 }
 
 void follow_todos(HookCall& hook, const clients::TodoUpdate& todos) {

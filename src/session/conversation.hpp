@@ -22,8 +22,8 @@ steering::GoalAndPlan goal_and_plan(HookCall& hook);
 // to remind the agent of them: after a compaction, and at a stop under a goal.
 steering::GoalAndPlan goal_and_plan_after_rewinds(HookCall& hook);
 
-// If the plan has moved: shows the person the stepper, and suggests the rules of the new step.
-void announce_step(HookCall& hook);
+// The plan if it has moved since the person last saw it. It then counts as shown.
+std::optional<steering::Plan> take_moved_plan(HookCall& hook);
 void follow_todos(HookCall& hook, const clients::TodoUpdate& todos);
 // Clears the plan if the person's prompt says to.
 void cancel_plan_if_asked(HookCall& hook);

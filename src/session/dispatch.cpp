@@ -63,6 +63,7 @@ void dispatch(HookCall& hook) {
       break;
     case EventKind::subagent_start:
       hook.suggested.say(Cause::briefing, subagent_briefing(hook.workspace, hook.event.agent_type));
+      recall_for_subagent(hook);
       break;
     case EventKind::subagent_stop:
       capture_markers(hook);

@@ -40,6 +40,13 @@ bool needs_reminder(HookCall& hook, GoalNews news, const steering::Goal& goal) {
 
 }  // namespace
 
+void announce_step(HookCall& hook) {
+  const auto plan = take_moved_plan(hook);
+  if (!plan) return;
+  add_paragraph(hook.reply.notice, plan->stepper(k_short_stepper_bytes));
+  if (plan->current() != nullptr) recall_for_task(hook, plan->current()->text, "the plan's step");
+}
+
 steering::Effects react_to(HookCall& hook, const steering::ConversationEvent& event) {
   const auto [state, effects] = advance(hook, event);
   if (effects.restore_context) restore_context(hook);

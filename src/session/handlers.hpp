@@ -15,6 +15,13 @@ void on_stop(HookCall& hook);
 // Suggests the notes for this turn's prompt, if its translation has come since the prompt's own hook.
 void add_translated_recall(HookCall& hook);
 
+// Suggests the notes and rules for a task as for a prompt. `whose` names it for `bellek last`.
+void recall_for_task(HookCall& hook, std::string_view task, std::string_view whose);
+// Does that for a subagent, once, at its first event by which its client has told its task.
+void recall_for_subagent(HookCall& hook);
+// If the plan has moved: shows the person the stepper, and recalls for the new step.
+void announce_step(HookCall& hook);
+
 // Suggests the pages that a tool call brings up: by the errors that it printed, its commands and its files.
 void suggest_notes(HookCall& hook, const std::vector<Place>& files);
 // Tells the agent, once, of each note that watches one of the edited files and is stale.

@@ -33,11 +33,14 @@ void HookCall::count(const Error& error, state::FailureKind kind) {
   workspace.count_failure(kind, error);
 }
 
+bool HookCall::is_due(std::string_view what) {
+  return !context.session.empty() &&
+         !read<state::RecallLog>([&](auto& log) { return log.was_shown(context, util::hash(what)); });
+}
+
 bool HookCall::is_first(std::string_view what) {
+  if (!is_due(what)) return false;
   const std::uint64_t key = util::hash(what);
-  if (context.session.empty() ||
-      read<state::RecallLog>([&](auto& log) { return log.was_shown(context, key); }))
-    return false;
   bool first = false;
   return write<state::RecallLog>([&](auto& log) {
            return log.claim(context, key, "").map([&](bool is_new) { first = is_new; });

@@ -77,6 +77,8 @@ class HookCall {
   }
   // True the first time that this context asks, and never if that cannot be recorded.
   bool is_first(std::string_view what);
+  // Whether is_first() may still be true. It records nothing.
+  bool is_due(std::string_view what);
 
   template <typename T>
   bool succeeded(const Result<T>& result, state::FailureKind kind) {

@@ -1,6 +1,5 @@
 #include "session/injection.hpp"
 
-#include "recall/offer.hpp"
 #include "session/compaction.hpp"
 #include "state/recall_log.hpp"
 #include "steering/rule_text.hpp"
@@ -28,6 +27,7 @@ struct CauseText {
 // In the order of Cause.
 constexpr auto k_causes =
     std::to_array<CauseText>({{"prompt"},
+                              {"task"},
                               {"file"},
                               {"command"},
                               {"error"},
@@ -56,7 +56,7 @@ std::uint64_t key_of(std::string_view path, Form form, std::uint32_t line) {
 struct Injection {
   Suggestions parts;
   steering::RuleText rule_text;
-  std::string recalled;  // the rules, the notes and the passages
+  std::string recalled;  // the rules and the notes
 
   std::string text() const {
     std::string all = parts.lead;
@@ -67,7 +67,7 @@ struct Injection {
 };
 
 bool has_recall(const Suggestions& suggested) {
-  return !suggested.rules.empty() || !suggested.notes.empty() || !suggested.passages.empty();
+  return !suggested.rules.empty() || !suggested.notes.empty();
 }
 
 Result<Suggestions> without_seen(HookCall& hook, util::Database& database) {
@@ -81,12 +81,6 @@ Result<Suggestions> without_seen(HookCall& hook, util::Database& database) {
     const bool is_copy =
         note.passage != 0 && std::ranges::count(unseen.notes, note.passage, &TriggeredNote::passage) > 0;
     if (!is_copy && !TRY(was_given(log, hook.context, note))) unseen.notes.push_back(note);
-  }
-  unseen.passages.clear();
-  for (const recall::Passage& passage : all.passages) {
-    if (!TRY(log.was_shown(hook.context, passage.key)) &&
-        !TRY(log.was_shown(hook.context, key_of(passage.path, Form::whole, 0))))
-      unseen.passages.push_back(passage);
   }
   if (all.reason && has_recall(all) && !has_recall(unseen))
     unseen.reason = "this context was already shown the matching passages";
@@ -124,19 +118,13 @@ Injection fit(const HookCall& hook, Suggestions suggested) {
     const size_t limit = parts_at_once(hook) * clients::k_context_limit - k_reserved_bytes;
     return limit - std::min(limit, parts.lead.size() + injection.recalled.size());
   };
-  const auto add_those_that_fit = [&](auto& items, const auto& render) {
-    while (!items.empty() && render(items).size() > room()) items.pop_back();
-    add_paragraph(injection.recalled, render(items));
-  };
 
   if (room() < k_least_rule_bytes) parts.rules.clear();
   injection.rule_text = steering::render_rules(project, parts.rules, std::min(room(), parts.rule_bytes));
   injection.recalled = injection.rule_text.text;
   limit_pointers(hook, parts.notes);
-  add_those_that_fit(parts.notes, [&](const auto& notes) { return frame_notes(hook, notes); });
-  add_those_that_fit(parts.passages, [&](const auto& passages) {
-    return recall::frame_passages(passages, project, hook.event.cwd);
-  });
+  while (!parts.notes.empty() && frame_notes(hook, parts.notes).size() > room()) parts.notes.pop_back();
+  add_paragraph(injection.recalled, frame_notes(hook, parts.notes));
   return injection;
 }
 
@@ -158,7 +146,6 @@ std::vector<Delivery> deliveries_of(const HookCall& hook, const Injection& injec
   add(Cause::rule, injection.rule_text.text.size(),
       sent.reason ? "the prompt cites or matches a rule" : "a rule applies to the file or the step");
   for (const TriggeredNote& note : sent.notes) add(note.cause, note.text.size(), note.reason);
-  for (const recall::Passage& passage : sent.passages) add(Cause::prompt, passage.text.size(), *sent.reason);
   add(Cause::hint, sent.closing.size());
   // The frames and the gaps count with the last part.
   size_t rest = injection.text().size();
@@ -216,13 +203,12 @@ Result<> record(const HookCall& hook, util::Database& database, const Injection&
   TRY(steering::note_rules_given(database, hook.context, sent.rules, injection.rule_text));
   RecallLog log(database);
   for (const TriggeredNote& note : sent.notes) {
-    TRY(log.claim(hook.context, key_of(note.path, note.form, note.line), note.path));
-    if (note.passage != 0) TRY(log.claim(hook.context, ~note.passage, ""));
+    // A passage is known by its words, so a copy of it counts as shown, and an edit of it does not.
+    const bool is_passage = note.passage != 0 && note.form != Form::pointer;
+    TRY(log.claim(hook.context, is_passage ? note.passage : key_of(note.path, note.form, note.line),
+                  note.path));
+    if (note.passage != 0 && !is_passage) TRY(log.claim(hook.context, ~note.passage, ""));
     if (note.form == Form::whole) TRY(log.note_given_whole(note.path));
-  }
-  for (const recall::Passage& passage : sent.passages) {
-    TRY(log.claim(hook.context, passage.key, passage.path));
-    if (passage.is_whole_page) TRY(log.note_given_whole(passage.path));
   }
   TRY(log_moment(hook, log, injection));
   return sent.reason ? count_prompt(hook, database, injection.recalled.empty()) : Result<>();
@@ -242,12 +228,11 @@ Suggestions probably_unseen(HookCall& hook) {
 
 Result<bool> was_given(RecallLog& log, const state::Context& context, const TriggeredNote& note) {
   const auto keys = TRY(log.keys_shown(context, note.path));
-  // A long page may have another passage to point to.
+  // Recall may find another passage of a page, or the same place with new words.
   if (note.passage != 0) {
-    return std::ranges::count(keys, note.passage) +
-                   std::ranges::count(keys, key_of(note.path, Form::whole, 0)) >
-               0 ||
-           TRY(log.was_shown(context, ~note.passage));
+    const bool has_whole_page = std::ranges::count(keys, key_of(note.path, Form::whole, 0)) > 0;
+    return has_whole_page || TRY(log.was_shown(context, note.passage)) ||
+           (note.form == Form::pointer && TRY(log.was_shown(context, ~note.passage)));
   }
   if (note.form == Form::pointer) return !keys.empty();
   // Of a short page, any passage that a prompt got is nearly all.

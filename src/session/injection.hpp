@@ -1,6 +1,5 @@
 #pragma once
 
-#include "recall/passages.hpp"
 #include "state/recall_log.hpp"
 #include "steering/rulebook.hpp"
 
@@ -8,7 +7,7 @@
 //
 // A hook's handlers only suggest. inject() then takes all that was suggested for this moment, and
 //
-//   1. drops the rules, pages and passages that the context has been given already;
+//   1. drops the rules and notes that the context has been given already;
 //   2. fits the rest into what the client accepts, in the order of the fields of Suggestions;
 //   3. records what it sent, so that nothing is repeated, and why, for `bellek last` and `retrieve stats`.
 //
@@ -25,6 +24,7 @@ class HookCall;
 // Why something is injected. `retrieve stats` counts by these names.
 enum class Cause : std::uint8_t {
   prompt,
+  task,  // of a subagent, or of the plan's step
   file,
   command,
   error,
@@ -43,7 +43,7 @@ enum class Cause : std::uint8_t {
 // How much of a page is given: one line that points to it, a part of its text, or all of it.
 enum class Form : std::uint8_t { pointer, part, whole };
 
-// A page that a tool call has brought up, or that a prompt is near.
+// A page that a tool call has brought up, or that recall has found for a prompt or a task.
 struct TriggeredNote {
   std::string path;
   std::uint32_t line = 0;
@@ -51,7 +51,7 @@ struct TriggeredNote {
   std::string text;  // as a model is shown it
   Cause cause = Cause::file;
   std::string reason;         // never any of a command's output
-  std::uint64_t passage = 0;  // the key of the passage that a prompt's pointer leads to
+  std::uint64_t passage = 0;  // the key of the passage that recall found, if it did
 };
 // Whether the context holds a note in that form or a fuller one.
 Result<bool> was_given(state::RecallLog& log, const state::Context& context, const TriggeredNote& note);
@@ -64,10 +64,9 @@ struct Suggestions {
   std::vector<std::pair<Cause, size_t>> said;  // the parts of `lead`, each with its size
   steering::Rules rules;
   size_t rule_bytes = 5000;
-  std::vector<TriggeredNote> notes;       // the most important first
-  std::vector<recall::Passage> passages;  // the best first
-  std::string closing;                    // a short hint that is always sent
-  // Why a prompt gets these passages, or none. With no value, the moment is not counted as a prompt.
+  std::vector<TriggeredNote> notes;  // the most important first
+  std::string closing;               // a short hint that is always sent
+  // Why a prompt gets these notes, or none. With no value, the moment is not counted as a prompt.
   std::optional<std::string> reason;
 };
 

@@ -85,22 +85,28 @@ Offer translated_offer(HookCall& hook, const Searcher& searcher, std::string_vie
   return offer;
 }
 
-// Suggests the passages and the rules for some words. A rule that recall found is suggested whole.
-void suggest(HookCall& hook, const Offer& offer, std::string_view words) {
+// Suggests what recall has found for some words, and the rules that they call for. A rule that recall found
+// is suggested whole.
+void suggest(HookCall& hook, const Offer& offer, std::string_view words, Cause cause) {
   Suggestions& suggested = hook.suggested;
   std::ranges::copy(hook.rules().called_for(words), std::back_inserter(suggested.rules));
-  announce_step(hook);
-  for (const recall::Passage& passage : offer.passages) {
-    if (const steering::AutoNote* rule = hook.rules().at(passage.path, passage.line)) {
+  const auto add = [&](const recall::Passage& place, Form form, std::string text) {
+    if (const steering::AutoNote* rule = hook.rules().at(place.path, place.line)) {
       suggested.rules.push_back(rule);
-    } else if (offer.as_pointers) {
-      suggested.notes.push_back({passage.path, passage.line, Form::pointer, recall::pointer_to(passage),
-                                 Cause::prompt, offer.reason, passage.key});
     } else {
-      suggested.passages.push_back(passage);
+      suggested.notes.push_back(
+          {place.path, place.line, form, std::move(text), cause, offer.reason, place.key});
     }
-  }
-  suggested.reason = offer.reason;
+  };
+  if (const auto& passage = offer.passage)
+    add(*passage, passage->is_whole_page ? Form::whole : Form::part, recall::with_place(*passage));
+  for (const recall::Passage& place : offer.pointers) add(place, Form::pointer, recall::pointer_to(place));
+}
+
+void suggest_for_prompt(HookCall& hook, const Offer& offer, std::string_view words) {
+  suggest(hook, offer, words, Cause::prompt);
+  hook.suggested.reason = offer.reason;
+  announce_step(hook);
 }
 
 void recall_for_prompt(HookCall& hook, const Searcher& searcher) {
@@ -117,7 +123,7 @@ void recall_for_prompt(HookCall& hook, const Searcher& searcher) {
   }
   if (offer.is_near_miss && !workspace.config().translation && hook.is_first("near miss"))
     hook.suggested.say(Cause::hint, k_consult_hint);
-  suggest(hook, offer, hook.event.prompt);
+  suggest_for_prompt(hook, offer, hook.event.prompt);
   if (is_nudge_due(hook)) hook.suggested.closing = k_nudge;
 }
 
@@ -149,6 +155,21 @@ void on_prompt(HookCall& hook) {
   }
   react_to(hook, steering::MachinePrompted{compaction_in_transcript(hook)});
   hook.suggested.reason = "the prompt was written by a machine";
+  recall_for_subagent(hook);
+}
+
+void recall_for_task(HookCall& hook, std::string_view task, std::string_view whose) {
+  Offer offer =
+      recall::make_offer(hook.workspace, Searcher(hook.workspace, k_page_byte_limit), task, hook.database());
+  offer.reason = fmt::format("for {}, {}", whose, offer.reason);
+  suggest(hook, offer, task, Cause::task);
+}
+
+void recall_for_subagent(HookCall& hook) {
+  constexpr const char* recalled = "recall for the task";
+  if (hook.context.agent.empty() || !hook.is_due(recalled)) return;
+  const std::string task = clients::task_of_subagent(hook.client, hook.event);
+  if (!task.empty() && hook.is_first(recalled)) recall_for_task(hook, task, "the subagent's task");
 }
 
 void add_translated_recall(HookCall& hook) {
@@ -164,12 +185,13 @@ void add_translated_recall(HookCall& hook) {
 
   const Offer offer = translated_offer(hook, Searcher(hook.workspace, k_page_byte_limit), query);
   if (takes_context) {
-    suggest(hook, offer, query);
-  } else if (!offer.passages.empty()) {
+    suggest_for_prompt(hook, offer, query);
+  } else if (offer.passage || !offer.pointers.empty()) {
+    const recall::Passage& best = offer.passage ? *offer.passage : offer.pointers.front();
     add_paragraph(
         hook.reply.notice,
         fmt::format("bellek: {}:{} may bear on your prompt; its translation came too late for the agent.",
-                    offer.passages.front().path, offer.passages.front().line));
+                    best.path, best.line));
   }
 }
 

@@ -138,6 +138,7 @@ void after_tool(HookCall& hook) {
   report_stale_notes(hook, files);
   std::ranges::move(places_of(hook, event.files_read), std::back_inserter(files));
   announce_step(hook);
+  recall_for_subagent(hook);
   suggest_for_files(hook, files);
 }
 

@@ -24,7 +24,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   TreeBuilder(std::string_view text, const rapidjson::MemoryStream& stream, JsonTree& tree)
       : m_text(text), m_stream(&stream), m_tree(&tree), m_position(stream.Tell()) {}
 
-  // NOLINTBEGIN(readability-identifier-naming): RapidJSON chooses these names
+  // NOLINTBEGIN(readability-identifier-naming, *-shadowing-base-method): RapidJSON chooses these names
   bool StartObject() { return open(JsonNode::Kind::object); }
   bool StartArray() { return open(JsonNode::Kind::array); }
   bool EndObject(rapidjson::SizeType /*count*/) { return close(); }
@@ -43,7 +43,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     node.text = m_text.substr(node.value_start, node.end - node.value_start);
     return true;
   }
-  // NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(readability-identifier-naming, *-shadowing-base-method)
 
  private:
   size_t next_token() {

@@ -1,5 +1,7 @@
 #include "workspace/workspace.hpp"
 
+#include <algorithm>
+
 #include "clients/client.hpp"
 #include "git/checkout.hpp"
 #include "store/secrets.hpp"

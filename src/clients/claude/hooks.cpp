@@ -1,5 +1,6 @@
 #include "clients/claude/claude.hpp"
 #include "util/environment.hpp"
+#include "util/text.hpp"
 
 namespace bellek::clients::claude {
 namespace {
@@ -54,6 +55,17 @@ class Hooks final : public ClaudeStyleProtocol {
     if (util::environment(k_session_variable) != event.session) return false;
     const auto attended = util::environment("CLAUDE_CODE_SESSION_ATTENDED");
     return attended ? attended == "0" : util::environment("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli";
+  }
+
+  // No payload has it. It is the first record of the subagent's own transcript, which may not be written yet.
+  std::string task_of_subagent(const Event& event) const override {
+    if (event.transcript.empty() || util::contains(event.agent, "/")) return {};
+    const fs::path file =
+        fs::path(event.transcript).replace_extension() / "subagents" / ("agent-" + event.agent + ".jsonl");
+    const auto mapped = util::MappedFile::open(file);
+    std::string line(mapped ? mapped->bytes().substr(0, mapped->bytes().find('\n')) : "");
+    const auto record = Record::parse(line);
+    return record ? record->root()["message"]["content"].text() : "";
   }
 
   // The editor extensions set CLAUDECODE in the person's own terminals too, beside their port.

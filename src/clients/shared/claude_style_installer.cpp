@@ -11,7 +11,7 @@
 namespace bellek::clients {
 
 // How settings name the binary.
-struct Naming {
+struct Naming {  // NOLINT(misc-use-internal-linkage): it is a member of Run, which has external linkage.
   std::string in_hooks;   // a client's PATH may not be the terminal's, so a path where one is allowed
   std::string in_skills;  // the bare name if that finds it
 };

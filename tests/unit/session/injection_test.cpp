@@ -12,13 +12,9 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-recall::Passage passage(std::uint64_t key, const std::string& text) {
-  recall::Passage made{};
-  made.path = fmt::format(".bellek/wiki/page-{}.md", key);
-  made.line = 1;
-  made.text = text;
-  made.key = key;
-  return made;
+TriggeredNote passage(std::uint64_t key, const std::string& text) {
+  return {
+      fmt::format(".bellek/wiki/page-{}.md", key), 1, Form::part, text, Cause::prompt, "it came first", key};
 }
 
 class Injecting : public testing::Test {
@@ -43,8 +39,9 @@ class Injecting : public testing::Test {
 };
 
 TEST_F(Injecting, GivesEachNoteOnceInAContextAndItsOwnWordsEveryTime) {
-  const Suggestions suggested{
-      .lead = "LEAD", .pages = {{"a.md", "PAGE"}}, .passages = {passage(1, "PASSAGE")}, .closing = "CLOSING"};
+  const Suggestions suggested{.lead = "LEAD",
+                              .notes = {{"a.md", 1, Form::whole, "PAGE"}, passage(1, "PASSAGE")},
+                              .closing = "CLOSING"};
   const std::string first = inject_for("one", suggested, true);
   std::vector<size_t> places;
   for (const char* part : {"LEAD", "Never force-push.", "PAGE", "PASSAGE", "CLOSING"}) {
@@ -58,7 +55,7 @@ TEST_F(Injecting, GivesEachNoteOnceInAContextAndItsOwnWordsEveryTime) {
 
 TEST_F(Injecting, KeepsWhatDoesNotFitForALaterMoment) {
   Suggestions suggested{.lead = std::string(9000, 'x'),
-                        .passages = {passage(1, "SHORT"), passage(2, "LONG" + std::string(900, 'y'))}};
+                        .notes = {passage(1, "SHORT"), passage(2, "LONG" + std::string(900, 'y'))}};
   const std::string crowded = inject_for("one", suggested, true);
   EXPECT_LE(crowded.size(), clients::k_context_limit);
   EXPECT_THAT(crowded,
@@ -70,18 +67,18 @@ TEST_F(Injecting, KeepsWhatDoesNotFitForALaterMoment) {
 }
 
 TEST_F(Injecting, RecordsWhatAPromptGotAndWhy) {
-  const Suggestions suggested{.passages = {passage(1, "PASSAGE")}, .reason = "it came first"};
+  const Suggestions suggested{.notes = {passage(1, "PASSAGE")}, .reason = "it came first"};
   const std::string sent = inject_for("one", suggested);
   inject_for("one", suggested);
-  const auto [injection, latest] = test::must(recall::last_injection(project.workspace()));
-  EXPECT_EQ(injection->text, sent);
-  EXPECT_EQ(injection->reason, "it came first");
+  const auto [injections, latest] = test::must(recall::last_injections(project.workspace(), 1));
+  EXPECT_EQ(injections.at(0).text, sent);
+  EXPECT_EQ(injections.at(0).reason, "it came first");
   EXPECT_EQ(latest->reason, "this context was already shown the matching passages");
 }
 
 TEST_F(Injecting, RepeatsItselfRatherThanStaySilentIfTheStateIsDamaged) {
   const fs::path state = project.workspace().project().state_dir;
-  const Suggestions suggested{.passages = {passage(1, "PASSAGE")}};
+  const Suggestions suggested{.notes = {passage(1, "PASSAGE")}};
   inject_for("one", suggested);
   fs::remove(state / "state.db-wal");
   std::ofstream(state / "state.db") << std::string(8192, '!');
