@@ -43,4 +43,4 @@ def test_a_step_gets_its_note_when_the_plan_reaches_it(shop):
     assert agent.use("Bash", {"command": "bellek plan set"})["context"] == ""
     agent.run("plan", "next")
     assert ANSWER in agent.use("Bash", {"command": "bellek plan next"})["context"]
-    assert "the plan's step" in agent.run("last")
+    assert "the plan's step" in shop.run("last").stdout
