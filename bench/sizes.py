@@ -103,6 +103,11 @@ class Store:
 def jobs(store: Store) -> dict[str, Callable[[], Run]]:
     project, page = store.project, min((store.project.root / ".bellek/wiki").iterdir()).stem
     file = {"file_path": str(project.root / "src/a.c")}
+    long_command = {
+        "tool_name": "Bash",
+        "tool_input": {"command": "go test ./..."},
+        "tool_response": {"stdout": "".join(f"ok  \texample.org/pkg/m{n}\t0.{n}s\n" for n in range(28_000))},
+    }
 
     def command(*args: str) -> Callable[[], Run]:
         return lambda: project.run(*args, check=args[0] not in ("check", "doctor"))  # 1 is a finding there
@@ -133,6 +138,7 @@ def jobs(store: Store) -> dict[str, Callable[[], Run]]:
         "hook: prompt": store.prompt,
         "hook: session start": hook("SessionStart", source="startup"),
         "hook: after a read": hook("PostToolUse", tool_name="Read", tool_input=file),
+        "hook: after a command that printed 1 MB": hook("PostToolUse", **long_command),
         "hook: before an edit": hook("PreToolUse", tool_name="Edit", tool_input=file),
         "hook: stop": hook("Stop", last_assistant_message="Done."),
         "retrieve": lambda: project.run("retrieve", "--query", next(store.questions)),

@@ -144,7 +144,8 @@ std::vector<Delivery> deliveries_of(const HookCall& hook, const Injection& injec
   };
   for (const auto& [cause, bytes] : sent.said) add(cause, bytes);
   add(Cause::rule, injection.rule_text.text.size(),
-      sent.reason ? "the prompt cites or matches a rule" : "a rule applies to the file or the step");
+      sent.reason ? "the prompt cites or matches a rule"
+                  : "a rule applies to the file, the command or the task");
   for (const TriggeredNote& note : sent.notes) add(note.cause, note.text.size(), note.reason);
   add(Cause::hint, sent.closing.size());
   // The frames and the gaps count with the last part.

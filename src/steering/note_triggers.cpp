@@ -31,7 +31,8 @@ bool reads_like_error(std::string_view text) {
   static const util::Pattern error(
       R"((?im)\w\.\w+:\d+:\d+: |\b(?:\w*(?:error|exception)|fatal|panic|fail(?:ed|ure)?|cannot|can't|could not)"
       R"(|unable to|unknown|unrecognized|invalid|denied|refused|forbidden|not found|no such|not allowed|timed out)"
-      R"(|hata\w*|bulunamad\S+)\b)");
+      R"(|hata\w*|bulunamad\S+)\b)",
+      util::Pattern::Engine::native);
   return error.find(text).has_value();
 }
 

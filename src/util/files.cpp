@@ -17,6 +17,8 @@
 namespace bellek::util {
 namespace {
 
+constexpr size_t k_pipe_bytes = 65536;
+
 tl::unexpected<Error> too_large(const fs::path& name, size_t limit) {
   return fail(Fault::invalid, "{} is larger than the limit of {} KB", name.string(), limit / 1024);
 }
@@ -24,7 +26,12 @@ tl::unexpected<Error> too_large(const fs::path& name, size_t limit) {
 Result<std::string> read_expecting(int descriptor, const fs::path& name, size_t expected, size_t limit) {
   std::string bytes(expected + 1, '\0');
   for (size_t used = 0;;) {
-    if (used == bytes.size()) bytes.resize(std::min(used * 4, limit + 1));
+    // Memory costs nothing until it is written, so much is reserved, and it is filled a little at a time.
+    if (used == bytes.size()) {
+      const size_t size = std::min(used + k_pipe_bytes, limit + 1);
+      if (size > bytes.capacity()) bytes.reserve(std::min(size * 32, limit + 1));
+      bytes.resize(size);
+    }
     const ssize_t count = read(descriptor, bytes.data() + used, bytes.size() - used);
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) return fail_with_errno("read", name);
