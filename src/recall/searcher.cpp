@@ -1,6 +1,7 @@
 #include "recall/searcher.hpp"
 
 #include "recall/indexer.hpp"
+#include "search/capitals.hpp"
 #include "util/parallel.hpp"
 
 namespace bellek::recall {
@@ -36,7 +37,8 @@ std::optional<Error> Searcher::model_fault() const {
 std::optional<Meaning> Searcher::meaning_of(std::string_view text, size_t tokens) const {
   if (tokens == 0 || health().chunks_without_vectors == health().chunks || encoder() == nullptr)
     return std::nullopt;
-  return Meaning{encoder()->embed_query(text, tokens, std::min(util::core_count(), k_query_threads)),
+  return Meaning{encoder()->embed_query(search::without_shouting(text), tokens,
+                                        std::min(util::core_count(), k_query_threads)),
                  encoder()->family()};
 }
 

@@ -162,6 +162,17 @@ void add_known(const Collection& collection, std::vector<Neighbour> neighbours, 
   }
 }
 
+// A pair of ideograms that no document holds may be a word of one character and its neighbour. That is only
+// a guess, so it helps to rank and is not topical.
+void add_characters(const Collection& collection, const QueryWord& word, std::vector<StandIn>& stand_ins) {
+  constexpr float weight = 0.3F;
+  for (const auto character : one_character_words(word.text, word.shape)) {
+    auto scores = collection.score(std::vector{std::string(character)});
+    if (!scores.documents.empty())
+      stand_ins.push_back({std::string(character), weight, 0, std::move(scores)});
+  }
+}
+
 // Those of an English word's Turkish translations that the collection has.
 std::vector<std::string> turkish_terms_for(const Collection& collection, const QueryWord& word) {
   std::vector<std::string> terms;
@@ -209,6 +220,7 @@ std::vector<StandIn> find_stand_ins(const Collection& collection, const QueryWor
   add_known(collection, english_neighbours(word.text), k_lexicon, trust, stand_ins);
   if (may_be_foreign)
     add_known(collection, collection.cognates(word.text, k_cognates.none), k_cognates, trust, stand_ins);
+  add_characters(collection, word, stand_ins);
   std::ranges::stable_sort(stand_ins, std::greater(), &StandIn::weight);
   return stand_ins;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "search/capitals.hpp"
 #include "search/terms.hpp"
 #include "search/word_lists.hpp"
 #include "util/sections.hpp"
@@ -39,7 +40,7 @@ float topicality_of(const QueryWord& word) {
 class QueryReader {
  public:
   void read(std::string_view text) {
-    for_each_word(text, [this](const Word& word) { add(word); });
+    for_each_search_word(text, [this](const Word& word) { add(word); });
   }
 
   // Pasted logs repeat themselves but for their times and ids, so each run between spaces is read
@@ -89,7 +90,7 @@ class QueryReader {
 std::vector<QueryWord> parse_query(std::string_view text) {
   QueryReader reader;
   if (text.size() <= 2 * k_end_bytes) {
-    reader.read(text);
+    reader.read(without_shouting(text));
   } else {
     reader.read(util::head(text, k_end_bytes));
     reader.read(util::tail(text, k_end_bytes));

@@ -46,7 +46,13 @@ void TextIndexBuilder::add_chunk(std::uint32_t document, std::string_view text, 
   std::uint32_t length = 0;
   Details& details = m_details.emplace_back();
   std::uint32_t previous = k_unknown;
-  for_each_word(text, [&](const Word& word) {
+  const auto count = [&](std::uint32_t id) {
+    auto& entries = m_postings.list(id);
+    if (entries.empty() || entries.back() >> TextIndex::k_count_bits != chunk)
+      entries.push_back(chunk << TextIndex::k_count_bits);
+    if ((entries.back() & TextIndex::k_count_limit) < TextIndex::k_count_limit) ++entries.back();
+  };
+  for_each_search_word(text, [&](const Word& word) {
     const std::uint32_t id = term_id(word, language);
     if (id == k_stop_word) return;
     ++length;
@@ -54,10 +60,10 @@ void TextIndexBuilder::add_chunk(std::uint32_t document, std::string_view text, 
       details.add(pair_detail(m_postings.key(std::exchange(previous, id)), m_postings.key(id)));
       if (language == Language::other) details.add(form_detail(word.text));
     }
-    auto& entries = m_postings.list(id);
-    if (entries.empty() || entries.back() >> TextIndex::k_count_bits != chunk)
-      entries.push_back(chunk << TextIndex::k_count_bits);
-    if ((entries.back() & TextIndex::k_count_limit) < TextIndex::k_count_limit) ++entries.back();
+    count(id);
+    // These add nothing to the chunk's length, since the pairs already cover them.
+    for (const auto character : one_character_words(word.text, word.shape))
+      count(m_postings.key_id(character));
   });
   m_chunks.push_back({document, length, static_cast<std::uint32_t>(language)});
 }

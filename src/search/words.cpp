@@ -14,6 +14,9 @@ namespace {
 // Longer than any word or identifier that someone would type; past it lie hashes and encoded data.
 constexpr size_t k_longest_word = 96;
 
+// Thai, Lao and kana lie below this; Han characters and Hangul syllables lie above.
+constexpr char32_t k_first_han = 0x3400;
+
 enum class Class : std::uint8_t { lower, upper, digit, mark, ideogram, joiner, dot, apostrophe, other };
 
 // Small enough for a register.
@@ -83,8 +86,8 @@ void append_folded(std::string& word, const Character& c) {
 
 class Scanner {
  public:
-  Scanner(std::string_view text, const std::function<void(const Word&)>& visit)
-      : m_rest(text), m_visit(visit) {
+  Scanner(std::string_view text, const std::function<void(const Word&)>& visit, bool reads_languages)
+      : m_rest(text), m_visit(visit), m_reads_languages(reads_languages) {
     m_next = take();
     advance();
   }
@@ -92,6 +95,7 @@ class Scanner {
   void run() {
     while (m_current.size > 0) {
       if (is_alphanumeric(m_current.type)) {
+        if (m_reads_languages) emit_language();
         read_dotted_name();
         skip_suffix();
         m_in_sentence = true;
@@ -119,6 +123,7 @@ class Scanner {
   }
 
   void advance() {
+    m_previous = m_current.value;
     m_current = m_next;
     for (m_next = take(); m_next.type == Class::mark;) m_next = take();
   }
@@ -132,6 +137,35 @@ class Scanner {
   void emit(size_t start, Word::Shape shape, bool beyond_ascii = false, bool is_name = false) {
     const auto text = std::string_view(m_word).substr(start);
     if (text.size() > 1 && text.size() <= k_longest_word) m_visit({text, shape, beyond_ascii, is_name});
+  }
+
+  // Whether the current letter is a word, and not an option (`-R`), a drive (`C:`), a key (`Ctrl+C`), a
+  // variable (`r=1`) or a part of something longer (`R&D`). In lower case it also needs a space before it.
+  bool letter_stands_alone() const {
+    const auto is_among = [](char32_t c, std::u32string_view marks) {
+      return marks.find(c) != std::u32string_view::npos;
+    };
+    const bool is_capital = m_current.type == Class::upper;
+    const bool opens = m_previous <= ' ' || (is_capital && is_among(m_previous, U"(*`[\"/,"));
+    const bool ends_sentence = m_next.value == '.' && (m_rest.empty() || m_rest.front() <= ' ');
+    const bool closes = m_next.value <= ' ' || ends_sentence || is_among(m_next.value, U",;?!") ||
+                        (is_capital && is_among(m_next.value, U")*`]\"/'’"));
+    return opens && closes;
+  }
+
+  // Visits the language whose name starts at the current letter, if there is one. It takes no character.
+  void emit_language() {
+    if (m_current.size != 1 || !is_letter(m_current.type) || is_alphanumeric(m_next.type)) return;
+    const std::string letter(1, static_cast<char>(m_current.value | 0x20U));
+    std::string name;
+    if (m_next.value == '+' && m_rest.starts_with('+') && util::is_listed(letter, "c g")) {
+      name = letter + "++";
+    } else if (m_next.value == '#' && util::is_listed(letter, "c f j q")) {
+      name = letter + '#';
+    } else if (util::is_listed(letter, "c r") && letter_stands_alone()) {
+      name = letter;
+    }
+    if (!name.empty()) m_visit({name, Word::Shape::literal});
   }
 
   void read_dotted_name() {
@@ -210,6 +244,8 @@ class Scanner {
 
   std::string_view m_rest;
   const std::function<void(const Word&)>& m_visit;
+  bool m_reads_languages;
+  char32_t m_previous = 0;
   Character m_current;
   Character m_next;
   std::string m_word;
@@ -219,7 +255,22 @@ class Scanner {
 }  // namespace
 
 void for_each_word(std::string_view text, const std::function<void(const Word&)>& visit) {
-  Scanner(text, visit).run();
+  Scanner(text, visit, false).run();
+}
+
+void for_each_search_word(std::string_view text, const std::function<void(const Word&)>& visit) {
+  Scanner(text, visit, true).run();
+}
+
+std::vector<std::string_view> one_character_words(std::string_view word, Word::Shape shape) {
+  std::vector<std::string_view> characters;
+  if (shape != Word::Shape::ideograms) return characters;
+  const size_t first_size = util::decode(word).size;
+  if (first_size == word.size()) return characters;
+  for (const auto character : {word.substr(0, first_size), word.substr(first_size)}) {
+    if (util::decode(character).value >= k_first_han) characters.push_back(character);
+  }
+  return characters;
 }
 
 }  // namespace bellek::search

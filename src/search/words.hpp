@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bellek::search {
 
@@ -26,5 +27,13 @@ struct Word {
 // Visits the words of `text`, which may be any bytes. Suffixes after an apostrophe (`deploy'u`) are
 // dropped. `authClient.max_age` gives auth, client, authclient, max, age, maxage, authclientmaxage.
 void for_each_word(std::string_view text, const std::function<void(const Word&)>& visit);
+
+// As for_each_word, but also visits the languages that one letter names, such as `C++`, `C#` and `R`. They
+// are literal. Indexes and queries are read in this way.
+void for_each_search_word(std::string_view text, const std::function<void(const Word&)>& visit);
+
+// The characters of a pair of ideograms that can be words by themselves, which kana and Thai letters cannot.
+// Any other word has none.
+std::vector<std::string_view> one_character_words(std::string_view word, Word::Shape shape);
 
 }  // namespace bellek::search
