@@ -67,6 +67,7 @@ Operations all_operations(const FrontEnds& front_ends) {
   };
   add("Set-up", setup_operations(front_ends));
   add("Recall", recall_operations());
+  add("Recall", asks_operations());
   add("Learning", queue_operations());
   add("Learning", proposal_operations());
   add("Learning", inspection_operations(front_ends));

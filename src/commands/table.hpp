@@ -34,6 +34,7 @@ std::optional<session::TypedCommand> run_typed(const Workspace& workspace, std::
 // The parts of the table.
 Operations setup_operations(const FrontEnds& front_ends);
 Operations recall_operations();
+Operations asks_operations();
 Operations queue_operations();
 Operations proposal_operations();
 Operations inspection_operations(const FrontEnds& front_ends);

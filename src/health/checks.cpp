@@ -8,6 +8,7 @@
 #include "learning/generated_blocks.hpp"
 #include "learning/queue.hpp"
 #include "learning/store_writer.hpp"
+#include "recall/asks.hpp"
 #include "recall/indexer.hpp"
 #include "recall/searcher.hpp"
 #include "recall/staleness.hpp"
@@ -63,6 +64,7 @@ class Checker {
     check_store(searcher.health());
     const bool has_model = check_model(searcher);
     check_index(searcher.health(), has_model);
+    check_asks(searcher.index());
     check_state();
     check_learning(searcher.index());
     check_clients();
@@ -154,6 +156,13 @@ class Checker {
       add("index", note, fmt::format("indexing now: {}", fmt::join(lags, "; ")));
     } else {
       add("index", note, fmt::format("behind: {}", fmt::join(lags, "; ")), "bellek retrieve index");
+    }
+  }
+
+  void check_asks(const recall::Index& index) {
+    if (const size_t pages = recall::pages_worth_asks(index); pages > 0) {
+      add("asks", note, fmt::format("{} pages have no asks, which help to find a page by other words", pages),
+          "ask your agent to use the asks skill");
     }
   }
 

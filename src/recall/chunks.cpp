@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <span>
 
+#include "recall/figures.hpp"
 #include "store/entries.hpp"
 #include "store/page.hpp"
 #include "store/provenance.hpp"
 #include "store/secrets.hpp"
 #include "store/status.hpp"
+#include "util/environment.hpp"
 #include "util/hash.hpp"
+#include "util/paths.hpp"
 #include "util/text.hpp"
 
 namespace bellek::recall {
@@ -20,13 +23,35 @@ constexpr size_t k_block_bytes = 1100;
 // The most that is packed in one go, so that an edit moves the ends of only a few chunks.
 constexpr size_t k_run_bytes = 6 * k_chunk_bytes;
 constexpr size_t k_opening_bytes = 24;
-constexpr size_t k_asks_limit = 16;
+// A diagram or a table stays whole up to the size of a passage.
+constexpr size_t k_figure_bytes = 1300;
 
 struct Range {
   std::uint32_t begin;
   std::uint32_t end;
   std::uint32_t line;
+  // If the range starts inside a diagram or a table that is too long to stay whole, this is that figure.
+  std::optional<Figure> figure;
 };
+
+std::string_view text_in(std::string_view page, const Range& range) {
+  return page.substr(range.begin, range.end - range.begin);
+}
+
+// Takes what lies before the offset `end` off the front of `rest`.
+Range take_until(std::string_view page, Range& rest, size_t end) {
+  const Range taken{rest.begin, static_cast<std::uint32_t>(end), rest.line};
+  rest.begin = taken.end;
+  rest.line += static_cast<std::uint32_t>(std::ranges::count(text_in(page, taken), '\n'));
+  return taken;
+}
+
+// Drops the line ends at the front of a range, and returns whether any text is left.
+bool skip_line_ends(std::string_view page, Range& range) {
+  const size_t skipped = text_in(page, range).find_first_not_of('\n');
+  if (skipped != std::string_view::npos) take_until(page, range, range.begin + skipped);
+  return !util::trim(text_in(page, range)).empty();
+}
 
 // The length of a first piece of about `target` bytes that ends a line, a sentence or a word.
 size_t piece_length(std::string_view text, size_t target) {
@@ -38,23 +63,44 @@ size_t piece_length(std::string_view text, size_t target) {
   return window.size();
 }
 
-// A long block is cut into pieces of even size.
-void split_block(std::string_view page, Range rest, std::vector<Range>& pieces) {
+void split_evenly(std::string_view page, Range rest, std::vector<Range>& pieces) {
+  if (!skip_line_ends(page, rest)) return;
   while (rest.end - rest.begin > k_block_bytes) {
-    const auto text = page.substr(rest.begin, rest.end - rest.begin);
+    const auto text = text_in(page, rest);
     const size_t count = (text.size() + k_chunk_bytes - 1) / k_chunk_bytes;
-    const auto piece = text.substr(0, piece_length(text, text.size() / count));
-    pieces.push_back({rest.begin, rest.begin + static_cast<std::uint32_t>(piece.size()), rest.line});
-    rest.begin = pieces.back().end;
-    rest.line += static_cast<std::uint32_t>(std::ranges::count(piece, '\n'));
+    pieces.push_back(take_until(page, rest, rest.begin + piece_length(text, text.size() / count)));
   }
   pieces.push_back(rest);
+}
+
+void split_figure(std::string_view page, const Range& range, Figure::Type type, std::vector<Range>& pieces) {
+  if (range.end - range.begin <= k_figure_bytes) {
+    pieces.push_back(range);
+    return;
+  }
+  const size_t first = pieces.size();
+  split_evenly(page, range, pieces);
+  for (size_t at = first + 1; at < pieces.size(); ++at)
+    pieces[at].figure = Figure{type, range.begin, range.end};
+}
+
+// A long block is cut at the edges of its diagrams and tables, and then into pieces of even size.
+void split_block(std::string_view page, Range rest, std::vector<Range>& pieces) {
+  const size_t start = rest.begin;
+  if (rest.end - rest.begin > k_block_bytes) {
+    for (const auto& [type, begin, end] : find_figures(text_in(page, rest))) {
+      split_evenly(page, take_until(page, rest, start + begin), pieces);
+      split_figure(page, take_until(page, rest, start + end), type, pieces);
+    }
+  }
+  split_evenly(page, rest, pieces);
 }
 
 std::vector<Range> pack_run(std::span<const Range> pieces) {
   std::vector<Range> packed;
   for (const Range& piece : pieces) {
-    if (packed.empty()) {
+    // What follows a long figure starts afresh.
+    if (packed.empty() || (packed.back().figure && !piece.figure)) {
       packed.push_back(piece);
       continue;
     }
@@ -86,12 +132,45 @@ void pack_in_runs(std::string_view page, std::span<const Range> pieces, std::vec
   pack_in_runs(page, pieces.subspan(before), packed);
 }
 
-std::vector<Range> pack(std::string_view page, const store::Section& section) {
+struct PackedSection {
+  std::vector<Range> ranges;
+  std::string picture_descriptions;
+};
+
+// The text between two inline pictures is packed by itself, so that no range holds one.
+PackedSection pack(std::string_view page, const store::Section& section) {
+  PackedSection packed;
   std::vector<Range> pieces;
-  for (const auto& block : section.blocks) split_block(page, {block.begin, block.end, block.line}, pieces);
-  std::vector<Range> packed;
-  pack_in_runs(page, pieces, packed);
+  for (const auto& block : section.blocks) {
+    Range rest{block.begin, block.end, block.line};
+    for (const auto& [begin, end, description] : find_inline_pictures(block.in(page))) {
+      split_block(page, take_until(page, rest, block.begin + begin), pieces);
+      pack_in_runs(page, std::exchange(pieces, {}), packed.ranges);
+      take_until(page, rest, block.begin + end);
+      packed.picture_descriptions.append(description) += '\n';
+    }
+    split_block(page, rest, pieces);
+  }
+  pack_in_runs(page, pieces, packed.ranges);
+  // Under a heading with nothing but pictures, the heading is the text.
+  if (Range heading{section.begin, section.blocks.front().begin, section.line};
+      packed.ranges.empty() && heading.begin < heading.end)
+    split_evenly(page, heading, packed.ranges);
   return packed;
+}
+
+// The names of a page's folders, less those that say only that it is a page.
+std::string folder_words(std::string_view path) {
+  for (const fs::path& base : {store::user_store(), util::home_directory()}) {
+    if (path.starts_with('/') && util::is_within(path, base)) path.remove_prefix(base.native().size());
+  }
+  std::string words;
+  for (const auto name : util::split(util::folder_of(path), '/')) {
+    const bool is_plain = util::is_listed(util::ascii_lower(name),
+                                          "wiki doc docs rules expired agents children knowledge shared");
+    if (!is_plain && !name.starts_with('.')) words.append(name) += '\n';
+  }
+  return words;
 }
 
 class Chunker {
@@ -101,13 +180,13 @@ class Chunker {
 
   const store::Page& page() const { return m_page; }
 
-  std::vector<Chunk> run() {
-    add_labels();
+  std::vector<Chunk> run(const PageAsks& stored) {
+    add_labels(m_page.notes.empty() ? PageAsks() : stored);
     for (std::uint32_t note = 0; note < m_page.notes.size(); ++note) {
       for (const auto& section : m_page.notes[note].sections) add_section(note, section);
     }
     if (!m_chunks.empty() && !store::has_entries(m_file.kind))
-      m_chunks.front().keywords = store::topic_of(m_file.path);
+      m_chunks.front().keywords += folder_words(m_file.path) + store::topic_of(m_file.path);
     return std::move(m_chunks);
   }
 
@@ -130,31 +209,53 @@ class Chunker {
     // Without a title, the file's name says what the page is about.
     const bool needs_topic = m_page.title.empty() && !store::has_entries(m_file.kind);
     const std::string lead = needs_topic ? topic() + " " + heading : heading;
-    auto ranges = pack(m_text, section);
+    auto [ranges, picture_descriptions] = pack(m_text, section);
+    if (ranges.empty()) return;
     if (store::has_entries(m_file.kind)) ranges.front().line = section.line;  // an entry begins at its date
-    for (const auto& [begin, end, line] : ranges) {
-      add({note, begin, end, line, heading}, lead,
-          util::without_link_targets(words_in(m_text.substr(begin, end - begin))));
+    for (const Range& range : ranges) {
+      Chunk chunk{note, range.begin, range.end, range.line, heading};
+      chunk.keywords = std::exchange(picture_descriptions, {});
+      if (range.figure) show_with_start(*range.figure, chunk);
+      add(std::move(chunk), lead, util::without_link_targets(words_in(text_in(m_text, range))));
     }
   }
 
-  void add_labels() {
+  // A later part of a diagram is matched by its own words, but shown from the diagram's top. That would hide
+  // the matching rows of a long table, so those are shown under the names of the columns.
+  void show_with_start(const Figure& figure, Chunk& chunk) const {
+    const auto before = m_text.substr(figure.begin, chunk.begin - figure.begin);
+    if (figure.type == Figure::Type::diagram) {
+      chunk.begin = static_cast<std::uint32_t>(figure.begin);
+      chunk.line -= static_cast<std::uint32_t>(std::ranges::count(before, '\n'));
+    } else if (const std::string names = column_names(before); !names.empty()) {
+      chunk.heading += fmt::format("{}table of {}", chunk.heading.empty() ? "" : k_heading_separator, names);
+    }
+  }
+
+  void add_label(ChunkRole role, std::string_view text) {
+    if (util::trim(text).empty()) return;
     const auto& matter = m_page.front_matter;
     const std::string title = m_page.title.empty() ? topic() : m_page.title;
-    const Chunk label{0,
-                      static_cast<std::uint32_t>(matter.begin),
-                      static_cast<std::uint32_t>(matter.end),
-                      1,
-                      title,
-                      "",
-                      {},
-                      true};
-    const std::string about =
-        fmt::format("{} {} {}", m_page.summary, matter.text("tags"), matter.text("domain"));
-    if (!util::trim(about).empty()) add(label, title, util::head(about, k_block_bytes));
-    const auto asks = matter.list("asks");
+    add({.note = 0,
+         .begin = static_cast<std::uint32_t>(matter.begin),
+         .end = static_cast<std::uint32_t>(matter.end),
+         .line = 1,
+         .heading = title,
+         .role = role},
+        role == ChunkRole::ask ? "" : title, util::head(text, k_block_bytes));
+  }
+
+  void add_labels(const PageAsks& stored) {
+    const auto& matter = m_page.front_matter;
+    add_label(ChunkRole::label,
+              fmt::format("{} {} {}", m_page.summary.empty() ? stored.summary : m_page.summary,
+                          matter.text("tags"), matter.text("domain")));
+    add_label(ChunkRole::label,
+              fmt::format("{} {} {}", matter.text("aliases"), matter.text("alias"), matter.text("keywords")));
+    auto asks = matter.list("asks");
+    asks.insert(asks.end(), stored.asks.begin(), stored.asks.end());
     for (const auto& ask : std::span(asks).first(std::min(asks.size(), k_asks_limit)))
-      add(label, "", util::head(ask, k_block_bytes));
+      add_label(ChunkRole::ask, ask);
   }
 
   const store::PageFile& m_file;
@@ -195,7 +296,7 @@ PageText load_page(const store::Project& project, std::string_view path, store::
   return {std::move(text), hash};
 }
 
-ChunkedPage chunk_page(const store::PageFile& file, const PageText& loaded) {
+ChunkedPage chunk_page(const store::PageFile& file, const PageText& loaded, const PageAsks& stored) {
   ChunkedPage page{.file = file, .hash = loaded.hash};
   if (!loaded.text) {
     page.problem = loaded.text.error().message;
@@ -206,7 +307,7 @@ ChunkedPage chunk_page(const store::PageFile& file, const PageText& loaded) {
   const std::string text = store::redact(*loaded.text);
   page.has_secrets = text != *loaded.text;
   Chunker chunker(file, text);
-  page.chunks = chunker.run();
+  page.chunks = chunker.run(stored);
   const auto& fields = chunker.page().front_matter.fields;
   if (fields.contains("expires_when") || fields.contains("superseded_by") ||
       util::contains(text, store::k_provenance_start))

@@ -4,12 +4,21 @@
 #include <string>
 #include <vector>
 
+#include "recall/stored_asks.hpp"
 #include "search/terms.hpp"
 #include "store/sources.hpp"
 
 namespace bellek::recall {
 
 constexpr std::string_view k_heading_separator = " › ";
+
+// Labels and asks help to find a page, and are shown only if the page has nothing else. They come first in
+// it.
+enum class ChunkRole : std::uint32_t {  // NOLINT(performance-enum-size): it fills a field of ChunkRecord
+  body,
+  label,  // the summary and tags, or the page's other names
+  ask,    // a question that the page answers
+};
 
 // The piece of a note that is embedded, matched and shown.
 struct Chunk {
@@ -20,9 +29,7 @@ struct Chunk {
   std::string heading;  // the path to it, joined by k_heading_separator
   std::string text;     // what is indexed: the heading path, then the words without markup that hides
   search::Language language;
-  // Made from the front matter (summary, tags, a question that the page answers). It helps to find
-  // the page, and is shown only if the page has nothing else.
-  bool is_label = false;
+  ChunkRole role = ChunkRole::body;
   std::string keywords;  // matched by BM25, but not embedded
 };
 
@@ -44,9 +51,11 @@ struct ChunkedPage {
   std::string expiries;                 // serialised
   std::vector<std::string> note_marks;  // each note's store::EntryMarks, serialised, if it has any
   std::vector<Chunk> chunks;
+  std::uint32_t asks_digest = 0;  // see StoredAsks::digest
 };
 
-// Cuts at headings, then between blocks, into chunks of about 800 bytes.
-ChunkedPage chunk_page(const store::PageFile& file, const PageText& loaded);
+// Cuts at headings, then between blocks, into chunks of about 800 bytes. No chunk holds an inline picture.
+// `stored` joins the summary and the asks of the page's front matter.
+ChunkedPage chunk_page(const store::PageFile& file, const PageText& loaded, const PageAsks& stored = {});
 
 }  // namespace bellek::recall

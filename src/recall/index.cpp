@@ -12,8 +12,10 @@ namespace {
 constexpr size_t k_large_chunks = 1000;
 constexpr size_t k_outdated_share = 20;
 
-bool is_same_place(const PageRecord& record, const store::PageFile& file) {
-  return record.kind == file.kind && record.expired == file.expired;
+// Whether all that goes into a page's chunks, apart from its text, is as it was.
+bool has_same_setting(const PageRecord& record, const store::PageFile& file, const StoredAsks& asks) {
+  return record.kind == file.kind && record.expired == file.expired &&
+         record.asks_digest == asks.digest(file.path);
 }
 
 // Keeps the newest files until they reach the limit.
@@ -53,10 +55,13 @@ fs::path Corpus::snapshot_path() const {
 }
 
 std::vector<ChunkedPage> chunk_pages(const store::Project& project, std::span<const store::PageFile> files,
-                                     unsigned threads) {
+                                     const StoredAsks& asks, unsigned threads) {
   std::vector<ChunkedPage> pages(files.size());
   util::parallel_for(files.size(), threads, [&](size_t at) {
-    pages[at] = chunk_page(files[at], load_page(project, files[at].path, files[at].kind));
+    const store::PageFile& file = files[at];
+    pages[at] =
+        chunk_page(file, load_page(project, file.path, file.kind), asks.find(file.path).value_or(PageAsks()));
+    pages[at].asks_digest = asks.digest(file.path);
   });
   return pages;
 }
@@ -74,9 +79,9 @@ bool is_worth_keeping(const Snapshot& snapshot, size_t outdated_pages) {
          outdated_pages <= snapshot.pages.size() / k_outdated_share;
 }
 
-bool vouches_for(const Snapshot& snapshot, const store::PageFile& file) {
+bool vouches_for(const Snapshot& snapshot, const store::PageFile& file, const StoredAsks& asks) {
   const auto id = snapshot.paths.find(file.path);
-  return id && is_same_place(snapshot.pages[*id], file) && file.stamp != 0 &&
+  return id && has_same_setting(snapshot.pages[*id], file, asks) && file.stamp != 0 &&
          snapshot.pages[*id].stamp == file.stamp;
 }
 
@@ -85,18 +90,19 @@ Index Index::open(const Corpus& corpus, size_t byte_limit) {
   auto [files, skipped] = store::list_pages(corpus.project, corpus.config);
   index.m_health.skipped = std::move(skipped);
   const std::vector<std::string> withheld = withheld_paths(corpus, files);
+  const StoredAsks asks(corpus.project);
   size_t gone = 0;
   if (auto saved = Snapshot::open(corpus.snapshot_path())) {
     auto recent = Snapshot::open(corpus.recent_path());
-    if (recent) gone = index.add_saved(corpus, std::move(*recent), files);
-    const size_t outdated = index.add_saved(corpus, *saved, files);
+    if (recent) gone = index.add_saved(corpus, asks, std::move(*recent), files);
+    const size_t outdated = index.add_saved(corpus, asks, *saved, files);
     if (!is_worth_keeping(*saved, outdated)) gone += outdated;
   } else if (saved.error().fault != Fault::missing) {
     index.m_health.damage = saved.error();
   }
   // An edited page is both new and gone.
   index.m_health.changed_pages = std::max(files.size(), gone);
-  if (!files.empty()) index.add_changed(corpus, std::move(files), byte_limit);
+  if (!files.empty()) index.add_changed(corpus, asks, std::move(files), byte_limit);
   for (Part& part : index.m_parts) {
     for (const std::string& path : withheld) {
       if (const auto id = part.snapshot.paths.find(path)) part.is_current[*id] = false;
@@ -106,7 +112,8 @@ Index Index::open(const Corpus& corpus, size_t byte_limit) {
   return index;
 }
 
-size_t Index::add_saved(const Corpus& corpus, Snapshot saved, std::vector<store::PageFile>& files) {
+size_t Index::add_saved(const Corpus& corpus, const StoredAsks& asks, Snapshot saved,
+                        std::vector<store::PageFile>& files) {
   std::vector<bool> is_current(saved.pages.size());
   size_t outdated = saved.pages.size();
   std::uint32_t next = 0;
@@ -117,7 +124,7 @@ size_t Index::add_saved(const Corpus& corpus, Snapshot saved, std::vector<store:
     if (!id) return false;
     next = *id + 1;
     const PageRecord& record = saved.pages[*id];
-    if (!is_same_place(record, file)) return false;
+    if (!has_same_setting(record, file, asks)) return false;
     if (record.stamp != file.stamp || file.stamp == 0) {
       if (record.hash != load_page(corpus.project, file.path, file.kind).hash) return false;
       m_health.touched_pages += record.skipped ? 0 : 1;
@@ -133,9 +140,10 @@ size_t Index::add_saved(const Corpus& corpus, Snapshot saved, std::vector<store:
   return outdated;
 }
 
-void Index::add_changed(const Corpus& corpus, std::vector<store::PageFile> files, size_t byte_limit) {
+void Index::add_changed(const Corpus& corpus, const StoredAsks& asks, std::vector<store::PageFile> files,
+                        size_t byte_limit) {
   const bool is_complete = keep_newest(files, byte_limit) && m_parts.empty();
-  const auto pages = chunk_pages(corpus.project, files, util::core_count());
+  const auto pages = chunk_pages(corpus.project, files, asks, util::core_count());
   std::optional<VectorStore> vectors;
   if (auto opened = VectorStore::open_to_read(corpus.vectors_path())) vectors = std::move(*opened);
   Snapshot snapshot = Snapshot::build(pages, corpus.model_id(), vectors ? &*vectors : nullptr);

@@ -78,8 +78,10 @@ class Index {
  private:
   // Takes the files that the snapshot covers out of `files`, and returns how many of its pages are gone or
   // changed.
-  size_t add_saved(const Corpus& corpus, Snapshot saved, std::vector<store::PageFile>& files);
-  void add_changed(const Corpus& corpus, std::vector<store::PageFile> files, size_t byte_limit);
+  size_t add_saved(const Corpus& corpus, const StoredAsks& asks, Snapshot saved,
+                   std::vector<store::PageFile>& files);
+  void add_changed(const Corpus& corpus, const StoredAsks& asks, std::vector<store::PageFile> files,
+                   size_t byte_limit);
   void count(const Part& part);
 
   std::vector<Part> m_parts;
@@ -88,10 +90,10 @@ class Index {
 
 // Whether a store is so large, and so little of its snapshot is out of date, that it keeps the snapshot.
 bool is_worth_keeping(const Snapshot& snapshot, size_t outdated_pages);
-// Whether the snapshot has the file as it is, by its stamp alone.
-bool vouches_for(const Snapshot& snapshot, const store::PageFile& file);
+// Whether the snapshot has the file as it is, by its stamp and its stored asks alone.
+bool vouches_for(const Snapshot& snapshot, const store::PageFile& file, const StoredAsks& asks);
 
 std::vector<ChunkedPage> chunk_pages(const store::Project& project, std::span<const store::PageFile> files,
-                                     unsigned threads);
+                                     const StoredAsks& asks, unsigned threads);
 
 }  // namespace bellek::recall

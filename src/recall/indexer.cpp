@@ -55,8 +55,9 @@ class Indexer {
       std::this_thread::sleep_for(25ms);  // until the newest files' times can be trusted
       files = store::list_pages(m_corpus.project, m_corpus.config).pages;
     }
-    m_keeps_snapshot = narrow_to_recent(files);
-    const auto pages = chunk_pages(m_corpus.project, files, m_threads);
+    const StoredAsks asks(m_corpus.project);
+    m_keeps_snapshot = narrow_to_recent(files, asks);
+    const auto pages = chunk_pages(m_corpus.project, files, asks, m_threads);
     TRY(open_vectors());
     if (m_options.encoder != nullptr) {
       const auto texts = without_vectors(pages);
@@ -68,14 +69,14 @@ class Indexer {
   }
 
   // Leaves only the files that the saved snapshot lacks, if that is worth keeping.
-  bool narrow_to_recent(std::vector<store::PageFile>& files) const {
+  bool narrow_to_recent(std::vector<store::PageFile>& files, const StoredAsks& asks) const {
     const auto saved = Snapshot::open(m_corpus.snapshot_path());
     if (!saved || saved->model_id != m_corpus.model_id()) return false;
     if (m_options.encoder != nullptr && std::ranges::count(saved->chunks, 0.0F, &ChunkRecord::scale) > 0)
       return false;
     std::vector<store::PageFile> recent;
     std::ranges::copy_if(files, std::back_inserter(recent),
-                         [&](const auto& file) { return !vouches_for(*saved, file); });
+                         [&](const auto& file) { return !vouches_for(*saved, file, asks); });
     const size_t outdated = saved->pages.size() - (files.size() - recent.size());
     if (!is_worth_keeping(*saved, std::max(outdated, recent.size()))) return false;
     files = std::move(recent);

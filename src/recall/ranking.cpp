@@ -23,6 +23,8 @@ constexpr float k_meaning_per_word_score = 0.5F;
 constexpr float k_highest_guess = 3;
 // Truth is sought this far down the list for the history above it.
 constexpr size_t k_shortlist = 30;
+// What asks give is measured on this many of the best notes that have them.
+constexpr size_t k_rivals_with_asks = 5;
 // From here on each arm takes longer than starting a thread does.
 constexpr size_t k_parallel_chunks = 10'000;
 
@@ -163,10 +165,62 @@ class Ranker {
     hit.score = hit.from_meaning + hit.from_words + hit.from_kind;
   }
 
+  static bool has_asks(const Hit& hit) {
+    return hit.part->snapshot.has_asks(hit.part->snapshot.notes[hit.note]);
+  }
+
+  // How much better a note's best chunk is in each arm for having labels and asks.
+  float gain_from_asks(const Hit& hit) const {
+    const Snapshot& snapshot = hit.part->snapshot;
+    const NoteRecord& note = snapshot.notes[hit.note];
+    const std::uint32_t offset = placement_of(hit).first_chunk;
+    float words = 0;
+    float body_words = 0;
+    std::optional<float> body_cosine;
+    for (auto chunk = note.first_chunk; chunk < note.end_chunk; ++chunk) {
+      const float from_words = word_score(m_match.chunks[offset + chunk]);
+      words = std::max(words, from_words);
+      if (snapshot.chunks[chunk].role != ChunkRole::body) continue;
+      body_words = std::max(body_words, from_words);
+      if (has_vector(hit, chunk)) body_cosine = std::max(body_cosine.value_or(-1), m_cosines[offset + chunk]);
+    }
+    const float nearer =
+        hit.nearness && body_cosine ? (hit.nearness->cosine - *body_cosine) / m_deviation : 0;
+    return words - body_words + nearer;
+  }
+
+  // Asks lift every page on the query's topic, whether or not it is the right one. So a note without asks is
+  // given what its best rivals gain from theirs. The largest gain is left out, because that may be the one
+  // ask that really matches.
+  void make_up_for_missing_asks() {
+    std::vector<const Hit*> rivals;
+    for (const Hit& hit : m_hits) {
+      if (has_asks(hit)) rivals.push_back(&hit);
+    }
+    if (rivals.size() < 2 || rivals.size() == m_hits.size()) return;
+    const size_t count = std::min(rivals.size(), k_rivals_with_asks);
+    std::ranges::partial_sort(rivals, rivals.begin() + static_cast<std::ptrdiff_t>(count),
+                              [](const Hit* a, const Hit* b) { return ranks_before(*a, *b); });
+    float sum = 0;
+    float largest = 0;
+    for (const Hit* rival : std::span(rivals).first(count)) {
+      const float gain = gain_from_asks(*rival);
+      sum += gain;
+      largest = std::max(largest, gain);
+    }
+    const float allowance = (sum - largest) / static_cast<float>(count - 1);
+    for (Hit& hit : m_hits) {
+      if (has_asks(hit)) continue;
+      (hit.nearness ? hit.from_meaning : hit.from_words) += allowance;
+      hit.score += allowance;
+    }
+  }
+
   // The best note of each of the best pages.
   std::vector<Hit> shortlist() {
     for (Hit& hit : m_hits) score(hit);
     std::erase_if(m_hits, [](const Hit& hit) { return !hit.nearness && hit.from_words == 0; });
+    make_up_for_missing_asks();
     const auto ranks_after = [](const Hit& a, const Hit& b) { return ranks_before(b, a); };
     std::ranges::make_heap(m_hits, ranks_after);
     std::vector<Hit> best;
@@ -188,9 +242,9 @@ class Ranker {
     const NoteRecord& note = snapshot.notes[hit.note];
     const std::uint32_t offset = placement_of(hit).first_chunk;
     // Labels come first in a note.
-    const bool has_body = snapshot.chunks[note.end_chunk - 1].is_label == 0;
+    const bool has_body = snapshot.chunks[note.end_chunk - 1].role == ChunkRole::body;
     for (auto chunk = note.first_chunk; chunk < note.end_chunk; ++chunk) {
-      if (has_body && snapshot.chunks[chunk].is_label != 0) continue;
+      if (has_body && snapshot.chunks[chunk].role != ChunkRole::body) continue;
       const float meaning = has_vector(hit, chunk)
                                 ? standard_score({m_cosines[offset + chunk], hit.nearness->baseline})
                                 : hit.from_meaning;

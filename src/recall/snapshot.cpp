@@ -24,7 +24,7 @@ class Builder {
   void add(const ChunkedPage& page) {
     const std::uint32_t id = m_paths.add(page.file.path);
     m_pages.push_back({page.file.stamp, page.hash, m_strings.add(page.problem), m_strings.add(page.expiries),
-                       0, page.file.kind, page.file.expired, page.has_secrets,
+                       page.asks_digest, page.file.kind, page.file.expired, page.has_secrets,
                        page.chunks.empty() && !page.problem.empty()});
     const Chunk* previous = nullptr;
     for (const Chunk& chunk : page.chunks) {
@@ -70,7 +70,7 @@ class Builder {
  private:
   void add_chunk(const Chunk& chunk) {
     m_chunks.push_back({key_of(chunk), chunk.begin, chunk.end, chunk.line, m_strings.add(chunk.heading),
-                        chunk.is_label ? 1U : 0U, 0, 0, 0});
+                        chunk.role, 0, 0, 0});
     m_sources.emplace_back(static_cast<std::uint32_t>(m_notes.size() - 1), &chunk);
   }
 
@@ -128,6 +128,14 @@ Snapshot Snapshot::build(std::span<const ChunkedPage> pages, std::string_view mo
   for (const auto& page : pages) builder.add(page);
   if (vectors != nullptr) builder.add_vectors(*vectors);
   return Snapshot(util::in_memory(builder.finish(model_id)));
+}
+
+bool Snapshot::has_asks(const NoteRecord& note) const {
+  for (auto chunk = note.first_chunk; chunk < note.end_chunk && chunks[chunk].role != ChunkRole::body;
+       ++chunk) {
+    if (chunks[chunk].role == ChunkRole::ask) return true;
+  }
+  return false;
 }
 
 Result<> Snapshot::save(const fs::path& path) const {

@@ -13,9 +13,9 @@ namespace bellek::recall {
 struct PageRecord {
   std::uint64_t stamp;
   std::uint64_t hash;
-  std::uint32_t problem;   // in Snapshot::strings
-  std::uint32_t expiries;  // likewise
-  std::uint32_t unused;
+  std::uint32_t problem;      // in Snapshot::strings
+  std::uint32_t expiries;     // likewise
+  std::uint32_t asks_digest;  // see StoredAsks::digest
   store::Kind kind;
   bool expired;
   bool has_secrets;
@@ -35,7 +35,7 @@ struct ChunkRecord {
   std::uint32_t end;
   std::uint32_t line;
   std::uint32_t heading;  // in Snapshot::strings
-  std::uint32_t is_label;
+  ChunkRole role;
   float scale;  // of its vector; 0 if it has none yet
   float baseline;
   std::uint32_t unused;
@@ -51,6 +51,8 @@ class Snapshot {
   // Takes what vectors `vectors` has, if it is not null.
   static Snapshot build(std::span<const ChunkedPage> pages, std::string_view model_id, VectorStore* vectors);
   Result<> save(const fs::path& path) const;
+
+  bool has_asks(const NoteRecord& note) const;
 
   std::string_view model_id;
   util::StringTable paths;  // numbered as `pages`

@@ -37,7 +37,7 @@ std::optional<PlainField> plain_field(std::string_view line) {
 // Those that bellek reads. Other tools have more, which they write in lower case.
 constexpr std::string_view k_known_keys =
     "summary knowledge-base-summary description title name tags domain asks paths type source evidence "
-    "status "
+    "status aliases keywords "
     "expires_when superseded_by approved_by approved_on checked_by checked-by";
 
 // People write some keys in more than one way.
