@@ -2,6 +2,7 @@
 
 #include "recall/searcher.hpp"
 #include "session/conversation.hpp"
+#include "steering/note_triggers.hpp"
 
 // What each kind of event does. A handler adds to the hook's `suggested` and `reply`.
 namespace bellek::session {
@@ -24,6 +25,9 @@ void announce_step(HookCall& hook);
 
 // Suggests the pages that a tool call brings up: by the errors that it printed, its commands and its files.
 void suggest_notes(HookCall& hook, const std::vector<Place>& files);
+// Records which unusual errors the conversation meets and gets past. Unless a note describes the error, it
+// points to another conversation that got past it.
+void follow_errors(HookCall& hook, const steering::PrintedErrors& errors, bool has_note);
 // Tells the agent, once, of each note that watches one of the edited files and is stale.
 void report_stale_notes(HookCall& hook, const std::vector<Place>& edited);
 

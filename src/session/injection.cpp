@@ -25,22 +25,23 @@ struct CauseText {
   const char* reason;  // for bellek's own words
 };
 // In the order of Cause.
-constexpr auto k_causes =
-    std::to_array<CauseText>({{"prompt"},
-                              {"task"},
-                              {"file"},
-                              {"command"},
-                              {"error"},
-                              {"recurring error"},
-                              {"rule"},
-                              {"briefing", "a context began, so it got the briefing"},
-                              {"compaction", "the context was compacted, so it was restored"},
-                              {"goal", "the conversation has a goal"},
-                              {"typed command", "the prompt was a command, which bellek carried out"},
-                              {"other agent", "another agent has just edited the file"},
-                              {"stale note", "the edit made a note stale"},
-                              {"hint", "a hint that is given once in a conversation"},
-                              {"denial", "the call was denied"}});
+constexpr auto k_causes = std::to_array<CauseText>(
+    {{"prompt"},
+     {"task"},
+     {"file"},
+     {"command"},
+     {"error"},
+     {"recurring error"},
+     {"earlier error", "another conversation got past the error that a command printed"},
+     {"rule"},
+     {"briefing", "a context began, so it got the briefing"},
+     {"compaction", "the context was compacted, so it was restored"},
+     {"goal", "the conversation has a goal"},
+     {"typed command", "the prompt was a command, which bellek carried out"},
+     {"other agent", "another agent has just edited the file"},
+     {"stale note", "the edit made a note stale"},
+     {"hint", "a hint that is given once in a conversation"},
+     {"denial", "the call was denied"}});
 
 const CauseText& text_of(Cause cause) {
   return k_causes.at(static_cast<size_t>(cause));

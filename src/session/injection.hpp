@@ -29,6 +29,7 @@ enum class Cause : std::uint8_t {
   command,
   error,
   recurring_error,
+  earlier_error,
   rule,
   briefing,
   compaction,

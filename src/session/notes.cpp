@@ -174,6 +174,7 @@ void suggest_notes(HookCall& hook, const std::vector<Place>& files) {
                                        shell && shell->has_failed);
   auto fired = fire(hook, hook.pages(false), errors, files);
   count_errors(hook, fired);
+  follow_errors(hook, errors, std::ranges::count(fired, Cause::error, &Fired::cause) > 0);
   if (new_ones(hook, fired).empty()) return;
 
   // The pages may have been as they were last saved, and what is said must be current.

@@ -47,6 +47,9 @@ constexpr const char* k_tool_moments = R"(
                           PRIMARY KEY(session, cause)) WITHOUT ROWID;
   CREATE TABLE note_errors(extension TEXT, path TEXT, session TEXT, at INTEGER,
                            PRIMARY KEY(extension, path, session)) WITHOUT ROWID;
+  CREATE TABLE met_errors(session TEXT, command INTEGER, error INTEGER, passed INTEGER, at INTEGER,
+                          PRIMARY KEY(session, command, error)) WITHOUT ROWID;
+  CREATE INDEX passed_errors ON met_errors(error) WHERE passed;
 )";
 
 // To change state.db, append a step. Never edit a step that a release has run.

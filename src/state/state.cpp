@@ -33,8 +33,8 @@ Result<> tidy(util::Database& database) {
   const std::int64_t long_ago = util::now() - k_kept_seconds;
   const std::int64_t last_year = util::now() - 12 * k_kept_seconds;
   TRY(database.transaction(util::Database::Sync::no, [&]() -> Result<> {
-    for (const char* table :
-         {"shown", "quiet_stretches", "compaction_cursors", "edits", "presence", "deliveries", "note_errors"})
+    for (const char* table : {"shown", "quiet_stretches", "compaction_cursors", "edits", "presence",
+                              "deliveries", "note_errors", "met_errors"})
       TRY(database.run(fmt::format("DELETE FROM {} WHERE at < ?", table), {long_ago}));
     for (const char* table : {"plans", "goals", "open_rules"}) {
       TRY(database.run(

@@ -20,6 +20,7 @@ constexpr size_t k_least_words = 3;
 constexpr size_t k_message_bytes = 600;
 // Of an output with more lines that may be errors, this many are read at each end.
 constexpr size_t k_lines_at_end = 200;
+constexpr size_t k_unusual_errors = 3;
 constexpr size_t k_most_implied_files = 40;
 
 constexpr std::string_view k_everyday_words =
@@ -109,6 +110,36 @@ std::vector<std::string_view> error_lines(std::string_view output, bool has_fail
   return lines;
 }
 
+bool is_everyday(std::span<const std::string> words) {
+  return std::ranges::all_of(words, [](const auto& word) { return util::is_listed(word, k_everyday_words); });
+}
+
+// Whether a line is a compiler's or a linter's finding, or a test runner's verdict.
+bool blames_the_code(std::string_view line) {
+  static const util::Pattern verdict(
+      R"(\bFAIL(?:ED)?\b|[Aa]ssert|\d+ (?:failed|failing)\b|\berror(?:\[E| TS)\d|SyntaxError|could not compile)");
+  return !place_in(line).empty() || verdict.find(line).has_value();
+}
+
+// A line that only mentions an error, as source code and logs do, lacks the colon of a tool's own message.
+// A commit's subject has one too, and all missing files look alike without their paths.
+bool is_message(std::string_view line) {
+  static const util::Pattern message(R"((?i)^(?![\da-f]{7,} |.*no such file)[\w./-]+(?: [\w./-]+){0,3}: \D)");
+  return message.find(line).has_value() && reads_like_error(line);
+}
+
+std::vector<std::uint64_t> unusual_errors(const std::vector<std::string_view>& lines) {
+  std::vector<std::uint64_t> errors;
+  for (const std::string_view line : lines) {
+    if (errors.size() == k_unusual_errors) break;
+    if (!is_message(line)) continue;
+    const auto words = message_words(line);
+    if (words.size() >= k_run_words && !is_everyday(words)) errors.push_back(signature_of(words));
+  }
+  if (!errors.empty() && std::ranges::any_of(lines, blames_the_code)) errors.clear();
+  return errors;
+}
+
 bool is_wildcard_match(std::string_view pattern, std::string_view text) {
   const auto parts = util::split(pattern, '*');
   if (parts.size() == 1) return text == pattern;
@@ -146,9 +177,7 @@ std::string error_signatures(std::string_view code_block, bool is_strict) {
     const size_t length = std::min(words.size(), k_run_words);
     for (size_t at = 0; length >= k_least_words && at + length <= words.size(); ++at) {
       const auto run = std::span(words).subspan(at, length);
-      if (!std::ranges::all_of(
-              run, [](const std::string& word) { return util::is_listed(word, k_everyday_words); }))
-        signatures.push_back(signature_of(run));
+      if (!is_everyday(run)) signatures.push_back(signature_of(run));
     }
   }
   return as_bytes(signatures);
@@ -156,7 +185,9 @@ std::string error_signatures(std::string_view code_block, bool is_strict) {
 
 PrintedErrors::PrintedErrors(std::string_view output, bool has_failed) {
   const std::string plain = without_colours(output);
-  for (const std::string_view line : error_lines(plain, has_failed)) {
+  const auto lines = error_lines(plain, has_failed);
+  m_unusual = unusual_errors(lines);
+  for (const std::string_view line : lines) {
     const std::string_view place = place_in(line);
     if (store::is_markdown(place)) continue;
     const std::string extension(util::extension_of(place));

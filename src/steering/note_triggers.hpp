@@ -42,7 +42,12 @@ class PrintedErrors {
   };
   Match match(std::string_view signatures) const;
 
+  // A hash of each of the first few errors that are worth remembering. A test or a build that fails has
+  // none, because its cause lies in that day's code.
+  const std::vector<std::uint64_t>& unusual() const { return m_unusual; }
+
  private:
+  std::vector<std::uint64_t> m_unusual;
   std::map<std::uint64_t, std::string> m_extensions;  // by signature
 };
 
