@@ -46,13 +46,7 @@ std::string reason_for(const Ranking& ranking) {
 std::string without_code_links(std::string_view prompt) {
   static const util::Pattern link(
       R"((?i)\bhttps?://(?:(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)/|\S{0,300}?/(?:pulls?|issues|merge_requests|pull-requests)/\d)\S*)");
-  std::string kept;
-  const char* from = prompt.data();
-  for (const std::string_view found : link.find_all(prompt)) {
-    kept.append(from, found.data());
-    from = found.data() + found.size();
-  }
-  return kept.append(from, prompt.data() + prompt.size());
+  return link.erase_from(prompt);
 }
 
 // The best passage of each hit, and then the other sections of the first that are nearly as good. On a long

@@ -14,7 +14,7 @@ struct Offer {
 };
 
 // What the notes have to say to a prompt, unasked. `database` may be null.
-Offer make_offer(const Workspace& workspace, const Searcher& searcher, std::string_view prompt,
+Offer make_offer(const Workspace& workspace, const Searcher& searcher, std::string_view typed,
                  util::Database* database);
 
 // One line: where the passage is, and what it is about.

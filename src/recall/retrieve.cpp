@@ -82,7 +82,7 @@ std::string in_english(const Workspace& workspace, std::string_view query,
   const auto english = translate(workspace, query);
   if (!english) warnings.push_back("the query was not translated: " + english.error().message);
   if (english && english->empty())
-    warnings.push_back("the translator's reply was not one line of English, and was dropped");
+    warnings.emplace_back("the translator's reply was not one line of English, and was dropped");
   return english.value_or("");
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "util/text.hpp"
 
@@ -103,7 +104,7 @@ std::vector<Neighbour> Cognates::find(std::string_view word, float least) const 
     std::ranges::fill(shared, 0);
     for (const auto& gram : grams) {
       for (const std::uint32_t id : m_words_by_gram.find(gram)) {
-        if (++shared[id] == needed) candidates.push_back(id);
+        if (std::cmp_equal(++shared[id], needed)) candidates.push_back(id);
       }
     }
     for (const std::uint32_t id : candidates) {

@@ -79,8 +79,9 @@ void append_folded(std::string& word, const Character& c) {
   std::array<utf8proc_int32_t, 32> parts{};
   const auto count = utf8proc_decompose_char(static_cast<utf8proc_int32_t>(c.value), parts.data(),
                                              parts.size(), options, nullptr);
-  for (const auto part : std::span(parts).first(static_cast<size_t>(std::max<utf8proc_ssize_t>(count, 0)))) {
-    util::append_utf8(word, part == U'ı' ? U'i' : static_cast<char32_t>(part));
+  for (const auto point : std::span(parts).first(static_cast<size_t>(std::max<utf8proc_ssize_t>(count, 0)))) {
+    const auto part = static_cast<char32_t>(point);
+    util::append_utf8(word, part == U'ı' ? U'i' : part);
   }
 }
 

@@ -89,13 +89,7 @@ bool holds_output(std::string_view first_line) {
 
 std::string without_colours(std::string_view output) {
   static const util::Pattern colour(R"(\x1b\[[0-9;]*[mK])");
-  std::string plain;
-  const char* from = output.data();
-  for (const std::string_view code : colour.find_all(output)) {
-    plain.append(from, code.data());
-    from = code.data() + code.size();
-  }
-  return plain.append(from, output.data() + output.size());
+  return colour.erase_from(output);
 }
 
 // A command that passed may print anything, such as the source or the note that holds a message.

@@ -58,6 +58,16 @@ std::vector<std::string_view> Pattern::find_all(std::string_view text, size_t li
   return found;
 }
 
+std::string Pattern::erase_from(std::string_view text) const {
+  std::string kept;
+  const auto* from = text.begin();
+  for (const std::string_view match : find_all(text)) {
+    kept.append(from, match.begin());
+    from = match.end();
+  }
+  return kept.append(from, text.end());
+}
+
 Literals::Literals(std::vector<std::string_view> literals) : m_literals(std::move(literals)) {
   for (const auto literal : m_literals) {
     assert(literal.size() >= k_start_bytes && m_next.size() < UINT16_MAX);

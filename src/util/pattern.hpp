@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +26,8 @@ class Pattern {
   std::optional<std::string_view> find(std::string_view text, size_t start = 0) const;
   // The first `limit` matches. The pattern must not match an empty text.
   std::vector<std::string_view> find_all(std::string_view text, size_t limit = SIZE_MAX) const;
+  // The text without its matches.
+  std::string erase_from(std::string_view text) const;
 
  private:
   std::shared_ptr<pcre2_real_code_8> m_code;
