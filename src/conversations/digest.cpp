@@ -173,7 +173,7 @@ Result<> Digest::catch_up(const fs::path& transcript) {
       transcript, reading, Wanted::everything, [this](const Act& act) { add(act); }, [this] { *this = {}; });
 }
 
-std::string Digest::pack() {
+std::string Digest::pack() const {
   util::SectionWriter writer;
   writer(*this);
   return writer.take();

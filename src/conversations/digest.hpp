@@ -56,7 +56,7 @@ struct Digest {
   Result<> catch_up(const fs::path& transcript);
   void add(const Act& act);
 
-  std::string pack();
+  std::string pack() const;
   static std::optional<Digest> unpack(std::string_view bytes);
 };
 

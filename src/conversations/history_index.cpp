@@ -13,8 +13,9 @@
 
 namespace bellek::conversations {
 
+// The archive finds it by its argument's namespace, so it cannot be in an anonymous one.
 template <typename Archive>
-static void transfer(Archive& archive, Source& source) {
+static void transfer(Archive& archive, Source& source) {  // NOLINT(misc-use-anonymous-namespace)
   archive(source.key, source.membership, source.stamp, source.path, source.reading, source.chunks);
 }
 

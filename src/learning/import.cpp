@@ -1,5 +1,7 @@
 #include "learning/import.hpp"
 
+#include <algorithm>
+
 #include "clients/extras.hpp"
 #include "learning/import_sources.hpp"
 #include "learning/proposals.hpp"

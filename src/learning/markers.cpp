@@ -1,5 +1,7 @@
 #include "learning/markers.hpp"
 
+#include <span>
+
 #include <algorithm>
 #include <array>
 

@@ -1,5 +1,7 @@
 #include "recall/figures.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "store/secrets.hpp"

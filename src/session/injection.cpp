@@ -1,5 +1,7 @@
 #include "session/injection.hpp"
 
+#include <algorithm>
+
 #include "session/compaction.hpp"
 #include "state/recall_log.hpp"
 #include "steering/rule_text.hpp"

@@ -83,27 +83,30 @@ void add_rules(const store::PageFile& file, const std::string& text, const AddNo
 }
 
 // Each error of a long page comes with the blocks around it, from the one that leads up to it.
+void add_error_blocks(const store::Section& section, const std::string& text, const AutoNote& whole,
+                      const AddNote& add) {
+  for (size_t at = 0; at < section.blocks.size(); ++at) {
+    const util::Block& block = section.blocks[at];
+    const std::string errors =
+        block.type == util::Block::Type::code ? error_signatures(block.in(text), true) : "";
+    if (errors.empty()) continue;
+    const util::Block& lead = section.blocks[at > 0 ? at - 1 : 0];
+    const util::Block& first = block.end - lead.begin > k_page_start_bytes / 2 ? block : lead;
+    const size_t size = std::min<size_t>(section.blocks.back().end - first.begin, 2 * k_page_start_bytes);
+    add({.when = section.headings.empty() ? whole.when : util::printable(section.headings.back()),
+         .path = whole.path,
+         .text = util::shorten(as_shown(util::head(std::string_view(text).substr(first.begin), size)),
+                               k_page_start_bytes),
+         .expiries = whole.expiries,
+         .line = first.line,
+         .errors = errors});
+  }
+}
+
 void add_error_sections(const store::Page& page, const std::string& text, const AutoNote& whole,
                         const AddNote& add) {
   for (const store::Note& note : page.notes) {
-    for (const store::Section& section : note.sections) {
-      for (size_t at = 0; at < section.blocks.size(); ++at) {
-        const util::Block& block = section.blocks[at];
-        const std::string errors =
-            block.type == util::Block::Type::code ? error_signatures(block.in(text), true) : "";
-        if (errors.empty()) continue;
-        const util::Block& lead = section.blocks[at > 0 ? at - 1 : 0];
-        const util::Block& first = block.end - lead.begin > k_page_start_bytes / 2 ? block : lead;
-        const size_t size = std::min<size_t>(section.blocks.back().end - first.begin, 2 * k_page_start_bytes);
-        add({.when = section.headings.empty() ? whole.when : util::printable(section.headings.back()),
-             .path = whole.path,
-             .text = util::shorten(as_shown(util::head(std::string_view(text).substr(first.begin), size)),
-                                   k_page_start_bytes),
-             .expiries = whole.expiries,
-             .line = first.line,
-             .errors = errors});
-      }
-    }
+    for (const store::Section& section : note.sections) add_error_blocks(section, text, whole, add);
   }
 }
 
@@ -152,8 +155,9 @@ bool was_given_trigger(std::string_view page) {
 
 }  // namespace
 
+// The archive finds it by its argument's namespace, so it cannot be in an anonymous one.
 template <typename Archive>
-static void transfer(Archive& archive, AutoNote& note) {
+static void transfer(Archive& archive, AutoNote& note) {  // NOLINT(misc-use-anonymous-namespace)
   archive(note.key, note.importance, note.when, note.path, note.text, note.globs, note.trigger, note.expiries,
           note.problem, note.line, note.last_line, note.commands, note.implied_files, note.errors,
           note.is_whole);
