@@ -76,6 +76,7 @@ char ask_choice(std::string_view menu, std::initializer_list<Choice> choices) {
 Result<std::string> edit_in_editor(const fs::path& file, std::string_view text) {
   TRY(util::write_file(file, text, {.mode = 0600, .durable = false}));
   const std::string editor = util::environment("VISUAL").value_or(util::environment("EDITOR").value_or("vi"));
+  // NOLINTNEXTLINE(bugprone-command-processor): by custom, the variable holds a shell command.
   if (std::system((editor + " " + util::shell_quote(file.string())).c_str()) != 0)
     return fail(Fault::system, "{} failed, so nothing was changed", editor);
   return util::read_text(file);

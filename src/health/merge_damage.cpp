@@ -1,4 +1,7 @@
 #include <set>
+
+#include <algorithm>
+
 #include <unordered_set>
 
 #include "health/recovery.hpp"

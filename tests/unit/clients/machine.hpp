@@ -71,7 +71,7 @@ inline OwnOperations operations() {
 }
 
 // A machine in a scratch folder: home/, project/, bin/ as all of PATH, and the binary in opt/.
-class Machine : public testing::Test, protected test::Scratch {
+class Machine : public testing::Test, protected test::Scratch {  // NOLINT(misc-multiple-inheritance)
  protected:
   Machine() {
     for (const char* folder : {"home", "project", "bin"}) fs::create_directory(root() / folder);
