@@ -61,7 +61,7 @@ TEST_F(Injecting, KeepsWhatDoesNotFitForALaterMoment) {
   EXPECT_THAT(crowded,
               testing::AllOf(HasSubstr("SHORT"), Not(HasSubstr("LONG")), Not(HasSubstr("force-push"))));
 
-  proposed.lead.clear();
+  suggested.lead.clear();
   EXPECT_THAT(inject_for("one", suggested, true),
               testing::AllOf(Not(HasSubstr("SHORT")), HasSubstr("LONG"), HasSubstr("force-push")));
 }

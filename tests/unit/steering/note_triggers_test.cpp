@@ -1,5 +1,7 @@
 #include "steering/note_triggers.hpp"
 
+#include <fmt/format.h>
+
 #include <gmock/gmock.h>
 
 #include "util/paths.hpp"
