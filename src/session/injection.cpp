@@ -24,7 +24,7 @@ constexpr size_t k_pointer_bytes = 600;
 
 struct CauseText {
   const char* name;
-  const char* reason;  // for bellek's own words
+  const char* reason = "";  // for bellek's own words
 };
 // In the order of Cause.
 constexpr auto k_causes = std::to_array<CauseText>(
