@@ -93,7 +93,7 @@ def test_what_an_idle_conversation_pays(client):
     rule = 'toolName = "run_shell_command"\ncommandPrefix = "ls"\ndecision = "allow"\npriority = 1'
     write(client.home / ".gemini/policies/ls.toml", f"[[rule]]\n{rule}\n")
     # It also wraps each skill's line in tags and its file's whole path.
-    wrapping = 7 * (150 + len(str(client.home))) if client.name == "gemini" else 0
+    wrapping = 8 * (150 + len(str(client.home))) if client.name == "gemini" else 0
     steps = {
         "index blocks": (7168, lambda: client.bellek("init", "--no-hooks", "--no-model")),
         "MCP tools": (6144, add_hooks_and_server),
