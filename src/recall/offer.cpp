@@ -44,8 +44,10 @@ std::string reason_for(const Ranking& ranking) {
 
 // A link to a repository or a pull request holds the project's name, and says nothing of what is wanted.
 std::string without_code_links(std::string_view prompt) {
-  static const util::Pattern link(
-      R"((?i)\bhttps?://(?:(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)/|\S{0,300}?/(?:pulls?|issues|merge_requests|pull-requests)/\d)\S*)");
+  static const util::Pattern link(R"((?xi) \b https?://
+      (?: (?:www\.)? (?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org) /  # anything on these hosts
+        | \S{0,300}? / (?:pulls?|issues|merge_requests|pull-requests) / \d )     # a numbered item on any host
+      \S* )");
   return link.erase_from(prompt);
 }
 
